@@ -82,14 +82,14 @@ class ObjectModel(Settings):
             )
         return self
 
-# %% ../../nbs/sim/twin.ipynb #24032578
+# %% ../../nbs/sim/twin.ipynb #2bcea81e
 _LENS = Intrinsics(width=640, height=480, fx=488.8, fy=488.8, cx=317.1, cy=217.5)
 
 
 class Twin(Settings):
     """A lab's camera, arms, desk and objects."""
 
-    camera: Camera = Camera.looking(_LENS, position=(0, -0.46, 1.3), forward=(0, 0.36, -0.56))
+    camera: Camera = Camera.looking(_LENS, position=(0, -0.47, 1.32), forward=(0, 0.4, -0.58))
     arms: tuple[Arm, ...] = Field(  # left, then right
         default=tuple(Arm(position=(x, -0.45, 0.75), yaw=round(np.pi / 2, 9)) for x in (-0.3, 0.3)),
         min_length=1,

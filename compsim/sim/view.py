@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Light', 'Looks', 'textured', 'View', 'shared_view']
 
-# %% ../../nbs/sim/view.ipynb #2c8c3a15
+# %% ../../nbs/sim/view.ipynb #986ec48a
 import functools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -23,15 +23,15 @@ from .assets import Part, arm_parts, hull_part, object_parts
 from .camera import Intrinsics, Size, resize
 from .physics import sapien_pose
 from .renderer import ensure_renderer, import_sapien
+from .shader import our_shader
 from .twin import Twin
 
-# %% ../../nbs/sim/view.ipynb #bbc886ac
+# %% ../../nbs/sim/view.ipynb #bdcf05be
 class Light(NamedTuple):
     """Parallel light."""
 
     direction: tuple[float, float, float]
     color: tuple[float, float, float]  # what it adds to a white face that is square to it
-    shadow: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +40,7 @@ class Looks:
 
     ambient: tuple[float, float, float] = (0.4, 0.4, 0.4)
     lights: tuple[Light, ...] = (Light((0, 1, -1), (0.6 * 2**0.5,) * 3),)
+    shadow: bool = False  # cast by the first of up to three lights
     gloss: float = 0
     desk: Array | None = None  # textures
     wall: Array | None = None
@@ -59,26 +60,24 @@ def textured(part: Part, texture: Array | None, axes: tuple[int, int] = (0, 1)) 
     )
 
 
-def _material(part: Part, gloss: float) -> Any:
+def _material(part: Part) -> Any:
     render = import_sapien().render
     linear = (np.array(part.color) / 255) ** 2.2
-    material = render.RenderMaterial(base_color=[*linear, 1], specular=gloss, roughness=0.5 if gloss else 1)
+    material = render.RenderMaterial(base_color=[*linear, 1])
     if part.texture is not None:
         rgba = np.dstack([part.texture, np.full(part.texture.shape[:2], 255, np.uint8)])
-        material.base_color_texture = render.RenderTexture2D(
-            rgba, "R8G8B8A8Unorm", 4, address_mode="repeat", srgb=True
-        )
+        material.base_color_texture = render.RenderTexture2D(rgba, "R8G8B8A8Unorm", mipmap_levels=3)
     return material
 
 
-def _shape(parts: list[Part], gloss: float) -> Any:
+def _shape(parts: list[Part]) -> Any:
     corners = np.concatenate([part.vertices[part.faces] for part in parts])
     uv = np.concatenate([np.zeros((len(p.faces), 3, 2)) if p.uv is None else p.uv[p.faces] for p in parts])
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     normals /= np.linalg.norm(normals, axis=1, keepdims=True) + 1e-20
     faces = np.arange(3 * len(corners)).reshape(-1, 3)
     mesh = corners.reshape(-1, 3), faces, normals.repeat(3, 0), uv.reshape(-1, 2)
-    return import_sapien().render.RenderShapeTriangleMesh(*mesh, _material(parts[0], gloss))
+    return import_sapien().render.RenderShapeTriangleMesh(*mesh, _material(parts[0]))
 
 # %% ../../nbs/sim/view.ipynb #fcaba2f5
 def _pixel_rays(lens: Intrinsics) -> Array:
@@ -98,7 +97,7 @@ def _covering_pinhole(lens: Intrinsics) -> Intrinsics:
 def _lookup(lens: Intrinsics, pinhole: Intrinsics) -> Array:
     return np.asarray(_pixel_rays(lens) * (pinhole.fx, pinhole.fy) + (pinhole.cx, pinhole.cy), np.float32)
 
-# %% ../../nbs/sim/view.ipynb #5ac4d9f1
+# %% ../../nbs/sim/view.ipynb #009c9ae0
 _SAPIEN_TO_OPENCV = np.array([[0, -1, 0, 0], [0, 0, -1, 0], [1, 0, 0, 0], [0, 0, 0, 1.0]])
 
 
@@ -112,7 +111,7 @@ class View:
         sapien = import_sapien()
         self.twin, self.size, self._looks = twin, size or twin.camera.intrinsics.size, looks or Looks()
         self._scene = sapien.Scene([sapien.render.RenderSystem()])
-        self._part_of = np.full(4096, WALL, np.uint8)  # by SAPIEN's id of the entity
+        self._part_of = np.full(2**16, WALL, np.uint8)  # by SAPIEN's id of the entity
         self._objects: dict[str, Any] = {}
         self._add_room()
         self._links = [self._add_arm(index) for index in range(len(twin.arms))]
@@ -125,16 +124,20 @@ class View:
             alike.setdefault((part.color, id(part.texture)), []).append(part)
         body = sapien.render.RenderBodyComponent()
         for group in alike.values():
-            body.attach(_shape(group, self._looks.gloss))
+            body.attach(_shape(group))
         entity = sapien.Entity().add_component(body)
         self._scene.add_entity(entity)
         self._part_of[entity.per_scene_id] = part_id
         return entity
 
+    def remove(self, entity: Any) -> None:
+        """Take out what `add` put in."""
+        self._scene.remove_entity(entity)
+
     def _add_room(self) -> None:
         looks, table, wall = self._looks, self.twin.table, self.twin.wall
         self._scene.set_ambient_light(looks.ambient)
-        for light in looks.lights:
+        for index, light in enumerate(looks.lights):
             reach = {
                 "position": (*table.centre, table.height),
                 "shadow_scale": 0.8,
@@ -142,7 +145,7 @@ class View:
                 "shadow_far": 2,
             }
             self._scene.add_directional_light(
-                light.direction, np.pi * np.array(light.color), light.shadow, **reach, shadow_map_size=512
+                light.direction, light.color, looks.shadow and not index, **reach, shadow_map_size=256
             )
         half, top = np.array([*table.size, 0]) / 2, np.array([*table.centre, table.height])
         self.add(
@@ -175,7 +178,8 @@ class View:
             _lookup(fine, pinhole),
             _lookup(lens.resized(self.size), pinhole),
         )
-        self._camera = self._scene.add_camera("camera", *pinhole.size, 1.0, 0.02, 20)
+        with our_shader(len(self._looks.lights), self._looks.shadow, self._looks.gloss):
+            self._camera = self._scene.add_camera("camera", *pinhole.size, 1.0, 0.02, 20)
         # SAPIEN measures from the corner of the first pixel, and OpenCV from its centre.
         self._camera.set_perspective_parameters(
             0.02, 20, pinhole.fx, pinhole.fy, pinhole.cx + 0.5, pinhole.cy + 0.5, 0
@@ -206,14 +210,17 @@ class View:
         self._pose(state, object_poses)
         self._scene.update_render()
         self._camera.take_picture()
-        color = cv2.cvtColor(
-            cv2.convertScaleAbs(self._camera.get_picture("Color"), alpha=255), cv2.COLOR_RGBA2RGB
+        color, entities = (
+            self._camera.get_picture("Picture"),
+            self._camera.get_picture("Entity").view("<u2")[..., 0],
         )
-        entities = self._camera.get_picture("Segmentation")[..., 1]
-        color[entities == 0] = self.twin.wall.color
+        color.view(np.uint32)[entities == 0] = np.array([*self.twin.wall.color, 255], np.uint8).view(
+            np.uint32
+        )
         edge = {"borderMode": cv2.BORDER_REPLICATE}
         parts = cv2.remap(self._part_of[entities], self._part_lookup, None, cv2.INTER_NEAREST, **edge)
-        return resize(cv2.remap(color, self._color_lookup, None, cv2.INTER_LINEAR, **edge), self.size), parts
+        color = resize(cv2.remap(color, self._color_lookup, None, cv2.INTER_LINEAR, **edge), self.size)
+        return cv2.cvtColor(color, cv2.COLOR_RGBA2RGB), parts
 
 
 @functools.lru_cache(4)
