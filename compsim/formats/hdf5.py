@@ -18,7 +18,7 @@ from ..core.files import PathLike
 from ..core.geometry import Array
 from .recording import Label
 
-# %% ../../nbs/formats/hdf5.ipynb #f939e5f5
+# %% ../../nbs/formats/hdf5.ipynb #90fe3d10
 def _leads_outside(file: h5py.File, name: str, link: object) -> bool:
     if not isinstance(link, h5py.HardLink):
         return isinstance(link, h5py.ExternalLink)
@@ -39,7 +39,8 @@ def open_hdf5(path: PathLike) -> Iterator[h5py.File]:
         raise CompsimError(f"{path} is still being written. Wait for the recorder to finish.") from error
     except (PermissionError, FileNotFoundError) as error:
         raise CompsimError(f"Cannot read {path}. Check that it exists and that you may read it.") from error
-    except (OSError, RuntimeError, LookupError, TypeError, ValueError, AttributeError) as error:
+    # h5py has no exception of its own, and one raised during the visit above can surface as a SystemError.
+    except (OSError, RuntimeError, LookupError, TypeError, ValueError, AttributeError, SystemError) as error:
         raise CompsimError(
             f"{path} is cut off, damaged, or not an HDF5 episode. Copy it again, or drop this episode."
         ) from error

@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['JointMap', 'load_joint_map', 'check_fit', 'standing_offset']
 
-# %% ../../nbs/formats/joint_map.ipynb #c82ff810
+# %% ../../nbs/formats/joint_map.ipynb #a8f595ae
+import unicodedata
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -17,10 +18,11 @@ from ..core.files import PathLike, Settings, read_yaml, unstamp
 from ..core.geometry import Array
 from ..robot.kinematics import ARM_WIDTH, JOINT_LIMITS, STROKE
 
-# %% ../../nbs/formats/joint_map.ipynb #d67526f1
+# %% ../../nbs/formats/joint_map.ipynb #9b959cc7
 _RADIANS = {"radians": 1.0, "degrees": np.pi / 180, "millidegrees": np.pi / 180_000}
 _METRES = {"metres": 1.0, "millimetres": 1e-3, "micrometres": 1e-6}
 _SHARES = {"fraction": 1.0, "percent": 0.01}
+_SYMBOLS = {"rad": "radians", "deg": "degrees", "m": "metres", "mm": "millimetres"}
 
 
 def _two_values(pair: tuple[float, float]) -> tuple[float, float]:
@@ -48,7 +50,8 @@ def _line(stored: _Pair, meant: Any) -> tuple[float, float]:
 
 
 def _unit(name: str, units: dict[str, float]) -> float:
-    spelt = name.strip().lower().replace("meter", "metre")
+    spelt = unicodedata.normalize("NFKC", name).strip(" .").lower().replace("meter", "metre")
+    spelt = _SYMBOLS.get(spelt, spelt)
     if spelt not in units:
         raise ValueError(f"unknown unit. {suggest(spelt, units)}")
     return units[spelt]

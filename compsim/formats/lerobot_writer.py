@@ -89,9 +89,9 @@ def _film(job: tuple[Path, Path, bool]) -> Array:
             write_video(video, episode.frames, episode.fps, lossless)
         return _count_levels(episode.frames)
 
-# %% ../../nbs/formats/lerobot_writer.ipynb #ca68ce5e
+# %% ../../nbs/formats/lerobot_writer.ipynb #c47c9a73
 def _task_table(tasks: list[str]) -> pa.Table:
-    columns = [
+    columns: list[dict[str, Any]] = [
         {"name": "task_index", "field_name": "task_index", "pandas_type": "int64", "numpy_type": "int64"},
         {"name": None, "field_name": "__index_level_0__", "pandas_type": "unicode", "numpy_type": "object"},
     ]
@@ -115,7 +115,13 @@ def _features(episode: Episode, fps: float, lossless: bool) -> dict[str, Any]:
     }
     if len(episode.frames):
         width, height = episode.size
-        video = {"height": height, "width": width, "channels": 3, "fps": fps, "is_depth_map": False}
+        video: dict[str, Any] = {
+            "height": height,
+            "width": width,
+            "channels": 3,
+            "fps": fps,
+            "is_depth_map": False,
+        }
         video |= {"codec": "h264", "pix_fmt": "gbrp" if lossless else "yuv444p"}
         features[_CAMERA] = {
             "dtype": "video",
