@@ -14,7 +14,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, Pos
 from .errors import choose
 from .files import Settings
 
-# %% ../../nbs/core/config.ipynb #5b7393d7
+# %% ../../nbs/core/config.ipynb #12859bf1
 _Side = Annotated[int, Field(ge=16, le=4096)]
 _Width = Annotated[int, Field(gt=0, multiple_of=8)]
 
@@ -59,6 +59,7 @@ class PolicySettings(Settings):
     sampling_steps: PositiveInt = 4
     noise_draws: PositiveInt = 2  # noise levels trained on each encoded observation
     joint_noise: NonNegativeFloat = 0.02  # added to the readings in training, in radians
+    early_boost: NonNegativeFloat = 4  # how much more often an episode's first frames are drawn
     real_share: float | None = Field(default=None, ge=0, le=1)  # Algorithm 1's α; None pools the data
     training: Training = Training(steps=5000, batch=32, learning_rate=2e-3)
 

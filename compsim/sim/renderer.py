@@ -23,7 +23,8 @@ import platformdirs
 from ..core.errors import CompsimError
 from ..core.jobs import say
 
-# %% ../../nbs/sim/renderer.ipynb #f3df4af7
+# %% ../../nbs/sim/renderer.ipynb #8809952d
+@functools.cache
 def import_sapien() -> Any:
     """The `sapien` module, without its warnings about Vulkan: physics needs no device."""
     with warnings.catch_warnings():

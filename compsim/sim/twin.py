@@ -4,17 +4,17 @@
 
 # %% auto #0
 __all__ = ['Channel', 'Color', 'Metres', 'Extent', 'Radians', 'Tilt', 'Arm', 'Table', 'Wall', 'ObjectModel', 'Twin', 'save_twin',
-           'load_twin']
+           'load_twin', 'twin_recipe']
 
-# %% ../../nbs/sim/twin.ipynb #2dc63c0c
+# %% ../../nbs/sim/twin.ipynb #4e7b24f9
 import os
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
-from ..core.files import PathLike, Settings, read_yaml, stamp, unstamp, write_yaml
+from ..core.files import PathLike, Settings, digest, read_yaml, stamp, unstamp, write_yaml
 from ..core.geometry import Array, transform
 from ..robot.kinematics import STROKE
 from .camera import Camera, Intrinsics
@@ -128,3 +128,14 @@ def load_twin(path: PathLike) -> Twin:
     """Read a twin. What the file leaves out takes its default."""
     twin = Twin.parse(unstamp("twin", 1, read_yaml(path), path), path)
     return _with_paths(twin, Path(path).parent, relative=False)
+
+# %% ../../nbs/sim/twin.ipynb #dc8bbb65
+def twin_recipe(twin: Twin) -> dict[str, Any]:
+    """A twin as JSON data, with a digest in place of each file."""
+    data = twin.model_dump()
+    for entry, key in [
+        *((arm, "urdf") for arm in data["arms"]),
+        *((model, "file") for model in data["objects"].values()),
+    ]:
+        entry[key] = entry[key] and digest(entry[key])
+    return data

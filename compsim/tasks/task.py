@@ -5,11 +5,12 @@
 # %% auto #0
 __all__ = ['Split', 'Region', 'Role', 'Task']
 
-# %% ../../nbs/tasks/task.ipynb #94b1c3e5
+# %% ../../nbs/tasks/task.ipynb #242014a6
+import inspect
 import zlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Literal, NamedTuple, get_args
+from dataclasses import astuple, dataclass
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -57,7 +58,14 @@ class Role:
                 return names[rng.integers(len(names))], Place(x, y, yaw)
         raise CompsimError(f"{self.known} has no room for out-of-domain starts. Widen its whole region.")
 
-# %% ../../nbs/tasks/task.ipynb #b163f575
+# %% ../../nbs/tasks/task.ipynb #5fbccde6
+def _checksum(function: Callable[..., object]) -> int | None:
+    try:
+        return zlib.crc32(inspect.getsource(function).encode())
+    except (OSError, TypeError):  # typed at a prompt, or not a plain function
+        return None
+
+
 @dataclass(frozen=True, eq=False)
 class Task:
     """Something to do with the arms, and how to tell that it was done."""
@@ -75,6 +83,16 @@ class Task:
         split_index = choose(split, {name: index for index, name in enumerate(get_args(Split))}, "split")
         rng = np.random.default_rng([zlib.crc32(stream.encode()), split_index, number])
         return dict(role.draw(split, rng) for role in self.roles)
+
+    def recipe(self) -> dict[str, Any]:
+        """What a stage remembers of the task, so that it notices an edit."""
+        code = {"program": _checksum(self.program), "success": _checksum(self.success)}
+        return {
+            "name": self.name,
+            "roles": [astuple(role) for role in self.roles],
+            "seconds": self.seconds,
+            **code,
+        }
 
     def furnish(self, twin: Twin) -> Twin:
         """`twin` with any of this task's objects that it lacks."""
