@@ -5,19 +5,21 @@
 # %% auto #0
 __all__ = ['Part', 'hull_part', 'object_parts', 'arm_parts']
 
-# %% ../../nbs/sim/assets.ipynb #8a2e4efe
+# %% ../../nbs/sim/assets.ipynb #2896e9d5
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.spatial import ConvexHull
 
 from ..core.errors import CompsimError
-from ..core.geometry import Array
+from ..core.geometry import Array, transform
 from ..robot.shape import FIRST_GRIPPER_LINK, box_points, link_pieces, tube_points
+from .meshes import Surface, read_mesh
 from .twin import Arm, Color, ObjectModel
+from .urdf import read_piper, read_rigid
 
-# %% ../../nbs/sim/assets.ipynb #e9db7141
+# %% ../../nbs/sim/assets.ipynb #518748f5
 @dataclass(frozen=True, eq=False)
 class Part:
     """Triangles of one colour or texture. For contact, a part is its convex hull."""
@@ -36,33 +38,65 @@ def hull_part(points: Array, color: Color) -> Part:
     inward = (np.cross(b - a, c - a) * hull.equations[:, :3]).sum(1) < 0
     return Part(points, np.where(inward[:, None], hull.simplices[:, ::-1], hull.simplices), color)
 
+# %% ../../nbs/sim/assets.ipynb #d458c789
+def _part(surface: Surface, color: Color) -> Part:
+    return Part(surface.vertices, surface.faces, color, surface.texture, surface.uv)
+
+
+def _solid(part: Part) -> Part:
+    """A flat part, such as a label, with undrawn corners a little behind it, so that it has a hull."""
+    middle = part.vertices.mean(0)
+    normal = np.linalg.eigh(np.cov(part.vertices.T))[1][:, 0]
+    if np.ptp(part.vertices @ normal) > 0.0005:
+        return part
+    behind = middle - normal * np.copysign(0.002, middle @ normal) + box_points([-0.0005] * 3, [0.0005] * 3)
+    uv = None if part.uv is None else np.vstack([part.uv, np.zeros((8, 2))])
+    return replace(part, vertices=np.vstack([part.vertices, behind]), uv=uv)
+
+
+def _from_file(model: ObjectModel, surfaces: list[Surface]) -> tuple[Part, ...]:
+    corners = np.concatenate([surface.vertices[surface.faces.ravel()] for surface in surfaces])
+    extent, middle = np.ptp(corners, axis=0), (corners.min(0) + corners.max(0)) / 2
+    scale = model.size / extent.clip(1e-12)
+    if scale.max() > 4 / 3 * scale.min():
+        raise CompsimError(
+            f"{model.file} measures {' × '.join(f'{side:.3g}' for side in extent)} along x, y and z, out of proportion "
+            f"to the size {model.size} in the twin. Correct the size, or export the model standing with +z up (+y in glTF)."
+        )
+    fit = np.diag([*scale, 1]) @ transform(-middle)
+    return tuple(_solid(_part(surface.moved(fit), surface.color or model.color)) for surface in surfaces)
+
 
 @functools.lru_cache(64)
 def object_parts(model: ObjectModel) -> tuple[Part, ...]:
     """An object's parts, in the frame at the centre of its bounding box."""
+    if model.file:
+        return _from_file(model, (read_rigid if model.shape == "urdf" else read_mesh)(model.file))
     half = np.array(model.size) / 2
     if model.shape == "box":
         points = box_points(-half, half)
     elif model.shape == "cylinder":
         points = tube_points((0, 0, -half[2]), (0, 0, half[2]), half[0], sides=24)
-    elif model.shape == "sphere":
+    else:
         heights = np.linspace(-1, 1, 200)
         turns, radii = np.arange(200) * np.pi * (3 - 5**0.5), np.sqrt(1 - heights**2)
         points = half * np.column_stack([radii * np.cos(turns), radii * np.sin(turns), heights])
-    else:
-        raise CompsimError(
-            f"Objects of shape {model.shape} cannot be loaded. Use a box, a cylinder or a sphere."
-        )
     return (hull_part(points, model.color),)
 
-
+# %% ../../nbs/sim/assets.ipynb #bf9dc781
 @functools.lru_cache(8)
 def arm_parts(arm: Arm) -> tuple[tuple[Part, ...], ...]:
     """For each link of `link_poses`, the parts that are drawn, in the link's frame."""
-    return tuple(
-        tuple(
-            hull_part(piece, arm.color if link < FIRST_GRIPPER_LINK else arm.gripper_color)
-            for piece in pieces
-        )
-        for link, pieces in enumerate(link_pieces())
-    )
+    colors = [
+        arm.color if link < FIRST_GRIPPER_LINK else arm.gripper_color for link in range(len(link_pieces()))
+    ]
+    parts = [
+        tuple(hull_part(piece, color) for piece in link)
+        for link, color in zip(link_pieces(), colors, strict=True)
+    ]
+    if arm.urdf:
+        links = read_piper(arm.urdf)
+        for link, surfaces in enumerate(links):
+            kept = parts[link] if link >= FIRST_GRIPPER_LINK and not any(links[-2:]) else ()
+            parts[link] = kept + tuple(_part(surface, colors[link]) for surface in surfaces)
+    return tuple(parts)
