@@ -92,12 +92,15 @@ def _family(dictionary: str) -> Any:
 def _charuco(board: Board) -> Any:
     return cv2.aruco.CharucoBoard(board.size, board.square, board.marker, _family(board.dictionary))
 
-# %% ../../nbs/calib/boards.ipynb #4071cb4f
+# %% ../../nbs/calib/boards.ipynb #77a35162
 def board_picture(board: Board, pixels_per_square: int = 60) -> tuple[Array, tuple[float, float]]:
     """The print as RGB, centred on the pattern, and its width and height in metres."""
     across, down = (count + 1 for count in board.grid)
     if board.marker:
-        pattern = _charuco(board).generateImage((across * pixels_per_square, down * pixels_per_square))
+        # OpenCV's drawing can fail by rounding unless the lengths are whole pixels.
+        side = min(round(pixels_per_square * board.marker / board.square), pixels_per_square - 1)
+        layout = cv2.aruco.CharucoBoard(board.size, pixels_per_square, side, _family(board.dictionary))
+        pattern = layout.generateImage((across * pixels_per_square, down * pixels_per_square))
     else:
         squares = np.indices((down, across)).sum(axis=0) % 2 * 255
         pattern = squares.repeat(pixels_per_square, axis=0).repeat(pixels_per_square, axis=1)
@@ -143,7 +146,7 @@ class Corners:
         kept = ~np.isin(self.ids, ids)
         return Corners(self.pixels[kept], self.points[kept], self.ids[kept])
 
-# %% ../../nbs/calib/boards.ipynb #dd143f8c
+# %% ../../nbs/calib/boards.ipynb #8819bd85
 def _refined(grey: Array, grid: Array) -> Array:
     spacing = min(np.linalg.norm(np.diff(grid, axis=axis), axis=-1).min() for axis in (0, 1))
     reach = max(2, int(0.3 * spacing))  # a wider window takes in the next edge
@@ -154,56 +157,66 @@ def _refined(grey: Array, grid: Array) -> Array:
     )
 
 
-def _corner_strength(grey: Array, grid: Array) -> Array:
-    """For a (rows, columns, 2) grid, the grey levels by which one diagonal is lighter than the other."""
-    down, across = (0.25 * step for step in np.gradient(grid, axis=(0, 1)))
+def _are_corners(grey: Array, grid: Array, reach: float = 0.25) -> Array:
+    """For a (rows, columns, 2) grid, which of its pixels look like the corner that a board would have there."""
+    down, across = (reach * step for step in np.gradient(grid, axis=(0, 1)))
     quarters = grid + np.array([down + across, -down - across, down - across, across - down])
     levels = map_coordinates(grey, [quarters[..., 1], quarters[..., 0]], float, order=1, cval=np.nan)
     one, other = levels[:2], levels[2:]
-    gap = np.maximum(one.min(axis=0) - other.max(axis=0), other.min(axis=0) - one.max(axis=0))
-    return np.where(np.isnan(gap), 0, gap)
+    gaps = np.nan_to_num([one.min(axis=0) - other.max(axis=0), other.min(axis=0) - one.max(axis=0)])
+    odd = np.indices(grid.shape[:2]).sum(axis=0) % 2  # the light diagonal alternates from corner to corner
+    contrast = max(np.choose(odd, gaps), np.choose(1 - odd, gaps), key=np.sum)
+    return np.asarray(contrast > max(5, 0.25 * np.median(contrast)))
 
 
-def _whole_size(grey: Array, grid: Array) -> tuple[int, int]:
-    """Inner corners across and down the board that `grid` is part of."""
-    enough = 0.4 * np.median(_corner_strength(grey, grid))
+def _whole_board(grey: Array, grid: Array) -> Array | None:
+    """The grid, less edge rows that are not corners and with any further rows that are; None if it is no board."""
     for _ in range(4):
-        for _ in range(100):
+        while len(grid) > 3 and _are_corners(grey, grid)[-1].mean() <= 0.6:
+            grid = grid[:-1]
+        while len(grid) < 100:
             grown = np.concatenate([grid, [3 * grid[-1] - 3 * grid[-2] + grid[-3]]])
-            if np.mean(_corner_strength(grey, grown)[-1] > max(enough, 5)) <= 0.6:
+            if _are_corners(grey, grown)[-1].mean() <= 0.6:
                 break
-            grown[-1] = np.clip(grown[-1], 0, np.array(grey.shape[::-1]) - 1)
-            grid = _refined(grey, grown)
+            grid = _refined(grey, np.clip(grown, 0, np.array(grey.shape[::-1]) - 1))
         grid = np.rot90(grid)
-    return grid.shape[1], grid.shape[0]
+    return grid if _are_corners(grey, grid).mean() > 0.85 else None
 
-# %% ../../nbs/calib/boards.ipynb #02d30eb2
-def _search(grey: Array, size: tuple[int, int]) -> Array | None:
-    shrink = min(
-        1.0, 1600 / max(grey.shape)
-    )  # the detectors are slow on large photos, and miss large squares
-    small = cv2.resize(grey, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-    flags = cv2.CALIB_CB_ADAPTIVE_THRESH | cv2.CALIB_CB_NORMALIZE_IMAGE | cv2.CALIB_CB_FAST_CHECK
-    found, pixels = cv2.findChessboardCorners(small, size, flags=flags)
-    if found:
-        return _refined(grey, (pixels.reshape(size[1], size[0], 2) + 0.5) / shrink - 0.5)
-    found, pixels, meta = cv2.findChessboardCornersSBWithMeta(small, (3, 3), cv2.CALIB_CB_LARGER)
-    if not found:
-        return None
-    grid = _refined(grey, (pixels.reshape(*meta.shape, 2) + 0.5) / shrink - 0.5)
+# %% ../../nbs/calib/boards.ipynb #fbe49b20
+def _in_order(grey: Array, grid: Array, size: tuple[int, int]) -> Array:
+    """As the classic detector would give it: right-handed, and starting at a dark square if the ends differ."""
     grid = grid if grid.shape[1] == size[0] else np.rot90(grid)
-    # This detector has an order of its own. Match the first one: right-handed, starting at a dark square.
     grid = grid if np.linalg.det([grid[0, 1] - grid[0, 0], grid[1, 0] - grid[0, 0]]) > 0 else grid[::-1]
     first, second = (grey[tuple(grid[:2, i : i + 2].mean(axis=(0, 1))[::-1].astype(int))] for i in (0, 1))
     return grid[::-1, ::-1] if sum(size) % 2 and first > second else grid
 
 
+def _search(grey: Array, size: tuple[int, int]) -> Array | None:
+    shrink = min(
+        1.0, 1600 / max(grey.shape)
+    )  # the detectors are slow on large photos, and miss large squares
+    small = cv2.resize(grey, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+
+    def checked(pixels: Array, shape: tuple[int, ...]) -> Array | None:
+        return _whole_board(grey, _refined(grey, (pixels.reshape(*shape, 2) + 0.5) / shrink - 0.5))
+
+    flags = cv2.CALIB_CB_ADAPTIVE_THRESH | cv2.CALIB_CB_NORMALIZE_IMAGE | cv2.CALIB_CB_FAST_CHECK
+    found, pixels = cv2.findChessboardCorners(small, size, flags=flags)
+    if found and (grid := checked(pixels, size[::-1])) is not None:
+        return grid
+    for effort in (0, cv2.CALIB_CB_EXHAUSTIVE):
+        found, pixels, meta = cv2.findChessboardCornersSBWithMeta(small, (3, 3), cv2.CALIB_CB_LARGER | effort)
+        if found and (grid := checked(pixels, meta.shape)) is not None:
+            return _in_order(grey, grid, size)
+    return None
+
+
 def _find_checkerboard(grey: Array, board: Board, name: str) -> Corners:
     grid, asked = _search(grey, board.size), "{}x{}".format(*board.size)
-    if grid is not None and sorted(whole := _whole_size(grey, grid)) != sorted(board.size):
+    if grid is not None and sorted(whole := grid.shape[:2]) != sorted(board.size):
         raise CompsimError(
-            f"{name} shows a board of {max(whole)}x{min(whole)} inner corners, not {asked}. Count the corners "
-            "where four squares meet, not the squares, and keep the whole board in view."
+            f"The board in {name} shows {max(whole)}x{min(whole)} inner corners, not {asked}. Count the corners "
+            "where four squares meet, not the squares, and keep all of them in view and uncovered."
         )
     if grid is None or grid.shape[1::-1] != board.size:
         raise CompsimError(
@@ -212,7 +225,7 @@ def _find_checkerboard(grey: Array, board: Board, name: str) -> Corners:
         )
     return Corners(grid.reshape(-1, 2), board.points, np.arange(len(board.points)))
 
-# %% ../../nbs/calib/boards.ipynb #b18cfe48
+# %% ../../nbs/calib/boards.ipynb #35fee1ae
 def _charuco_advice(grey: Array, board: Board) -> str:
     def count(dictionary: str) -> int:
         return len(cv2.aruco.ArucoDetector(_family(dictionary)).detectMarkers(grey)[0])
@@ -223,20 +236,31 @@ def _charuco_advice(grey: Array, board: Board) -> str:
     )
     if count(best) < 3:
         return "Bring the board into view, closer and sharper."
-    if best != board.dictionary:
+    if count(best) > 2 * count(board.dictionary):
         return f"Its markers are from dictionary {best}, not {board.dictionary}."
-    return "Its markers are there: check the number of squares across and down, and the marker's size."
+    return (
+        "Some markers were read. Check the squares across and down and the marker's size, or print it larger."
+    )
 
 
 def _lacks_last_row(grey: Array, board: Board, corners: Corners) -> bool:
-    """Whether the last row of corners is in the picture but unseen, while the rows above it are whole."""
-    rows, columns = divmod(len(corners), board.grid[0])
-    if columns or not 2 <= rows < board.grid[1] or corners.ids.max() >= len(corners):
+    """Whether the rows that were seen are followed, inside the picture, by blank paper in place of corners."""
+    rows = corners.ids.max() // board.grid[0] + 1
+    if not 2 <= rows < board.grid[1] or len(corners) < 8:
         return False
     plane_to_photo, _ = cv2.findHomography(corners.points[:, :2], corners.pixels)
-    beyond = board.points[None, -board.grid[0] :, :2] + [0, board.square]
-    pixels = cv2.perspectiveTransform(beyond, plane_to_photo)
-    return bool(((pixels >= 0) & (pixels < grey.shape[::-1])).all())
+    if plane_to_photo is None:
+        return False
+    grid = cv2.perspectiveTransform(
+        board.points[:, :2].reshape(*board.grid[::-1], 2)[: rows + 1], plane_to_photo
+    )
+    reach = (1 - (board.marker or 0) / board.square) / 4  # stay clear of the markers
+    beyond = grid[-1] + 2 * reach * (grid[-1] - grid[-2])
+    if not ((beyond >= 0) & (beyond < grey.shape[::-1])).all():
+        return False
+    present = _are_corners(grey, grid, reach)
+    paper, mid_grey = (map_coordinates(grey, pixels.T[::-1], order=1) for pixels in (beyond, corners.pixels))
+    return bool(present[-2].mean() > 0.5 and not present[-1].any() and paper.min() > np.median(mid_grey))
 
 
 def _find_charuco(grey: Array, board: Board, name: str) -> Corners:
@@ -255,7 +279,7 @@ def _find_charuco(grey: Array, board: Board, name: str) -> Corners:
         raise CompsimError(f"The board in {name} has more than {asked} squares. Count them across and down.")
     if _lacks_last_row(grey, board, corners):
         raise CompsimError(
-            f"The board in {name} has fewer than {asked} squares. Count them, or uncover its last row."
+            f"The board in {name} seems to have fewer than {asked} squares. Count them, or uncover its end."
         )
     return corners
 
