@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['align_photo', 'PhotoRig', 'align_rig', 'measure_alignment']
 
-# %% ../nbs/02_alignment.ipynb #957f5c22
+# %% ../nbs/02_alignment.ipynb #528d470e
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -18,6 +18,7 @@ from .align.lattice import snap
 from .align.locate import locate_objects, place_error
 from .calib.photos import write_photo
 from .calibration import calibrate_rig
+from .core.errors import CompsimError
 from .core.files import PathLike, digest, stamp
 from .core.geometry import Array
 from .core.stage import stage_folder
@@ -25,7 +26,7 @@ from .data.episode import Place, Scene
 from .sim.twin import Twin, load_twin, save_twin
 from .tasks.task import Task
 
-# %% ../nbs/02_alignment.ipynb #370d5248
+# %% ../nbs/02_alignment.ipynb #8b848b94
 def align_photo(
     twin: Twin,  # calibrated, and with the objects' sizes
     photo: Array,
@@ -37,6 +38,12 @@ def align_photo(
     """The twin in the photo's colours, and where its objects stand."""
     rough = match_colors(twin, photo, state, hints) if hints else twin
     scene = locate_objects(rough, photo[None], state, names, hints)
+    for name, place in scene.items():
+        if hints and name in hints and (mm := place_error(twin.objects[name], place, hints[name])[0]) > 30:
+            raise CompsimError(
+                f"{name!r} was not found where it was said to be; the colour there led {mm / 10:.0f} cm away. "
+                "Check its place, and the camera's calibration."
+            )
     return match_colors(twin, photo, state, scene), scene
 
 # %% ../nbs/02_alignment.ipynb #24ae7c88

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['locate_objects', 'place_error']
 
-# %% ../../nbs/align/locate.ipynb #f97cdecb
+# %% ../../nbs/align/locate.ipynb #5cd1de21
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import ndtr
 
-from .outline import arm_pixels, depth_inside, object_outline, yaw_period
+from .outline import arm_pixels, depth_inside, object_outline, on_desk, yaw_period
 from ..core.errors import CompsimError, choose
 from ..core.geometry import Array, wrap
 from ..data.episode import Place, Scene
@@ -71,10 +71,10 @@ def _still(twin: Twin, frames: Array, state: Array | None) -> _Still:
     picture = (np.array([resize(frame, size) for frame in frames]) * weights).sum(0) / weights.sum(0)
     return _Still(picture, seen.any(0), twin.camera.resized(size), twin.table.height)
 
-# %% ../../nbs/align/locate.ipynb #ef58d987
+# %% ../../nbs/align/locate.ipynb #93a92946
 def _tone(colors: Array) -> Array:
-    logarithm = np.log(np.asarray(colors, np.float32) + 20)
-    return np.asarray(logarithm @ (np.eye(3, dtype=np.float32) - 0.75 / 3))
+    logarithm = np.log(np.asarray(colors, np.float32) + 40)
+    return np.asarray(logarithm @ (np.eye(3, dtype=np.float32) - 0.7 / 3))
 
 
 def _palette(model: ObjectModel) -> Array:
@@ -94,24 +94,21 @@ def _squared_gap(tones: Array, palette: Iterable[Array]) -> Array:
 
 
 def _likeness(twin: Twin, still: _Still, model: ObjectModel) -> Array:
-    tones, own, table = _tone(still.picture), _palette(model), twin.table
-    spots = still.camera.unproject(
-        np.moveaxis(np.mgrid[: tones.shape[0] : 8, : tones.shape[1] : 8][::-1], 0, -1), table.height
-    )
-    on_desk = (np.abs(spots[..., :2] - table.centre) < np.divide(table.size, 2)).all(-1) & still.seen[
-        ::8, ::8
-    ]
-    desk = np.median(tones[::8, ::8][on_desk if on_desk.any() else ~on_desk], axis=0)
+    tones, own = _tone(still.picture), _palette(model)
+    pixels = np.moveaxis(np.mgrid[: tones.shape[0] : 4, : tones.shape[1] : 4][::-1], 0, -1)
+    bare = on_desk(twin.table, still.camera.unproject(pixels, still.desk_height)) & still.seen[::4, ::4]
+    samples = tones[::4, ::4][bare] if bare.sum() >= 4 else tones.reshape(-1, 3)
+    desk = [np.median(quarter, axis=0) for quarter in np.array_split(samples[samples.sum(1).argsort()], 4)]
     others = [
         tone
         for other in twin.objects.values()
         for tone in _palette(other)
-        if _squared_gap(tone, own) > 0.3**2
+        if _squared_gap(tone, own) > 0.2**2
     ]
-    near, rival = _squared_gap(tones, own), _squared_gap(tones, [desk, *others]) + 1e-6
-    return np.asarray(still.seen * np.exp(-((near / 0.55**2) ** 2)) / (1 + (near / rival) ** 2))
+    near, rival = _squared_gap(tones, own), _squared_gap(tones, [*desk, *others]) + 1e-6
+    return np.asarray(still.seen * np.exp(-((near / 0.5**2) ** 2)) / (1 + (near / rival) ** 2))
 
-# %% ../../nbs/align/locate.ipynb #6a2fe0df
+# %% ../../nbs/align/locate.ipynb #bcf52595
 def _minimise(
     cost: Callable[[Place], float], model: ObjectModel, start: Place, step: float, within: float
 ) -> Place:
@@ -140,9 +137,7 @@ def _peaks(twin: Twin, still: _Still, model: ObjectModel, likeness: Array) -> li
         return []
     spots = still.camera.unproject(pixels, still.desk_height + model.size[2] / 2)
     distance = (spots - still.camera.camera_to_world[:3, 3]) @ still.camera.camera_to_world[:3, 2]
-    usable = (distance > 0) & (np.abs(spots[:, :2] - twin.table.centre) < np.divide(twin.table.size, 2)).all(
-        1
-    )
+    usable = (distance > 0) & on_desk(twin.table, spots)
     half, sums = (
         np.prod(model.size) ** (1 / 3) * 0.6 * still.camera.intrinsics.fx / np.abs(distance),
         cv2.integral(likeness),
@@ -179,7 +174,10 @@ def _cover(still: _Still, model: ObjectModel, likeness: Array, start: Place) -> 
     inside, outside = seen & (depth > 0), seen & (depth < -1)
     if inside.sum() < max(12, 0.5 * breadth**2) or not outside.any():
         return 0, place
-    return float(like[inside].mean() - like[outside].mean()), place
+    # The fuller half of the surroundings counts, or any corner of a larger patch would pass.
+    sector = (np.arctan2(*(pixels[outside] - pixels[inside].mean(0)).T) // (np.pi / 4)).astype(int) % 8
+    around = np.bincount(sector, like[outside], 8) / np.bincount(sector, minlength=8).clip(1)
+    return float(like[inside].mean() - np.sort(around)[4:].mean()), place
 
 # %% ../../nbs/align/locate.ipynb #b2c6c5d8
 _SHARES = np.linspace(0, 1, 9)
@@ -220,12 +218,13 @@ def _fit_edge(still: _Still, model: ObjectModel, start: Place, usable: Array) ->
 
     return _minimise(cost, model, start, 0.002, 0.0001)
 
-# %% ../../nbs/align/locate.ipynb #05f16401
+# %% ../../nbs/align/locate.ipynb #72c83c75
 def _search(twin: Twin, still: _Still, name: str, hint: Place | None, taken: Array) -> Place:
     model = choose(name, twin.objects, "object in the twin")
     likeness = _likeness(twin, still, model) * ~taken
     covers = [_cover(still, model, likeness, peak) for peak in _peaks(twin, still, model, likeness)]
-    if (best := max((score for score, _ in covers), default=0)) < 0.25:
+    covers = [(score, place) for score, place in covers if on_desk(twin.table, np.array(place))]
+    if (best := max((score for score, _ in covers), default=0)) < 0.2:
         raise CompsimError(
             f"{name!r} was not found on the desk. Check that it is in view and clear of the arms in the first frames, "
             f"and that its colour {model.color} and size {model.size} in the twin are about right."
