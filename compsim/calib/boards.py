@@ -92,14 +92,14 @@ def _family(dictionary: str) -> Any:
 def _charuco(board: Board) -> Any:
     return cv2.aruco.CharucoBoard(board.size, board.square, board.marker, _family(board.dictionary))
 
-# %% ../../nbs/calib/boards.ipynb #77a35162
+# %% ../../nbs/calib/boards.ipynb #c6f8b620
 def board_picture(board: Board, pixels_per_square: int = 60) -> tuple[Array, tuple[float, float]]:
     """The print as RGB, centred on the pattern, and its width and height in metres."""
     across, down = (count + 1 for count in board.grid)
     if board.marker:
         # OpenCV's drawing can fail by rounding unless the lengths are whole pixels.
-        side = min(round(pixels_per_square * board.marker / board.square), pixels_per_square - 1)
-        layout = cv2.aruco.CharucoBoard(board.size, pixels_per_square, side, _family(board.dictionary))
+        marker = min(round(pixels_per_square * board.marker / board.square), pixels_per_square - 1)
+        layout = cv2.aruco.CharucoBoard(board.size, pixels_per_square, marker, _family(board.dictionary))
         pattern = layout.generateImage((across * pixels_per_square, down * pixels_per_square))
     else:
         squares = np.indices((down, across)).sum(axis=0) % 2 * 255

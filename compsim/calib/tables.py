@@ -67,7 +67,7 @@ def _layout(header: list[str], columns: Mapping[str, str], path: PathLike) -> li
         layout.append((index, _UNITS[unit][stated[-1]] if stated else 1.0))
     return layout
 
-# %% ../../nbs/calib/tables.ipynb #76a5a07c
+# %% ../../nbs/calib/tables.ipynb #1931ec3d
 def _numbers(cells: list[str], layout: list[tuple[int, float]], where: str) -> list[float]:
     row = []
     for index, factor in layout:
@@ -86,13 +86,20 @@ def read_table(
 ) -> Array:
     """A text table as an array of (rows, columns)."""
     rows: list[list[float]] = []
+    names: list[str] = []
     layout, width, marks = None, len(columns), set()
     for number, line in enumerate(read_text(path).split("\n"), 1):
         text, comment = [*re.split(r"#(?!N/A|[A-Z/0]+[!?])", line, maxsplit=1), ""][:2]  # #N/A is a cell
         cells, where = _cells(text[:10_000]), f"{path}, line {number}"
         header = cells if any(cells) else _cells(comment[:10_000])  # NumPy writes its header as a comment
         if named := _layout(header, columns, path):
-            layout, width = named, len(header)
+            layout, names, width = named, header, len(header)
+        elif (
+            not rows and any(cells) and len(cells) == len(names) and not re.search(r"\d", text)
+        ):  # a row of units
+            layout = _layout(
+                [f"{name} {unit}" for name, unit in zip(names, cells, strict=True)], columns, path
+            )
         elif any(cells) and (rows or layout or _is_data(cells, width)):
             cells = cells if layout else [cell for cell in cells if cell]
             if any(cells[width:]) or (not layout and len(cells) < width):
