@@ -27,10 +27,8 @@ from ..data.episode import Place
 from ..sim.twin import Color, ObjectModel, Twin, save_twin
 from .picture import ClickablePicture
 
-# %% ../../nbs/widgets/alignment.ipynb #42f8fc37
+# %% ../../nbs/widgets/alignment.ipynb #c72ef99f
 class _Colors(widgets.VBox):
-    hint = "Choose what to paint, then click it in the picture."
-
     def __init__(self, owner: "AlignmentWidget") -> None:
         self._owner = owner
         self.target = widgets.ToggleButtons(
@@ -46,7 +44,11 @@ class _Colors(widgets.VBox):
         owner._bind(self.paint, lambda: self._set(ImageColor.getrgb(self.paint.value)[:3]))
         owner._bind(self.match, self._match)
 
-    def _set(self, color: Color) -> None:
+    @property
+    def hint(self) -> str:
+        return f"Click the {self.target.value.lower()} in the picture to take its colour."
+
+    def _set(self, color: Color) -> str:
         owner, twin = self._owner, self._owner.twin
         if self.target.value == "Desk":
             owner.twin = twin.replace(table=twin.table.replace(color=color))
@@ -56,15 +58,16 @@ class _Colors(widgets.VBox):
             owner._edit(color=color)
         else:
             raise CompsimError(f"{owner.object.value} takes its colours from its file. Change them there.")
+        return f"The {self.target.value.lower()} is now RGB {color}."
 
     def _match(self) -> None:
         owner = self._owner
         owner.twin = match_colors(owner.twin, owner.photo, owner.state, owner.scene)
 
-    def click(self, x: float, y: float) -> None:
+    def click(self, x: float, y: float) -> str:
         owner, name = self._owner, self._owner.object.value
         placed = (name, owner.scene[name]) if self.target.value == "Object" and name in owner.scene else None
-        self._set(pick_color(owner.twin, owner.photo, (x, y), self.radius.value, placed))
+        return self._set(pick_color(owner.twin, owner.photo, (x, y), self.radius.value, placed))
 
     def refresh(self) -> None:
         twin = self._owner.twin
@@ -76,7 +79,7 @@ class _Colors(widgets.VBox):
         if thing := things[self.target.value]:
             self.paint.value = "#{:02x}{:02x}{:02x}".format(*thing.color)
 
-# %% ../../nbs/widgets/alignment.ipynb #0ddc7dbb
+# %% ../../nbs/widgets/alignment.ipynb #3474522a
 _SIDES = {"cylinder": ("Diameter", "", "Height"), "sphere": ("Diameter", "", "")}  # a blank repeats the first
 
 
@@ -106,7 +109,7 @@ class _Sizes(widgets.VBox):
         )
         owner.object.options, owner.object.value, self.name.value = list(owner.twin.objects), name, ""
 
-    def _resize(self) -> None:
+    def _resize(self) -> str:
         labels = _SIDES.get(self.shape.value, "xyz")
         sides = [
             (box if label else self.sides[0]).value for box, label in zip(self.sides, labels, strict=True)
@@ -114,6 +117,7 @@ class _Sizes(widgets.VBox):
         if wrong := [side for side in sides if not 1 <= side <= 2000]:
             raise CompsimError(f"A side of {wrong[0]:g} mm was not taken. Type millimetres, from 1 to 2000.")
         self._owner._edit(shape=self.shape.value, size=[round(side / 1000, 6) for side in sides])
+        return f"{self._owner._name} now measures {' × '.join(f'{side:g}' for side in sides)} mm."
 
     def click(self, x: float, y: float) -> None:
         pass
