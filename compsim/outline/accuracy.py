@@ -61,7 +61,7 @@ def jog_states(twin: Twin) -> Array:
             states.append([*joints, 1])
     return np.reshape(states, (len(spots), -1))
 
-# %% ../../nbs/outline/accuracy.ipynb #f5af0ccd
+# %% ../../nbs/outline/accuracy.ipynb #bc676e2d
 def _camera_row(rig: StandInRig, folder: Path) -> dict[str, Any]:
     episode = record(rig, MOVE_CARD_AWAY, folder / "demonstrations", 1, workers=1)
     clicks = simulate_clicks(episode, rig.truth, arm=1, seed=rig.seed)
@@ -75,7 +75,7 @@ def _camera_row(rig: StandInRig, folder: Path) -> dict[str, Any]:
 
 def _bases_row(rig: StandInRig, camera: Camera) -> dict[str, Any]:
     rig.reset({})
-    stills, row = [Shot.still(rig.photo(state), state) for state in jog_states(rig.drawing)], {}
+    stills, row = [Shot.still(rig.photo(state), state) for state in jog_states(rig.drawing)], dict[str, Any]()
     for fit_tilt, suffix in ((False, ""), (True, "_with_tilt")):
         twin = rig.drawing.replace(camera=camera)
         for arm in range(len(twin.arms)):

@@ -15,7 +15,7 @@ from scipy import ndimage
 from ..core.geometry import Array
 from .silhouette import Contour
 
-# %% ../../nbs/outline/edges.ipynb #63502412
+# %% ../../nbs/outline/edges.ipynb #63fa6acf
 _HALF, _MARGIN, _BINS = 12, 4, 24  # samples each side of the outline; of those, kept as context; colour bins
 
 
@@ -24,7 +24,7 @@ def _lines(picture: Array, contour: Contour, step: float) -> Array:
     where = (contour.pixels[:, None] + offsets * contour.normals[:, None]).astype(np.float32)
     if not len(where):
         return np.zeros((0, len(offsets), 3), np.uint8)
-    return np.asarray(cv2.remap(picture, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))  # type: ignore[call-overload]
+    return np.asarray(cv2.remap(picture, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
 
 
 def _armness(lines: Array) -> Array:

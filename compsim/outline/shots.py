@@ -18,7 +18,7 @@ from ..core.geometry import Array
 from ..data.episode import Dataset, Episode, episode_paths, load_episode, open_episode
 from ..robot.kinematics import ARM_WIDTH, flange_pose, tip_pose
 
-# %% ../../nbs/outline/shots.ipynb #fa580848
+# %% ../../nbs/outline/shots.ipynb #4204ece4
 @dataclass(frozen=True, eq=False)
 class Shot:
     """A picture, and every arm's readings about the time that it was taken."""
@@ -48,7 +48,7 @@ class Shot:
 
     def arm_state(self, arm: int, delay: float = 0) -> Array:
         """One arm's seven readings, `delay` seconds before the picture's timestamp."""
-        return self.readings(delay).reshape(-1, ARM_WIDTH)[arm]
+        return self.readings(delay)[arm * ARM_WIDTH : (arm + 1) * ARM_WIDTH]
 
 # %% ../../nbs/outline/shots.ipynb #d97e7fcf
 def _track(episode: Episode, arm: int) -> Array:

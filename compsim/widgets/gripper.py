@@ -27,7 +27,7 @@ from ..sim.camera import Intrinsics
 from ..sim.twin import load_twin, save_twin
 from .picture import ClickablePicture
 
-# %% ../../nbs/widgets/gripper.ipynb #7f3788e6
+# %% ../../nbs/widgets/gripper.ipynb #4dfc09ea
 class GripperWidget(widgets.VBox):
     """Fits the camera to a dataset, from clicks on one arm's fingertips."""
 
@@ -70,7 +70,7 @@ class GripperWidget(widgets.VBox):
         for click in self._here():
             x, y = (round((value + 0.5) * self.zoom - 0.5) for value in click[2:])
             cv2.drawMarker(image, (x, y), (255, 0, 255), cv2.MARKER_CROSS, 13)
-        return image
+        return np.asarray(image)
 
     def _act(self, action: Callable[[], str | None]) -> None:
         try:
