@@ -5,13 +5,14 @@
 # %% auto #0
 __all__ = ['train_policy']
 
-# %% ../nbs/07_dp_training.ipynb #1f032ea1
+# %% ../nbs/07_dp_training.ipynb #46d15865
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from .core.config import PolicySettings
 from .core.errors import CompsimError
@@ -23,15 +24,25 @@ from .data.store import load_alike, spill
 from .models.checkpoint import model_path
 from .models.policy import DiffusionPolicy
 from .models.training import fit, seeded
+from .robot.kinematics import ARM_WIDTH
 from .sim.camera import Size, resize
 
-# %% ../nbs/07_dp_training.ipynb #c4d7fd8d
+# %% ../nbs/07_dp_training.ipynb #6feba6f8
 def _chances(seconds: Array, is_real: Array, settings: PolicySettings) -> Array:
     weights = 1 + settings.early_boost * np.exp(-seconds / 1.5)
     if settings.real_share is not None and is_real.any() and not is_real.all():
         weights[is_real] *= settings.real_share / weights[is_real].sum()
         weights[~is_real] *= (1 - settings.real_share) / weights[~is_real].sum()
     return np.asarray(weights / weights.sum())
+
+
+def _goals(actions: Array) -> Array:
+    goals, steps = np.full_like(actions, np.nan), np.arange(len(actions))
+    for arm in (slice(start, start + ARM_WIDTH) for start in range(0, actions.shape[1], ARM_WIDTH)):
+        switches = 1 + np.flatnonzero(np.diff(actions[:, arm][:, -1] > 0.5))
+        upcoming = np.searchsorted(switches, steps)
+        goals[upcoming < len(switches), arm] = actions[switches[upcoming[upcoming < len(switches)]], arm]
+    return goals
 
 
 def _pictures(paths: Sequence[Path], size: Size) -> Iterator[Array]:
@@ -50,6 +61,7 @@ class _Mixture:
         self.frames = spill(_pictures([*real, *other], size), folder)
         self.states = np.concatenate([episode.state for episode in episodes])
         self.actions = np.concatenate([episode.action for episode in episodes])
+        self.goals = np.concatenate([_goals(episode.action) for episode in episodes])
         self.first, self.last = (
             (lengths.cumsum() - lengths).repeat(lengths),
             (lengths.cumsum() - 1).repeat(lengths),
@@ -63,19 +75,19 @@ class _Mixture:
             self.cumulative[:-1], torch.rand(count, generator=generator, dtype=torch.float64).numpy()
         )
 
-    def windows(self, now: Array) -> tuple[Tensor, Tensor, Tensor]:
+    def windows(self, now: Array) -> list[Tensor]:
         seen = self.settings.observation_steps
         steps = (now[:, None] + np.arange(self.settings.horizon) - seen + 1).clip(
             self.first[now, None], self.last[now, None]
         )
         frames = self.frames[steps[:, seen - self.settings.frames : seen]]
-        return (
-            torch.from_numpy(frames),
-            torch.from_numpy(self.states[steps[:, :seen]]),
-            torch.from_numpy(self.actions[steps]),
-        )
+        return [
+            *map(
+                torch.from_numpy, (frames, self.states[steps[:, :seen]], self.actions[steps], self.goals[now])
+            )
+        ]
 
-# %% ../nbs/07_dp_training.ipynb #a7bb3f86
+# %% ../nbs/07_dp_training.ipynb #ecb0571f
 def _disturb(
     frames: Tensor, states: Tensor, joint_noise: float, generator: torch.Generator
 ) -> tuple[Tensor, Tensor]:
@@ -83,8 +95,11 @@ def _disturb(
         return torch.randn(shape, generator=generator).to(states.device)
 
     batch, _, width = states.shape
-    exposure = 1 + 0.06 * normal(batch, 1, 1, 1, 1) + 0.02 * normal(batch, 1, 1, 1, 3)
-    return frames * exposure, states + joint_noise * (normal(batch, 1, width) + 0.2 * normal(*states.shape))
+    shade = 1.1 - 0.55 * (5 * normal(batch, 1, 9, 12) - 3).sigmoid()
+    shade = functional.interpolate(shade, frames.shape[2:4], mode="bilinear")[..., None]
+    tint = 1 + 0.08 * normal(batch, 1, 1, 1, 1) + 0.04 * normal(batch, 1, 1, 1, 3)
+    light = (shade.flatten(1, 3) @ tint.view(batch, 1, 3)).view(batch, 1, *frames.shape[2:])
+    return frames * light, states + joint_noise * (normal(batch, 1, width) + 0.2 * normal(*states.shape))
 
 
 def train_policy(
@@ -109,11 +124,11 @@ def train_policy(
             policy.fit_range(data.actions)
 
             def loss(generator: torch.Generator) -> Tensor:
-                frames, states, actions = (
+                frames, states, actions, goals = (
                     x.to(policy.device) for x in data.windows(data.draw(settings.training.batch, generator))
                 )
                 return policy.loss(
-                    *_disturb(frames, states, settings.joint_noise, generator), actions, generator
+                    *_disturb(frames, states, settings.joint_noise, generator), actions, goals, generator
                 )
 
             fit(policy, loss, settings.training, folder, f"Training {folder.name}")

@@ -4,9 +4,9 @@
 
 # %% auto #0
 __all__ = ['PathLike', 'S', 'atomic_path', 'write_text', 'write_json', 'write_yaml', 'read_text', 'read_yaml', 'read_json',
-           'Settings', 'stamp', 'unstamp', 'digest']
+           'Settings', 'stamp', 'unstamp', 'cache_folder', 'digest']
 
-# %% ../../nbs/core/files.ipynb #0ff2a4b5
+# %% ../../nbs/core/files.ipynb #41074a1c
 import codecs
 import hashlib
 import json
@@ -17,12 +17,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
+import platformdirs
 import pydantic
 import yaml
 
 from .errors import CompsimError, suggest
 
-# %% ../../nbs/core/files.ipynb #c4c258a4
+# %% ../../nbs/core/files.ipynb #73c3f672
 PathLike = str | os.PathLike[str]
 
 
@@ -41,7 +42,11 @@ def atomic_path(path: PathLike) -> Iterator[Path]:
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
-        cause = os.strerror(error.errno) if error.errno else error
+        if (
+            not error.errno
+        ):  # not the system's refusal, but a library's complaint about something read in the block
+            raise
+        cause = os.strerror(error.errno)
         raise CompsimError(
             f"Cannot write {path}: {cause}. Free some space or choose another folder."
         ) from error
@@ -192,6 +197,11 @@ def unstamp(kind: str, version: int, data: Any, source: PathLike) -> dict[str, A
             f"{source} is version {found} of the {kind} format, and this compsim reads up to {version}. Upgrade compsim."
         )
     return {key: value for key, value in data.items() if key not in ("format", "version")}
+
+# %% ../../nbs/core/files.ipynb #1ec4d20d
+def cache_folder() -> Path:
+    """Where downloaded programs are kept."""
+    return Path(os.environ.get("COMPSIM_CACHE") or platformdirs.user_cache_dir("compsim")).resolve()
 
 # %% ../../nbs/core/files.ipynb #bd9232b1
 def digest(*paths: PathLike) -> str:

@@ -50,7 +50,7 @@ def progress(items: Iterable[T], label: str, total: int | None = None, done: int
             say(f"  {label}: {done + count}{left}")
             spoke = now
 
-# %% ../../nbs/core/jobs.ipynb #22dbe185
+# %% ../../nbs/core/jobs.ipynb #1bfc0d4f
 _THREAD_LIMITS = (
     "OMP_NUM_THREADS",
     "OPENBLAS_NUM_THREADS",
@@ -81,8 +81,10 @@ def run_jobs(
     workers: int | None = None,  # None: one per core, up to 8. 1: in this process
 ) -> list[R]:
     """`work(item)` for each item, in order."""
-    if workers is None:
-        workers = 1 if os.environ.get("COMPSIM_WORKER") else min(loky.cpu_count(), 8)
+    if workers is None:  # a worker, or `nbdev_test`, already has the other cores busy
+        workers = (
+            1 if os.environ.get("COMPSIM_WORKER") or os.environ.get("IN_TEST") else min(loky.cpu_count(), 8)
+        )
     if workers < 1:
         raise CompsimError(f"workers is {workers}. Ask for 1 or more.")
     if workers == 1 or not items:

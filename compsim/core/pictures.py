@@ -19,7 +19,7 @@ from PIL import Image
 from .files import PathLike, atomic_path
 from .geometry import Array
 
-# %% ../../nbs/core/pictures.ipynb #0ceda2ce
+# %% ../../nbs/core/pictures.ipynb #0a39da22
 def side_by_side(pictures: Sequence[Array], titles: Sequence[str] = (), height: int = 216) -> Array:
     """RGB pictures in a row, scaled to one height without smoothing their pixels away."""
     panels = []
@@ -54,7 +54,7 @@ class Shown:
         return Path(path)
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        if self.mime == "image/jpeg":
+        if self.mime != "image/webp":
             return {self.mime: base64.b64encode(self.data).decode()}
         return {"text/html": f'<img src="{self.uri}" alt="A short clip" style="max-width: 100%">'}
 

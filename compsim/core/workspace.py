@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Workspace', 'tutorial_workspace']
 
-# %% ../../nbs/core/workspace.ipynb #d81977b4
+# %% ../../nbs/core/workspace.ipynb #8578e2b8
 import atexit
 import os
 import shutil
@@ -14,11 +14,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from .config import make_config
+from .config import load_config, make_config
 from .errors import CompsimError
-from .files import PathLike, read_yaml, stamp, unstamp, write_yaml
+from .files import PathLike, stamp, write_yaml
 
-# %% ../../nbs/core/workspace.ipynb #e554deb0
+# %% ../../nbs/core/workspace.ipynb #2654db12
 class Workspace:
     """Open the workspace at `root`, or start one. Given `choices` must agree with a config that exists."""
 
@@ -28,7 +28,7 @@ class Workspace:
         choices = {key: value for key, value in choices.items() if value is not None}
         if not path.exists():
             self._start(path, choices)
-        self.config = make_config(unstamp("config", 1, read_yaml(path), path), str(path))
+        self.config = load_config(path)
         for key, value in choices.items():
             if not isinstance(value, Mapping) and (stored := getattr(self.config, key)) != value:
                 raise CompsimError(

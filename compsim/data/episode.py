@@ -124,27 +124,28 @@ def _check(episode: Episode) -> None:
     if len(back := np.flatnonzero(np.diff(episode.timestamps) <= 0)):
         raise CompsimError(f"Timestamps do not advance after step {back[0]}. Repair or drop this episode.")
 
-# %% ../../nbs/data/episode.ipynb #a39755cf
+# %% ../../nbs/data/episode.ipynb #fd4146b1
 class EpisodeWriter:
     """An episode on its way to disk: `add` each picture, then `finish`."""
 
     def __init__(self, file: h5py.File) -> None:
-        self._file = file
+        self._file, self._stacks = file, dict[str, h5py.Dataset]()
 
     def _append(self, name: str, picture: Array) -> None:
-        if name not in self._file:
+        if name not in self._stacks:
             shape = picture.shape
-            self._file.create_dataset(
+            self._stacks[name] = self._file.create_dataset(
                 name, (0, *shape), picture.dtype, maxshape=(None, *shape), chunks=(1, *shape),
                 compression="gzip", compression_opts=1, fletcher32=True,
             )  # fmt: skip
-        stack = self._file[name]
-        if picture.shape != stack.shape[1:]:
+        stack = self._stacks[name]
+        count, *sides = stack.shape
+        if list(picture.shape) != sides:
             raise CompsimError(
-                f"Picture {len(stack)} has shape {picture.shape}, unlike those before it. Keep to one size."
+                f"Picture {count} has shape {picture.shape}, unlike those before it. Keep to one size."
             )
-        stack.resize(len(stack) + 1, axis=0)
-        stack[-1] = picture
+        stack.resize((count + 1, *sides))
+        stack[count] = picture
 
     def add(self, frame: Array, segmentation: Array | None = None) -> None:
         """Append one picture."""

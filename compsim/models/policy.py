@@ -20,21 +20,44 @@ from ..core.geometry import Array
 from .checkpoint import Saved
 from .diffusion import LEVELS, denoise, embed_level, make_scheduler
 
-# %% ../../nbs/models/policy.ipynb #c7fab31e
-def spatial_softmax(heat: Tensor) -> Tensor:
-    """(B, K, H, W) heat maps as (B, K, 2) points, with x and y from −1 to 1."""
-    weights = heat.flatten(2).softmax(-1)
-    rows, columns = (torch.linspace(-1, 1, size, device=heat.device) for size in heat.shape[2:])
-    return weights @ torch.cartesian_prod(rows, columns).flip(1)
+# %% ../../nbs/models/policy.ipynb #91bad13c
+def spatial_softmax(
+    heat: Tensor,  # (B, H, W, K)
+    features: Tensor,  # (B, H, W, C)
+) -> tuple[Tensor, Tensor]:
+    """For each of K heat maps, its (x, y) from −1 to 1, and the features found there."""
+    weights = heat.flatten(1, 2).mT.softmax(-1)
+    rows, columns = (torch.linspace(-1, 1, size, device=heat.device) for size in heat.shape[1:3])
+    return weights @ torch.cartesian_prod(rows, columns).flip(1), weights @ features.flatten(1, 2)
+
+# %% ../../nbs/models/policy.ipynb #a7f6d390
+_LOOKS = 4
 
 
-def _encoder(widths: Sequence[int], keypoints: int) -> nn.Module:
-    layers: list[nn.Module] = []
-    for index, (narrow, wide) in enumerate(itertools.pairwise([3, *widths])):
-        halves = index < len(widths) - 1
-        layers += [nn.Conv2d(narrow, wide, 4 if halves else 3, 1 + halves, 1), nn.ReLU(inplace=True)]
-    layers += [nn.GroupNorm(4, widths[-1]), nn.Conv2d(widths[-1], keypoints, 1)]
-    return nn.Sequential(*layers)
+class _Encoder(nn.Module):
+    def __init__(self, widths: Sequence[int], keypoints: int) -> None:
+        super().__init__()
+        layers: list[nn.Module] = [nn.Conv2d(3, widths[0], 4, stride=4), nn.ReLU(inplace=True)]
+        for index, (narrow, wide) in enumerate(itertools.pairwise(widths)):
+            layers += [
+                nn.Conv2d(narrow, wide, 3, 1 + index % 2, 1),
+                nn.GroupNorm(4, wide),
+                nn.ReLU(inplace=True),
+            ]
+        self.layers, self.heat = nn.Sequential(*layers), nn.Linear(widths[-1], keypoints)
+        self.looks = nn.Parameter(torch.randn(keypoints, widths[-1], _LOOKS) / (3 * widths[-1]) ** 0.5)
+
+    def forward(self, frames: Tensor) -> tuple[Tensor, Tensor]:
+        log_light = (frames + 10.0).log_().sub_(4.6).mul_(2)
+        features = self.layers(log_light.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
+        points, found = spatial_softmax(6 * self.heat(features), features)
+        return points, torch.einsum("bkc,kcv->bkv", found, self.looks)
+
+
+def _mlp(*widths: int) -> nn.Module:
+    return nn.Sequential(
+        *[layer for a, b in itertools.pairwise(widths) for layer in (nn.Linear(a, b), nn.SiLU())][:-1]
+    )
 
 # %% ../../nbs/models/policy.ipynb #f27eec75
 _CONDITION = 256
@@ -75,7 +98,7 @@ class _UNet(nn.Module):
         out: Tensor = self.leave(x).mT
         return out
 
-# %% ../../nbs/models/policy.ipynb #8a3b90a1
+# %% ../../nbs/models/policy.ipynb #d45f0301
 class DiffusionPolicy(Saved):
     """A visuomotor policy for `arms` PiPERs, from pictures of `size` at `fps`."""
 
@@ -90,14 +113,11 @@ class DiffusionPolicy(Saved):
         self.settings = settings = PolicySettings.parse(settings, "policy settings")
         self.arms, self.size, self.fps, width = arms, (size[0], size[1]), fps, 7 * arms
         self.about = {"settings": settings, "arms": arms, "size": size, "fps": fps}
-        self.encoder = _encoder(settings.encoder, settings.keypoints)
-        seen = 2 * settings.keypoints * settings.frames + width * (2 * settings.observation_steps - 1)
-        self.observe = nn.Sequential(
-            nn.Linear(seen, _CONDITION),
-            nn.SiLU(),
-            nn.Linear(_CONDITION, _CONDITION),
-            nn.SiLU(),
-            nn.Linear(_CONDITION, _CONDITION),
+        self.encoder = _Encoder(settings.encoder, settings.keypoints)
+        sight = (2 + _LOOKS) * settings.keypoints * settings.frames
+        self.goal = _mlp(sight + arms, 128, 128, width)
+        self.observe = _mlp(
+            sight + width * (2 * settings.observation_steps + 1), _CONDITION, _CONDITION, _CONDITION
         )
         self.level = nn.Linear(32, _CONDITION)
         self.unet = _UNet(width, settings)
@@ -113,33 +133,50 @@ class DiffusionPolicy(Saved):
 
     def keypoints(self, frames: Tensor) -> Tensor:
         """(B, H, W, 3) pictures, valued 0 to 255, as (B, K, 2) points."""
-        return spatial_softmax(self.encoder(frames.permute(0, 3, 1, 2) / 48 - 2.2))
+        points: Tensor = self.encoder(frames)[0]
+        return points
 
-    def _encode(self, frames: Tensor, states: Tensor) -> Tensor:
-        points = self.keypoints(frames.flatten(0, 1)).reshape(len(frames), -1)
-        joints = (states - self.centre) / self.spread
-        seen: Tensor = self.observe(
-            torch.cat([4 * points, joints.flatten(1), 4 * joints.diff(dim=1).flatten(1)], dim=1)
-        )
-        return seen
+    def _scaled(self, joints: Tensor) -> Tensor:
+        return (joints - self.centre) / self.spread
+
+    def _encode(self, frames: Tensor, states: Tensor) -> tuple[Tensor, Tensor]:
+        points, looks = self.encoder(frames.flatten(0, 1))
+        sight, joints = torch.cat([4 * points, looks], dim=2).reshape(len(frames), -1), self._scaled(states)
+        goal = self.goal(torch.cat([sight, joints[:, -1, 6::7]], dim=1))
+        aim = goal.detach()
+        clues = [
+            0.25 * sight,
+            aim,
+            2 * (aim - joints[:, -1]),
+            joints.flatten(1),
+            4 * joints.diff(dim=1).flatten(1),
+        ]
+        return self.observe(torch.cat(clues, dim=1)), goal
 
     def _predict(self, noisy: Tensor, levels: Tensor, seen: Tensor) -> Tensor:
         out: Tensor = self.unet(noisy, functional.silu(seen + self.level(embed_level(levels, 32))))
         return out
 
-    def loss(self, frames: Tensor, states: Tensor, actions: Tensor, generator: torch.Generator) -> Tensor:
-        """The denoising loss for (B, frames, H, W, 3) pictures, (B, steps, D) readings and (B, horizon, D) actions."""
-        draws = self.settings.noise_draws
-        seen, clean = (
-            self._encode(frames, states).repeat(draws, 1),
-            ((actions - self.centre) / self.spread).repeat(draws, 1, 1),
+    def loss(
+        self,
+        frames: Tensor,  # (B, frames, H, W, 3)
+        states: Tensor,  # (B, observation_steps, D)
+        actions: Tensor,  # (B, horizon, D)
+        goals: Tensor,  # (B, D): the action at the next grasp or release; NaN for an arm that has none to come
+        generator: torch.Generator,
+    ) -> Tensor:
+        """The denoising loss, plus the loss of the goal that is read from the picture."""
+        (seen, goal), draws = self._encode(frames, states), self.settings.noise_draws
+        goal_loss = functional.smooth_l1_loss(
+            goal, torch.where(goals.isnan(), goal.detach(), self._scaled(goals)), beta=0.02
         )
+        seen, clean = seen.repeat(draws, 1), self._scaled(actions).repeat(draws, 1, 1)
         noise = torch.randn(clean.shape, generator=generator).to(self.device)
         levels = torch.randint(LEVELS, (len(clean),), generator=generator).to(self.device)
         predicted = self._predict(self.scheduler.add_noise(clean, noise, levels), levels, seen)
         if self.settings.predict == "epsilon":
-            return functional.mse_loss(predicted, noise)
-        return functional.smooth_l1_loss(predicted, clean, beta=0.02)
+            return goal_loss + functional.mse_loss(predicted, noise)
+        return goal_loss + functional.smooth_l1_loss(predicted, clean, beta=0.02)
 
     @torch.no_grad()
     def act(
@@ -150,7 +187,7 @@ class DiffusionPolicy(Saved):
     ) -> Array:
         """The next `action_steps` actions."""
         settings = self.settings
-        seen = self._encode(
+        seen, _ = self._encode(
             *(
                 torch.tensor(np.array(x), dtype=torch.float32, device=self.device)[None]
                 for x in (frames, states)

@@ -42,7 +42,7 @@ def sapien_pose(pose: Array) -> Any:
     """A 4×4 matrix as SAPIEN's pose."""
     return import_sapien().Pose(pose.astype(np.float32))
 
-# %% ../../nbs/sim/physics.ipynb #a809d10c
+# %% ../../nbs/sim/physics.ipynb #45c4c323
 _Z_AS_X = transform(rpy=(0, -np.pi / 2, 0))  # SAPIEN's joints move about x
 _LINK_MASSES = (1.0, 0.7, 1.2, 0.5, 0.4, 0.4, 0.5, 0.1, 0.1)
 _GRIP_NEWTONS = 40
@@ -120,10 +120,10 @@ def _object_body(model: ObjectModel) -> Any:
 @functools.cache
 def _configure() -> None:
     physx = import_sapien().physx
-    physx.set_body_config(solver_position_iterations=15, solver_velocity_iterations=1)
+    physx.set_body_config(solver_position_iterations=10, solver_velocity_iterations=1)
     physx.set_shape_config(contact_offset=0.004, rest_offset=0)
 
-# %% ../../nbs/sim/physics.ipynb #2eac73f4
+# %% ../../nbs/sim/physics.ipynb #88993ece
 class Physics:
     """The twin, with the objects of `scene` on its desk and its arms at `state`."""
 
@@ -150,14 +150,24 @@ class Physics:
         self._joints = [joint for arm in self._arms for joint in arm.active_joints]
         self._offsets = np.array([arm.joint_offsets for arm in twin.arms])
         self._half_strokes = np.array([[arm.stroke / 2] for arm in twin.arms])
-        self._target = np.array(state, float)
-        for arm, positions in zip(self._arms, self._positions(self._target), strict=True):
+        self._aim = np.full(len(self._joints), np.nan)
+        self._pull_to(self._positions(state))
+        for arm, positions in zip(self._arms, self._aim.reshape(-1, 8), strict=True):
             arm.qpos = positions
 
-    def _positions(self, state: Array) -> Array:
-        arms = state.reshape(-1, ARM_WIDTH)
-        fingers = arms[:, 6:].clip(0, 1) * self._half_strokes
-        return np.concatenate([arms[:, :6] + self._offsets, fingers, fingers], axis=1)
+    def _positions(self, states: Array) -> Array:
+        arms = np.reshape(states, (*np.shape(states)[:-1], -1, ARM_WIDTH))
+        fingers = arms[..., 6:].clip(0, 1) * self._half_strokes
+        return np.concatenate([arms[..., :6] + self._offsets, fingers, fingers], axis=-1).reshape(
+            *arms.shape[:-2], -1
+        )
+
+    def _pull_to(self, positions: Array) -> None:
+        for index in (
+            (positions != self._aim).nonzero()[0].tolist()
+        ):  # an arm that is left alone sleeps, and costs nothing
+            self._joints[index].set_drive_target(positions[index])
+        self._aim = positions
 
     @property
     def state(self) -> Array:
@@ -171,12 +181,14 @@ class Physics:
         """Each object's position and quaternion."""
         return {name: np.concatenate([(pose := body.pose).p, pose.q]) for name, body in self._objects.items()}
 
-    def step(self, target: Array) -> None:
-        """Advance by one `STEP` with the drives pulling towards `target`."""
-        self._target = target
-        for joint, position in zip(self._joints, self._positions(target).ravel().tolist(), strict=True):
-            joint.set_drive_target(position)
-        self._system.step()
+    def step(self, targets: Array) -> None:
+        """Advance by one `STEP` for each row of `targets`, with the drives pulling towards it."""
+        self._follow(self._positions(targets))
+
+    def _follow(self, path: Array) -> None:
+        for positions in path:
+            self._pull_to(positions)
+            self._system.step()
 
     def run(
         self,
@@ -186,9 +198,9 @@ class Physics:
     ) -> None:
         """Advance by `seconds`, moving the drives' target steadily from the last one to `target`."""
         steps = max(1, round(seconds / STEP))
-        speeds = keep_up * (self._positions(target) - self._positions(self._target)) / (steps * STEP)
-        speeds[:, 6:] = 0
-        for joint, speed in zip(self._joints, speeds.ravel().tolist(), strict=True):
-            joint.set_drive_velocity_target(speed)
-        for between in np.linspace(self._target, target, steps + 1)[1:]:
-            self.step(between)
+        path = np.linspace(self._aim, self._positions(target), steps + 1)
+        speeds = keep_up * (np.arange(len(self._joints)) % 8 < 6) * (path[1] - path[0]) / STEP
+        for joint, speed in zip(self._joints, speeds.tolist(), strict=True):
+            if joint.drive_velocity_target != speed:
+                joint.set_drive_velocity_target(speed)
+        self._follow(path[1:])

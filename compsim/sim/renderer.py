@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['import_sapien', 'ensure_renderer']
 
-# %% ../../nbs/sim/renderer.ipynb #5dec11ce
+# %% ../../nbs/sim/renderer.ipynb #51f5638e
 import asyncio
 import functools
 import os
@@ -18,9 +18,9 @@ from pathlib import Path
 from typing import Any
 
 import filelock
-import platformdirs
 
 from ..core.errors import CompsimError
+from ..core.files import cache_folder
 from ..core.jobs import say
 
 # %% ../../nbs/sim/renderer.ipynb #8809952d
@@ -61,7 +61,7 @@ def _may_have_driver() -> bool:
         or any(any(f.glob("*.json")) for f in folders)
     )
 
-# %% ../../nbs/sim/renderer.ipynb #13e1c792
+# %% ../../nbs/sim/renderer.ipynb #608e1b74
 async def _install(prefix: Path) -> None:
     import rattler
 
@@ -84,7 +84,7 @@ def _fetch(prefix: Path) -> None:
 
 
 def _software_driver() -> tuple[Path, str]:
-    cache = Path(os.environ.get("COMPSIM_CACHE") or platformdirs.user_cache_dir("compsim")).resolve()
+    cache = cache_folder()
     prefix = cache / "lavapipe"
     works = prefix / "device.txt"  # written last: its presence means that the driver is whole and has drawn
     try:

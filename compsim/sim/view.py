@@ -97,7 +97,7 @@ def _covering_pinhole(lens: Intrinsics) -> Intrinsics:
 def _lookup(lens: Intrinsics, pinhole: Intrinsics) -> Array:
     return np.asarray(_pixel_rays(lens) * (pinhole.fx, pinhole.fy) + (pinhole.cx, pinhole.cy), np.float32)
 
-# %% ../../nbs/sim/view.ipynb #009c9ae0
+# %% ../../nbs/sim/view.ipynb #8ec0743c
 _SAPIEN_TO_OPENCV = np.array([[0, -1, 0, 0], [0, 0, -1, 0], [1, 0, 0, 0], [0, 0, 0, 1.0]])
 
 
@@ -115,6 +115,7 @@ class View:
         self._objects: dict[str, Any] = {}
         self._add_room()
         self._links = [self._add_arm(index) for index in range(len(twin.arms))]
+        self._bases = [arm.base_to_world for arm in twin.arms]
         self._add_camera(supersample or (2 if self.size[0] < 256 else 1))
 
     def add(self, parts: Iterable[Part], part_id: int = DESK) -> Any:
@@ -188,8 +189,10 @@ class View:
 
     def _pose(self, state: Array, object_poses: Mapping[str, Array]) -> None:
         sapien, readings = import_sapien(), np.reshape(state, (len(self.twin.arms), ARM_WIDTH))
-        for arm, links, reading in zip(self.twin.arms, self._links, readings, strict=True):
-            poses = arm.base_to_world @ link_poses(reading + np.append(arm.joint_offsets, 0), arm.stroke)
+        for arm, base_to_world, links, reading in zip(
+            self.twin.arms, self._bases, self._links, readings, strict=True
+        ):
+            poses = base_to_world @ link_poses(reading + np.append(arm.joint_offsets, 0), arm.stroke)
             for link, pose in zip(links, poses, strict=True):
                 link.pose = sapien_pose(pose)
         for entity in self._objects.values():

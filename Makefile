@@ -1,0 +1,44 @@
+# Every target sets up what it needs, into .venv and the user's cache.
+PYTHON ?= python3
+DIR ?= runs/demo
+BIN := .venv/bin
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: demo test test-browser test-lerobot lab docs export
+
+demo: .venv/.core  ## The whole pipeline on the stand-in rig. ARGS="--rig-seed 1" passes options.
+	$(BIN)/compsim demo "$(DIR)" $(ARGS)
+
+test: .venv/.dev  ## Every notebook, ruff, mypy, and that compsim/ matches nbs/.
+	@$(BIN)/python tools/run_tests.py
+
+test-browser: .venv/.dev  ## The widgets, clicked through in JupyterLab. Needs Chromium.
+	$(BIN)/python tools/check_widgets.py
+
+test-lerobot: .venv/.dev  ## An export, read by lerobot in an environment of its own (7 GB).
+	$(BIN)/python tools/check_lerobot.py
+
+lab: .venv/.dev  ## The tutorial, in JupyterLab.
+	$(BIN)/jupyter lab nbs/01_calibration.ipynb --ServerApp.root_dir=. $(ARGS)
+
+docs: .venv/.dev  ## The site, in _docs, and README.md.
+	$(BIN)/python tools/build_docs.py
+
+export: .venv/.dev  ## After editing a notebook: format and clean it, and write compsim/.
+	$(BIN)/ruff format nbs tools setup.py
+	$(BIN)/nbdev_clean
+	$(BIN)/nbdev_export
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "compsim needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/.core: settings.ini setup.py constraints.txt | $(BIN)/pip
+	@echo "Installing compsim into .venv. This takes a few minutes, once."
+	$(BIN)/pip install --quiet -c constraints.txt -e .
+	@touch $@
+
+.venv/.dev: settings.ini setup.py constraints.txt | $(BIN)/pip
+	@echo "Installing compsim and its tools into .venv. This takes a few minutes, once."
+	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev]'
+	@touch $@ .venv/.core

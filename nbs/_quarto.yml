@@ -1,0 +1,45 @@
+project:
+  type: website
+  output-dir: _docs
+
+format:
+  html:
+    theme: cosmo
+    toc: true
+    keep-md: false
+
+website:
+  title: compsim
+  description: Turn a few robot demonstrations into hundreds
+  navbar:
+    background: primary
+    search: true
+  sidebar:
+    style: floating
+    collapse-level: 1
+    contents:
+      - index.ipynb
+      - section: Tutorial
+        contents: "0*.ipynb"
+      - section: Guides
+        contents: "guides/*.ipynb"
+      - section: Reference
+        contents:
+          - pipeline.ipynb
+          - package.ipynb
+          - {section: core, contents: "core/*.ipynb"}
+          - {section: data, contents: "data/*.ipynb"}
+          - {section: formats, contents: "formats/*.ipynb"}
+          - {section: robot, contents: "robot/*.ipynb"}
+          - {section: sim, contents: "sim/*.ipynb"}
+          - {section: tasks, contents: "tasks/*.ipynb"}
+          - {section: rigs, contents: "rigs/*.ipynb"}
+          - {section: calib, contents: "calib/*.ipynb"}
+          - {section: outline, contents: "outline/*.ipynb"}
+          - {section: align, contents: "align/*.ipynb"}
+          - {section: pairing, contents: "pairing/*.ipynb"}
+          - {section: models, contents: "models/*.ipynb"}
+          - {section: metrics, contents: "metrics/*.ipynb"}
+          - {section: widgets, contents: "widgets/*.ipynb"}
+          - {section: app, contents: "app/*.ipynb"}
+          - {section: cli, contents: "cli/*.ipynb"}
