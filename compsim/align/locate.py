@@ -108,7 +108,7 @@ def _likeness(twin: Twin, still: _Still, model: ObjectModel) -> Array:
     near, rival = _squared_gap(tones, own), _squared_gap(tones, [*desk, *others]) + 1e-6
     return np.asarray(still.seen * np.exp(-((near / 0.5**2) ** 2)) / (1 + (near / rival) ** 2))
 
-# %% ../../nbs/align/locate.ipynb #bcf52595
+# %% ../../nbs/align/locate.ipynb #c91dfcbf
 def _minimise(
     cost: Callable[[Place], float], model: ObjectModel, start: Place, step: float, within: float
 ) -> Place:
@@ -167,8 +167,12 @@ def _cover(still: _Still, model: ObjectModel, likeness: Array, start: Place) -> 
     def cost(place: Place) -> float:
         return float(-gain @ (0.5 + depth_inside(still.outline(model, place), pixels) / 3).clip(0, 1))
 
-    turned = min((start._replace(yaw=yaw) for yaw in np.arange(0, period or 0.1, np.pi / 12)), key=cost)
-    place = _minimise(cost, model, turned, min(model.size[:2]) / 5, 0.001)
+    turns = [start._replace(yaw=yaw) for yaw in np.arange(0, period or 0.1, np.pi / 12)]
+    # A lopsided object's bulk is not at its centre, so its first fit misleads: it gets a try every sixth of a turn.
+    tries = turns[::4] if period > np.pi else [min(turns, key=cost)]
+    place = min(
+        (_minimise(cost, model, turned, min(model.size[:2]) / 5, 0.001) for turned in tries), key=cost
+    )
     x, y = (pixels := still.around(model, place, 0.25 * breadth + 1)).T
     depth, seen, like = depth_inside(still.outline(model, place), pixels), still.seen[y, x], likeness[y, x]
     inside, outside = seen & (depth > 0), seen & (depth < -1)
