@@ -14,7 +14,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, Pos
 from .errors import choose
 from .files import PathLike, Settings, read_yaml, unstamp
 
-# %% ../../nbs/core/config.ipynb #3a9765c9
+# %% ../../nbs/core/config.ipynb #2678581a
 _Side = Annotated[int, Field(ge=16, le=4096)]
 _Width = Annotated[int, Field(gt=0, multiple_of=8)]
 
@@ -41,7 +41,7 @@ class Sim2RealSettings(Settings):
     pixel_width: _Width = 16  # channels of the head that turns patches back into pixels
     sampling_steps: PositiveInt = 1
     object_weight: PositiveFloat = 10  # of an object's pixels in the loss
-    training: Training = Training(steps=1500, batch=4, learning_rate=3e-3)
+    training: Training = Training(steps=1400, batch=3, learning_rate=5e-3)
 
 
 class PolicySettings(Settings):
@@ -59,9 +59,9 @@ class PolicySettings(Settings):
     sampling_steps: PositiveInt = 4
     noise_draws: PositiveInt = 2  # noise levels trained on each encoded observation
     joint_noise: NonNegativeFloat = 0.02  # added to the readings in training, in radians
-    early_boost: NonNegativeFloat = 4  # how much more often an episode's first frames are drawn
+    early_boost: NonNegativeFloat = 8  # how much more often an episode's first frames are drawn
     real_share: float | None = Field(default=None, ge=0, le=1)  # Algorithm 1's α; None pools the data
-    training: Training = Training(steps=5000, batch=32, learning_rate=3e-3)
+    training: Training = Training(steps=4000, batch=32, learning_rate=3e-3)
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
