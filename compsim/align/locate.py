@@ -22,7 +22,7 @@ from ..sim.assets import object_parts
 from ..sim.camera import Camera, resize
 from ..sim.twin import ObjectModel, Twin
 
-# %% ../../nbs/align/locate.ipynb #49a366b8
+# %% ../../nbs/align/locate.ipynb #79a5d874
 _WIDEST = 640  # larger frames are scaled down to this
 
 
@@ -69,7 +69,7 @@ def _still(twin: Twin, frames: Array, state: Array | None) -> _Still:
         seen = ~np.array([arm_pixels(twin, row, size) for row in np.atleast_2d(state)])
     weights = np.broadcast_to(seen + np.float32(1e-4), (len(frames), *seen.shape[1:]))[..., None]
     picture = (np.array([resize(frame, size) for frame in frames]) * weights).sum(0) / weights.sum(0)
-    return _Still(picture, seen.any(0), twin.camera.resized(size), twin.table.height)
+    return _Still(picture, np.asarray(seen.any(0)), twin.camera.resized(size), twin.table.height)
 
 # %% ../../nbs/align/locate.ipynb #93a92946
 def _tone(colors: Array) -> Array:

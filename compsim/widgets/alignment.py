@@ -130,7 +130,7 @@ class _Sizes(widgets.VBox):
             box.value, box.description = round(side * 1000, 3), f"{label} (mm)"
             box.layout.display = None if label else "none"
 
-# %% ../../nbs/widgets/alignment.ipynb #12e729a1
+# %% ../../nbs/widgets/alignment.ipynb #090f53c2
 class _Places(widgets.HBox):
     hint = "Click the object's middle, and it goes to the nearest node."
 
@@ -169,7 +169,7 @@ class _Places(widgets.HBox):
         spot = camera.unproject((x, y), table.height + owner._model.size[2] / 2)[:2]
         if not on_desk(table, spot):
             raise CompsimError("That click is off the desk. Click among the dots.")
-        owner.scene[owner._name] = snap(Place(*spot.tolist(), np.radians(self.angle.value)))
+        owner.scene[owner._name] = snap(Place(float(spot[0]), float(spot[1]), np.radians(self.angle.value)))
 
     def refresh(self) -> None:
         if place := self._owner.scene.get(self._owner.object.value):
