@@ -56,7 +56,7 @@ def _tracks(twin: Twin, camera: Camera, states: Array) -> tuple[Array, Array]:
     inside = ((pixels > 3) & (pixels < np.array(lens.size) - 4)).all(-1)
     return pixels, ahead & inside & (((pose[:3, 3] - world) * np.hstack(facing)).sum(-1) > 0)
 
-# %% ../../nbs/pairing/delay.ipynb #c074bfd5
+# %% ../../nbs/pairing/delay.ipynb #3fe389cc
 DELAYS = np.linspace(-0.3, 0.6, 91)  # the seconds that are tried
 
 
@@ -83,7 +83,7 @@ def flicker(twin: Twin, episode: Episode) -> Array:
         )
         where = track((times[step] - DELAYS).clip(times[0], times[steps[-1]])).astype(np.float32)
         colors = cv2.remap(picture, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        visible = seen[max(0, index - 2) : index + 2].all(0)
+        visible = np.asarray(seen[max(0, index - 2) : index + 2].all(0))
         for old_colors, was_visible in earlier[-4::3]:
             change = cv2.transform(cv2.absdiff(colors, old_colors), np.ones((1, 3)) / 3)
             total += np.minimum(change, 30) @ (visible & was_visible)

@@ -19,7 +19,7 @@ from .follow import pictures_at
 from ..sim.camera import Camera, resize
 from ..sim.twin import Twin
 
-# %% ../../nbs/pairing/score.ipynb #4ebc59b5
+# %% ../../nbs/pairing/score.ipynb #66c95147
 _WIDTH, _MOMENTS, _REACH = 160, 14, 12  # the working width, the pictures compared, and the pixels searched
 
 
@@ -38,9 +38,10 @@ def _arm_match(real: Array, parts: Array) -> tuple[float, float] | None:
         return None
     changed = (np.abs(real[before].astype(np.float32) - real[after]).max(-1) / 40).clip(0, 1) ** 2
     # One tall picture of all the changes, so that a single search serves every moment.
-    inner = np.vstack(np.pad(expected, ((0, 0), (0, _REACH), (0, 0))))
-    outer = np.pad(np.vstack(np.pad(changed, ((0, 0), (0, _REACH), (0, 0)))), _REACH)
-    _, best, _, where = cv2.minMaxLoc(cv2.matchTemplate(outer, inner, cv2.TM_CCOEFF_NORMED))
+    inner, outer = (
+        np.pad(one, ((0, 0), (0, _REACH), (0, 0))).reshape(-1, _WIDTH) for one in (expected, changed)
+    )
+    _, best, _, where = cv2.minMaxLoc(cv2.matchTemplate(np.pad(outer, _REACH), inner, cv2.TM_CCOEFF_NORMED))
     return best, float(np.hypot(*(np.array(where) - _REACH)))
 
 # %% ../../nbs/pairing/score.ipynb #fa396d0c

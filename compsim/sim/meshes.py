@@ -99,7 +99,7 @@ class _Beside:
 
     __getitem__ = get
 
-# %% ../../nbs/sim/meshes.ipynb #16a3a796
+# %% ../../nbs/sim/meshes.ipynb #4ad5eedb
 def read_mesh(path: PathLike) -> list[Surface]:
     """A file's surfaces in its own units. glTF, whose up is +y by definition, is stood up along +z."""
     import trimesh
@@ -115,8 +115,8 @@ def read_mesh(path: PathLike) -> list[Surface]:
         data = (
             _tidy(read_text(path)) if suffix == ".obj" and path.stat().st_size < 2**26 else path.read_bytes()
         )
-        scene = trimesh.load(io.BytesIO(data), suffix[1:], beside, force="scene", process=False)  # type: ignore[arg-type]
-        meshes = [mesh for mesh in scene.dump() if len(getattr(mesh, "faces", ()))]  # type: ignore[attr-defined]
+        scene = trimesh.load(io.BytesIO(data), suffix[1:], beside, force="scene", process=False)
+        meshes = [mesh for mesh in scene.dump() if len(getattr(mesh, "faces", ()))]
         surfaces = [_surface(mesh) for mesh in meshes]
     except Exception as error:  # each of trimesh's readers fails in its own way
         cause = f"needs {beside.missing[0]}" if beside.missing else "is cut off or damaged"

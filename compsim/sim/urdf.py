@@ -95,7 +95,7 @@ def _surfaces(link: Element, robot: Element, urdf: Path, kind: str = "visual") -
         found = []
     return _surfaces(link, robot, urdf, "collision") if can_fall_back and not found else found
 
-# %% ../../nbs/sim/urdf.ipynb #df422af0
+# %% ../../nbs/sim/urdf.ipynb #10f68ba5
 class _Link(NamedTuple):
     to_root: Array  # with all joints at zero
     joints: tuple[
@@ -107,7 +107,7 @@ class _Link(NamedTuple):
 def _walk(robot: Element, urdf: Path) -> list[_Link]:
     links = {link.attrib["name"]: link for link in robot.findall("link")}
     joints = [
-        (joint, *(joint.findall(end)[0].attrib["link"] for end in ("parent", "child")))
+        (joint, joint.findall("parent")[0].attrib["link"], joint.findall("child")[0].attrib["link"])
         for joint in robot.findall("joint")
     ]
     if len(roots := links.keys() - {child for _, _, child in joints}) != 1:

@@ -43,8 +43,8 @@ def show_pair(pair: Pair, step: int) -> Shown:
         panels = sim.frames[step], picture, _outlined(picture, sim.segmentation[step])
         return show(*panels, titles=["twin", real.origin, "twin's outlines"], height=_HEIGHT)
 
-# %% ../../nbs/widgets/pairs.ipynb #179ed9b1
-class PairsWidget(ipywidgets.VBox):  # type: ignore[misc]
+# %% ../../nbs/widgets/pairs.ipynb #62278e6b
+class PairsWidget(ipywidgets.VBox):
     """Choose a `pair`, drag or play its `step`, and read its `verdict`."""
 
     def __init__(self, pairs: Sequence[Pair]) -> None:
