@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['train_policy']
 
-# %% ../nbs/07_dp_training.ipynb #46d15865
+# %% ../nbs/07_dp_training.ipynb #a429a651
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -20,14 +20,15 @@ from .core.files import PathLike, digest
 from .core.geometry import Array
 from .core.stage import stage_folder
 from .data.episode import Dataset, episode_paths, open_episode
+from .data.pairs import usable_episodes
 from .data.store import load_alike, spill
 from .models.checkpoint import model_path
 from .models.policy import DiffusionPolicy
 from .models.training import fit, seeded
 from .robot.kinematics import ARM_WIDTH
-from .sim.camera import Size, resize
+from .sim.camera import Size, resize, same_shape
 
-# %% ../nbs/07_dp_training.ipynb #6feba6f8
+# %% ../nbs/07_dp_training.ipynb #8f98c6fb
 def _chances(seconds: Array, is_real: Array, settings: PolicySettings) -> Array:
     weights = 1 + settings.early_boost * np.exp(-seconds / 1.5)
     if settings.real_share is not None and is_real.any() and not is_real.all():
@@ -48,6 +49,11 @@ def _goals(actions: Array) -> Array:
 def _pictures(paths: Sequence[Path], size: Size) -> Iterator[Array]:
     for path in paths:
         with open_episode(path) as episode:
+            if not same_shape(size, episode.size):
+                raise CompsimError(
+                    f"{path} has {episode.size[0]}x{episode.size[1]} pictures, which {size[0]}x{size[1]} would stretch. "
+                    "Give a --size of your camera's shape, and generate with your own twin."
+                )
             yield from (resize(frame, size) for frame in episode.frames)
 
 
@@ -87,7 +93,7 @@ class _Mixture:
             )
         ]
 
-# %% ../nbs/07_dp_training.ipynb #ecb0571f
+# %% ../nbs/07_dp_training.ipynb #89f0d8ac
 def _disturb(
     frames: Tensor, states: Tensor, joint_noise: float, generator: torch.Generator
 ) -> tuple[Tensor, Tensor]:
@@ -103,14 +109,14 @@ def _disturb(
 
 
 def train_policy(
-    real: Dataset,
+    real: Dataset,  # a folder of pairs stands for its kept ones
     generated: Dataset,  # simulated or pseudo-real; either dataset may be an empty list
     out: PathLike,
     settings: PolicySettings | None = None,
     size: Size = (96, 72),  # at which the policy sees
 ) -> Path:
     """Train a Diffusion Policy, and return its file."""
-    settings, real, generated = settings or PolicySettings(), episode_paths(real), episode_paths(generated)
+    settings, real, generated = settings or PolicySettings(), usable_episodes(real), episode_paths(generated)
     if not real and not generated:
         raise CompsimError("There are no episodes to train on. Give real ones, generated ones or both.")
     with stage_folder(

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Generated', 'generate']
 
-# %% ../nbs/05_primitive_generation.ipynb #e207f74c
+# %% ../nbs/05_primitive_generation.ipynb #4d5c4fea
 import functools
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,7 +14,7 @@ from .core.errors import CompsimError
 from .core.files import PathLike, read_json, stamp, unstamp, write_json
 from .core.jobs import run_jobs
 from .core.stage import stage_folder
-from .data.episode import Episode, episode_path, save_episode
+from .data.episode import Episode, episode_path, refuse_surplus, save_episode
 from .sim.camera import Size
 from .sim.film import act_out, film
 from .sim.twin import Twin, twin_recipe
@@ -59,7 +59,7 @@ class _Job:
 def _save_motion(motion: Episode, path: Path) -> Path:
     return save_episode(path, motion)
 
-# %% ../nbs/05_primitive_generation.ipynb #f43d6c91
+# %% ../nbs/05_primitive_generation.ipynb #68833a45
 @dataclass(frozen=True)
 class Generated:
     """The episodes kept, and how many scenes were drawn to get them."""
@@ -110,4 +110,5 @@ def generate(
             run_jobs(job.run, untried, "Generating", workers)
             kept += [path for n in numbers if (path := episode_path(folder, n)).exists()]
             attempted = numbers.stop
+        refuse_surplus(folder, kept)
         return Generated(kept, attempted)

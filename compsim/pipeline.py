@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['REGIMES', 'Pipeline']
 
-# %% ../nbs/pipeline.ipynb #71bcb711
+# %% ../nbs/pipeline.ipynb #accc155f
 import functools
 from collections.abc import Callable
 from pathlib import Path
@@ -15,6 +15,7 @@ from .alignment import align_rig
 from .calibration import calibrate_rig
 from .core.errors import choose
 from .core.workspace import Workspace
+from .data.pairs import load_pairs
 from .dp_training import train_policy
 from .generation import generate
 from .metrics.success import Trial
@@ -27,7 +28,7 @@ from .sim.twin import Twin, load_twin
 from .sim2real import train_sim2real
 from .tasks.registry import get_task
 
-# %% ../nbs/pipeline.ipynb #0a5ce872
+# %% ../nbs/pipeline.ipynb #b6e59cc1
 REGIMES = ("real10", "real10_sim200", "real10_pseudo200")
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
@@ -136,10 +137,15 @@ class Pipeline:
         )
 
     def regime_data(self, regime: str) -> tuple[list[Path], list[Path]]:
-        """A regime's real and generated episodes. The real ones are the first half of the demonstrations."""
+        """A regime's real and generated episodes. Half the demonstrations are used, from those that replay kept."""
         sources: tuple[Callable[[], list[Path]], ...] = (list, self.generated, self.pseudo_real)
         generated = choose(regime, dict(zip(REGIMES, sources, strict=True)), "regime")
-        return self.demonstrations()[: self.config.demonstrations // 2], generated()
+        kept = [
+            path
+            for path, pair in zip(self.demonstrations(), load_pairs(self.pairs()), strict=True)
+            if pair.kept
+        ]
+        return kept[: self.config.demonstrations // 2], generated()
 
     @_once
     def policy(self, regime: str) -> Path:

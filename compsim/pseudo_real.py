@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['convert']
 
-# %% ../nbs/06_pseudo_real.ipynb #7a2f3098
+# %% ../nbs/06_pseudo_real.ipynb #e7ff25ba
 import functools
 from dataclasses import replace
 from pathlib import Path
@@ -15,11 +15,11 @@ from .core.files import PathLike, digest
 from .core.jobs import run_jobs
 from .core.stage import stage_folder
 from .data.episode import Dataset, episode_paths, open_episode, write_episode
-from .models.checkpoint import model_path
+from .models.checkpoint import model_path, model_workers
 from .models.dit import Guidance, NeuralSimulator
 from .models.repaint import repaint
 
-# %% ../nbs/06_pseudo_real.ipynb #e7e223fe
+# %% ../nbs/06_pseudo_real.ipynb #007f1818
 def _convert_one(
     model: Path, model_digest: str, guidance: Guidance | None, folder: Path, source: Path
 ) -> None:
@@ -60,6 +60,6 @@ def convert(
             functools.partial(_convert_one, path, digest(path), guidance, folder),
             missing,
             "Converting",
-            workers,
+            model_workers(workers),
         )
         return [folder / source.name for source in sources]

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['run_trial', 'evaluate']
 
-# %% ../nbs/08_real_eval.ipynb #820be143
+# %% ../nbs/08_real_eval.ipynb #3c01846c
 import functools
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -20,7 +20,7 @@ from .core.jobs import run_jobs
 from .core.stage import stage_folder
 from .data.episode import Place, Scene
 from .metrics.success import Trial
-from .models.checkpoint import model_path
+from .models.checkpoint import model_path, model_workers
 from .models.policy import DiffusionPolicy
 from .rigs.rig import Rig, running
 from .sim.camera import resize
@@ -59,7 +59,7 @@ def run_trial(
                 frames.append(resize(rig.frame(), policy.size))
         return rig.verdict(task)
 
-# %% ../nbs/08_real_eval.ipynb #6e3c9203
+# %% ../nbs/08_real_eval.ipynb #2e95d40f
 def _trial_path(folder: Path, split: Split, number: int) -> Path:
     return folder / f"{split}_{number:03d}.json"
 
@@ -100,5 +100,5 @@ def evaluate(
         wanted = [(split, number) for split in splits for number in range(trials)]
         missing = [which for which in wanted if not _trial_path(folder, *which).exists()]
         work = functools.partial(_run_and_store, rig, path, task, stream, folder)
-        run_jobs(work, missing, f"Evaluating {folder.name}", workers if rig.copyable else 1)
+        run_jobs(work, missing, f"Evaluating {folder.name}", model_workers(workers) if rig.copyable else 1)
         return [_load_trial(_trial_path(folder, *which)) for which in wanted]

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -22,8 +23,7 @@ async def install_quarto(prefix: Path) -> None:
     await rattler.install(packages, prefix, show_progress=False)
 
 
-def main() -> int:
-    os.chdir(Path(__file__).resolve().parent.parent)
+def build() -> int:
     if shutil.which("quarto"):
         return subprocess.run(["bash", "-c", BUILD]).returncode
     prefix = cache_folder() / "quarto"
@@ -31,8 +31,21 @@ def main() -> int:
         print(f"Fetching Quarto from conda-forge into {prefix} (about 500 MB on disk).", flush=True)
         asyncio.run(install_quarto(prefix))
         (prefix / "ready").touch()
-    env = {**os.environ, "CONDA_PREFIX": str(prefix), "PATH": f"{os.environ['PATH']}{os.pathsep}{prefix / 'bin'}"}
+    env = {
+        **os.environ,
+        "CONDA_PREFIX": str(prefix),
+        "PATH": f"{os.environ['PATH']}{os.pathsep}{prefix / 'bin'}",
+    }
     return subprocess.run(["bash", "-c", f"{ACTIVATE}; {BUILD}"], env=env).returncode
+
+
+def main() -> int:
+    os.chdir(Path(__file__).resolve().parent.parent)
+    status, readme = build(), Path("README.md")
+    # Links in nbs/index.ipynb are relative to nbs/, and the README lies one folder up.
+    text = re.sub(r"\]\((?!https?:|#|nbs/)(?:\./)?", "](nbs/", readme.read_text(encoding="utf-8"))
+    readme.write_text(text, encoding="utf-8")
+    return status
 
 
 if __name__ == "__main__":

@@ -17,14 +17,17 @@ def notebook_results() -> list[bool]:
     """One outcome per notebook. `nbdev_test` has no count and no deadline, so both are added here."""
     expected = [path for path in (ROOT / "nbs").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts]
     threads = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "LP_NUM_THREADS"], "1")
-    with subprocess.Popen(
-        ["nbdev_test", "--do_print", "--timing"],
-        env={**threads, **os.environ, "PYTHONUNBUFFERED": "1"},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        start_new_session=True,
-    ) as run:
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        subprocess.Popen(
+            ["nbdev_test", "--do_print", "--timing"],
+            env={**threads, **os.environ, "PYTHONUNBUFFERED": "1", "TMPDIR": scratch},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            start_new_session=True,
+        ) as run,
+    ):
         try:
             output, _ = run.communicate(timeout=DEADLINE_SECONDS)
         except (subprocess.TimeoutExpired, KeyboardInterrupt):
@@ -72,6 +75,10 @@ def main() -> int:
     ]
     print("$ nbdev_test  (several minutes; notebooks that take 10 s or more are listed)", flush=True)
     results += notebook_results()
+    if not os.environ.get("COMPSIM_REFERENCE_DATA"):
+        print(
+            "COMPSIM_REFERENCE_DATA is not set, so the cells that read other people's real data did not run."
+        )
     print(f"{results.count(True)} passed, {results.count(False)} failed")
     return 0 if all(results) else 1
 

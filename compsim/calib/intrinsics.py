@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['read_intrinsics', 'write_intrinsics', 'parse_intrinsics', 'fit_intrinsics']
 
-# %% ../../nbs/calib/intrinsics.ipynb #082b8a15
+# %% ../../nbs/calib/intrinsics.ipynb #b26039d4
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -19,12 +19,12 @@ import yaml
 from .boards import Board, Corners, find_corners
 from .pose import on_one_line
 from ..core.errors import CompsimError
-from ..core.files import PathLike, read_text, stamp, unstamp, write_yaml
+from ..core.files import PathLike, read_text, stamp, unstamp, untab, write_yaml
 from ..core.geometry import Array
 from ..sim.camera import Intrinsics, Size
 from ..sim.twin import load_twin
 
-# %% ../../nbs/calib/intrinsics.ipynb #3944ba23
+# %% ../../nbs/calib/intrinsics.ipynb #c17fa5cd
 def _plain(name: str) -> str:
     return re.sub(r"[^a-z0-9]", "", name.lower())
 
@@ -59,8 +59,7 @@ def _tree(path: PathLike) -> Any:
             return _from_xml(ElementTree.fromstring(re.sub(r"^\s*<\?xml.*?\?>", "", text)))
         text = re.sub(r"(?m)^\s*%YAML.*$|(^|\s)//.*$", lambda found: "\n" * found[0].count("\n"), text)
         text = re.sub(r"(?s)/\*.*?\*/", "", text).translate(str.maketrans("“”‘’", "\"\"''"))
-        indent = re.search(r"(?m)^ +(?=\S)", text)  # a tab stands for the file's own indent
-        nodes = yaml.compose_all(text.expandtabs(len(indent[0]) if indent else 4), yaml.BaseLoader)
+        nodes = yaml.compose_all(untab(text), yaml.BaseLoader)
         return next(filter(None, map(_from_yaml, nodes)), "")
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""

@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['COMMANDS']
 
-# %% ../../nbs/cli/stages.ipynb #d5af2a04
+# %% ../../nbs/cli/stages.ipynb #6e534996
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, get_args
 
 from typer import Argument, Option
 
@@ -16,7 +16,7 @@ from .support import Result, Workers, parse_size, verb
 if TYPE_CHECKING:
     from compsim.core.config import Config
 
-# %% ../../nbs/cli/stages.ipynb #ae485669
+# %% ../../nbs/cli/stages.ipynb #df02870d
 _Out = Annotated[Path, Argument(help="A new folder, or one that this command left unfinished.")]
 _Task = Annotated[str | None, Option(help="A task, a setting or a Python file. Default: move_card_away.")]
 _Preset = Annotated[str | None, Option(help="smoke, cpu or gpu. Default: cpu.")]
@@ -48,10 +48,9 @@ def _demo(
 ) -> Result:
     """Run the whole pipeline, and leave results.json and report.html. Stopped and started again, it continues."""
     from compsim.core.workspace import Workspace
-    from compsim.tasks.registry import get_task
+    from compsim.tasks.registry import task_key
 
-    get_task(task or "move_card_away")  # refuse a wrong name before it is written into the config
-    workspace = Workspace(folder, task=task, preset=preset, rig=rig, rig_seed=rig_seed)
+    workspace = Workspace(folder, task=task and task_key(task), preset=preset, rig=rig, rig_seed=rig_seed)
 
     from compsim.app.demo import run_demo
     from compsim.pipeline import Pipeline
@@ -63,10 +62,12 @@ def _demo(
 def _init(folder: _Out, task: _Task = None, preset: _Preset = None, rig_seed: _RigSeed = None) -> Result:
     """Start a workspace, with a config.yaml to edit before `compsim demo`."""
     from compsim.core.workspace import Workspace
-    from compsim.tasks.registry import get_task
+    from compsim.tasks.registry import task_key
 
-    get_task(task or "move_card_away")
-    return {"config": Workspace(folder, task=task, preset=preset, rig_seed=rig_seed).root / "config.yaml"}
+    return {
+        "config": Workspace(folder, task=task and task_key(task), preset=preset, rig_seed=rig_seed).root
+        / "config.yaml"
+    }
 
 
 @verb
@@ -76,7 +77,7 @@ def _doctor() -> Result:
 
     return examine()
 
-# %% ../../nbs/cli/stages.ipynb #8facfd10
+# %% ../../nbs/cli/stages.ipynb #bbff5dd4
 @verb
 def _record(
     out: _Out,
@@ -162,7 +163,10 @@ def _convert(
 @verb
 def _train_policy(
     out: _Out,
-    real: Annotated[list[Path] | None, Option(help="Real episodes. May be repeated.")] = None,
+    real: Annotated[
+        list[Path] | None,
+        Option(help="Real episodes, or a folder of pairs, of which the kept ones are used. May be repeated."),
+    ] = None,
     generated: Annotated[
         list[Path] | None, Option(help="Simulated or pseudo-real episodes. May be repeated.")
     ] = None,
@@ -184,6 +188,10 @@ def _evaluate(
     policy: Annotated[Path, Argument(help="What `compsim train-policy` made.")],
     out: _Out,
     trials: Annotated[int | None, Option(min=1, help="Per split. Default: the preset's.")] = None,
+    split: Annotated[
+        list[str] | None,
+        Option(help="in_domain, ood or new_object. May be repeated. Default: the first two."),
+    ] = None,
     validation: Annotated[
         bool, Option("--validation", help="Use the scenes for tuning, not the fixed trials.")
     ] = False,
@@ -194,16 +202,22 @@ def _evaluate(
     config: _Config = None,
     workers: Workers = None,
 ) -> Result:
-    """Run a policy on a rig, in-domain and out-of-domain."""
+    """Run a policy on a rig, over fixed lists of trials."""
+    from compsim.core.errors import choose
     from compsim.metrics.success import tally
     from compsim.real_eval import evaluate
     from compsim.rigs.stand_in import make_rig
     from compsim.tasks.registry import get_task
+    from compsim.tasks.task import Split
 
     settings = _config(config, preset, task=task, rig=rig, rig_seed=rig_seed, trials=trials)
     chosen, stream = get_task(settings.task), "validation" if validation else "trials"
+    splits = [
+        choose(name, {known: known for known in get_args(Split)}, "split")
+        for name in split or ["in_domain", "ood"]
+    ]
     outcomes = evaluate(
-        policy, make_rig(settings, chosen), chosen, out, settings.trials, stream=stream, workers=workers
+        policy, make_rig(settings, chosen), chosen, out, settings.trials, splits, stream, workers
     )
     return {"rig": settings.rig, "rig_seed": settings.rig_seed, **tally(outcomes)}
 

@@ -14,8 +14,9 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, Pos
 from .errors import choose
 from .files import PathLike, Settings, read_yaml, unstamp
 
-# %% ../../nbs/core/config.ipynb #2678581a
+# %% ../../nbs/core/config.ipynb #6410176c
 _Side = Annotated[int, Field(ge=16, le=4096)]
+_Decay = Annotated[float, Field(ge=0, lt=1)]
 _Width = Annotated[int, Field(gt=0, multiple_of=8)]
 
 
@@ -26,7 +27,7 @@ class Training(Settings):
     batch: PositiveInt
     learning_rate: PositiveFloat
     warmup: NonNegativeInt = 100
-    betas: tuple[float, float] = (0.9, 0.99)
+    betas: tuple[_Decay, _Decay] = (0.9, 0.99)
     seed: NonNegativeInt = 0
 
 
@@ -42,6 +43,12 @@ class Sim2RealSettings(Settings):
     sampling_steps: PositiveInt = 1
     object_weight: PositiveFloat = 10  # of an object's pixels in the loss
     training: Training = Training(steps=1400, batch=3, learning_rate=5e-3)
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if self.width % self.heads:
+            raise ValueError("width must be a multiple of heads")
+        return self
 
 
 class PolicySettings(Settings):
@@ -80,7 +87,7 @@ class PolicySettings(Settings):
 class Config(Settings):
     """A whole experiment."""
 
-    preset: str = "cpu"  # where these numbers started from; a label only
+    preset: str = "cpu"  # where these numbers started from
     task: str = "move_card_away"
     rig: Literal["stand-in"] = "stand-in"
     rig_seed: NonNegativeInt = 0

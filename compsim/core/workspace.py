@@ -18,7 +18,10 @@ from .config import load_config, make_config
 from .errors import CompsimError
 from .files import PathLike, stamp, write_yaml
 
-# %% ../../nbs/core/workspace.ipynb #2654db12
+# %% ../../nbs/core/workspace.ipynb #e1dec3a9
+_COMMENT = "Edit freely. A finished stage that an edit affects will say so.\n`preset` only fills in keys that you delete."
+
+
 class Workspace:
     """Open the workspace at `root`, or start one. Given `choices` must agree with a config that exists."""
 
@@ -46,16 +49,14 @@ class Workspace:
         self.evaluation = self.root / "evaluation"
 
     def _start(self, path: Path, choices: Mapping[str, Any]) -> None:
+        if self.root.is_file():
+            raise CompsimError(f"{self.root} is a file, and a workspace is a folder. Choose another name.")
         if self.root.is_dir() and any(not entry.name.startswith(".") for entry in self.root.iterdir()):
             raise CompsimError(
                 f"{self.root} holds other files and no config.yaml. Choose a new or empty folder."
             )
         config = make_config(choices, "the options").model_dump(mode="json")
-        write_yaml(
-            path,
-            stamp("config", 1, config),
-            "Edit freely. A finished stage that an edit affects will say so.",
-        )
+        write_yaml(path, stamp("config", 1, config), _COMMENT)
 
 # %% ../../nbs/core/workspace.ipynb #873b55a9
 def tutorial_workspace() -> Workspace:

@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['Origin', 'DESK', 'WALL', 'ARM_IDS', 'GRIPPER_IDS', 'FIRST_OBJECT', 'Scene', 'Dataset', 'Place', 'arm_mask',
            'object_mask', 'Episode', 'EpisodeWriter', 'write_episode', 'save_episode', 'open_episode', 'load_episode',
-           'episode_path', 'episode_paths']
+           'episode_path', 'episode_paths', 'refuse_surplus']
 
-# %% ../../nbs/data/episode.ipynb #455261fd
+# %% ../../nbs/data/episode.ipynb #985f6764
 import json
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args
@@ -22,6 +22,8 @@ import numpy as np
 from ..core.errors import CompsimError
 from ..core.files import PathLike, atomic_path, stamp, unstamp
 from ..core.geometry import Array
+from ..core.jobs import say
+from ..core.stage import is_unfinished
 from ..robot.kinematics import ARM_WIDTH
 
 # %% ../../nbs/data/episode.ipynb #9d193b3d
@@ -124,7 +126,7 @@ def _check(episode: Episode) -> None:
     if len(back := np.flatnonzero(np.diff(episode.timestamps) <= 0)):
         raise CompsimError(f"Timestamps do not advance after step {back[0]}. Repair or drop this episode.")
 
-# %% ../../nbs/data/episode.ipynb #fd4146b1
+# %% ../../nbs/data/episode.ipynb #779aaae9
 class EpisodeWriter:
     """An episode on its way to disk: `add` each picture, then `finish`."""
 
@@ -170,9 +172,24 @@ class EpisodeWriter:
         )
 
 
+def _damaged(path: PathLike) -> CompsimError:
+    return CompsimError(f"{path} is cut off or damaged. Restore it, or remove it and make it again.")
+
+
+class _Stack(h5py.Dataset):  # type: ignore[misc]
+    def __getitem__(self, index: Any) -> Any:
+        try:
+            return super().__getitem__(index)
+        except OSError as error:  # named here, because the reader may have several episodes open
+            raise _damaged(self.file.filename) from error
+
+
 def _pictures(file: h5py.File) -> dict[str, Any]:
     empty = {"frames": (0, 0, 0, 3), "segmentation": (0, 0, 0)}
-    return {name: file.get(name, np.zeros(shape, np.uint8)) for name, shape in empty.items()}
+    return {
+        name: _Stack(file[name].id) if name in file else np.zeros(shape, np.uint8)
+        for name, shape in empty.items()
+    }
 
 
 @contextmanager
@@ -192,7 +209,7 @@ def save_episode(path: PathLike, episode: Episode) -> Path:
         writer.finish(episode)
     return Path(path)
 
-# %% ../../nbs/data/episode.ipynb #08598c35
+# %% ../../nbs/data/episode.ipynb #2426b536
 def _read(file: h5py.File, path: PathLike) -> Episode:
     stamped = unstamp("episode", 1, dict(file.attrs), path)
     try:
@@ -212,15 +229,16 @@ def open_episode(path: PathLike) -> Iterator[Episode]:
     """An episode whose pictures are read on demand."""
     if not Path(path).is_file():
         raise CompsimError(f"There is no episode file at {path}. Check the path.")
-    try:
-        with h5py.File(path, "r") as file:
-            yield _read(file, path)
-    except OSError as error:
-        if error.errno:  # the system's errors are numbered; HDF5's complaints about a file are not
-            raise
-        raise CompsimError(
-            f"{path} is cut off or damaged. Restore it, or remove it and make it again."
-        ) from error
+    with ExitStack() as opened:
+        try:
+            episode = _read(opened.enter_context(h5py.File(path, "r")), path)
+        except (PermissionError, BlockingIOError) as error:
+            raise CompsimError(
+                f"Cannot read {path}. Check that you may, and that nothing is writing to it."
+            ) from error
+        except (OSError, KeyError, RuntimeError) as error:
+            raise _damaged(path) from error
+        yield episode
 
 
 def load_episode(path: PathLike, pictures: bool = True) -> Episode:
@@ -229,7 +247,7 @@ def load_episode(path: PathLike, pictures: bool = True) -> Episode:
         keep = slice(None if pictures else 0)
         return replace(episode, frames=episode.frames[keep], segmentation=episode.segmentation[keep])
 
-# %% ../../nbs/data/episode.ipynb #ce0e8012
+# %% ../../nbs/data/episode.ipynb #85fd8509
 Dataset = PathLike | Sequence[PathLike]
 
 
@@ -252,4 +270,17 @@ def episode_paths(
         raise CompsimError(
             f"{dataset} holds no .hdf5 episodes. For another format, run `compsim import` first."
         )
+    if is_unfinished(dataset):
+        say(
+            f"The run that was making {dataset} has not finished. Using the {len(paths)} episodes that it has so far."
+        )
     return paths
+
+
+def refuse_surplus(folder: Path, wanted: Sequence[Path]) -> None:
+    """Later stages read a whole folder, so it must not hold more episodes than were asked for."""
+    if surplus := set(folder.glob("[!.]*.hdf5")) - set(wanted):
+        raise CompsimError(
+            f"{folder} already holds {len(wanted) + len(surplus)} episodes, more than the {len(wanted)} asked for. "
+            "Choose another folder for the smaller set."
+        )

@@ -16,7 +16,7 @@ from ..core.geometry import Array
 from ..data.episode import Episode
 from .dit import Guidance, NeuralSimulator, visual_condition
 
-# %% ../../nbs/models/repaint.ipynb #bde0fd0d
+# %% ../../nbs/models/repaint.ipynb #f100fc6e
 def controls(episode: Episode) -> Array:
     """The control condition for each frame: the action, and then the joint readings."""
     return np.concatenate([episode.action, episode.state], axis=1)
@@ -31,6 +31,10 @@ def _check(model: NeuralSimulator, sim: Episode, name: str) -> None:
         found, learned = (f"{each.size[0]}x{each.size[1]} with {each.arms} arm(s)" for each in (sim, model))
         raise CompsimError(
             f"{name} is {found}, but the neural simulator learned {learned}. Generate it with that --size."
+        )
+    if abs(sim.fps / model.fps - 1) > 0.01:
+        raise CompsimError(
+            f"{name} is at {sim.fps:g} fps, but the pairs were at {model.fps:g}. Generate it with that --fps."
         )
 
 

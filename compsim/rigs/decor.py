@@ -109,7 +109,7 @@ def draw_looks(rng: np.random.Generator, table: Table, objects: Mapping[str, Obj
         labels={name: _label(rng, model.color) for name, model in objects.items()},
     )
 
-# %% ../../nbs/rigs/decor.ipynb #388fbf61
+# %% ../../nbs/rigs/decor.ipynb #2b80f4d7
 @dataclass(frozen=True)
 class Sensor:
     """Vignetting, blur, noise, exposure drift and JPEG."""
@@ -122,7 +122,7 @@ class Sensor:
     def capture(self, image: Array, seconds: float, rng: np.random.Generator) -> Array:
         """`image` as this camera delivers it, `seconds` after it was switched on."""
         height, width = image.shape[:2]
-        y, x = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]  # type: ignore[misc]
+        y, x = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
         gain = (1 - self.vignette * (x**2 + y**2) / 2) * (1 + self.drift * np.sin(0.4 * seconds))
         light = (
             cv2.GaussianBlur(image, (0, 0), self.blur * max(width / 640, 0.6))

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['record']
 
-# %% ../../nbs/rigs/recording.ipynb #f30d1843
+# %% ../../nbs/rigs/recording.ipynb #af70a822
 import functools
 from pathlib import Path
 
@@ -15,11 +15,11 @@ from ..core.errors import CompsimError
 from ..core.files import PathLike
 from ..core.jobs import run_jobs
 from ..core.stage import stage_folder
-from ..data.episode import Episode, episode_path, write_episode
+from ..data.episode import Episode, episode_path, refuse_surplus, write_episode
 from .rig import Rig, running
 from ..tasks.task import Split, Task
 
-# %% ../../nbs/rigs/recording.ipynb #75d6a243
+# %% ../../nbs/rigs/recording.ipynb #45fb5ca5
 _TAKES = 5
 
 
@@ -67,8 +67,11 @@ def record(
     workers: int | None = None,
 ) -> list[Path]:
     """Record successful demonstrations into `out` until it has `episodes` of them."""
-    with stage_folder(out, "record", rig=rig.identity, task=task.name, split=split, stream=stream) as folder:
+    with stage_folder(
+        out, "record", rig=rig.identity, task=task.recipe(), split=split, stream=stream
+    ) as folder:
         missing = [index for index in range(episodes) if not episode_path(folder, index).exists()]
         work = functools.partial(_demonstrate, rig, task, split, stream, folder)
         run_jobs(work, missing, "Recording", workers if rig.copyable else 1)
-        return [episode_path(folder, index) for index in range(episodes)]
+        refuse_surplus(folder, paths := [episode_path(folder, index) for index in range(episodes)])
+        return paths

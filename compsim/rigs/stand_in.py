@@ -86,7 +86,7 @@ _lab = functools.lru_cache(4)(_Lab)
 def _view(lab: _Lab, size: Size, supersample: int | None) -> View:
     return View(lab.truth, size, lab.looks, supersample)
 
-# %% ../../nbs/rigs/stand_in.ipynb #3d93c285
+# %% ../../nbs/rigs/stand_in.ipynb #6337f709
 class StandInRig:
     """A `Rig` with two PiPERs, a camera, an operator, calipers and a printer."""
 
@@ -133,9 +133,8 @@ class StandInRig:
         self._key = [self.seed, zlib.crc32(asked.encode())]
         self._rng = rng = np.random.default_rng(self._key)
         self._scene = {
-            name: Place(
-                *(place[:2] + _in_ball(rng, 0.01, 2)).tolist(),
-                place.yaw + float(np.radians(rng.uniform(-5, 5))),
+            name: Place._make(
+                np.add(place, [*_in_ball(rng, 0.01, 2), np.radians(rng.uniform(-5, 5))]).tolist()
             )
             for name, place in scene.items()
         }

@@ -6,13 +6,13 @@
 __all__ = ['Channel', 'Color', 'Metres', 'Extent', 'Radians', 'Tilt', 'Arm', 'Table', 'Wall', 'ObjectModel', 'Twin', 'save_twin',
            'load_twin', 'twin_recipe']
 
-# %% ../../nbs/sim/twin.ipynb #4e7b24f9
+# %% ../../nbs/sim/twin.ipynb #4a42e3bc
 import os
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from ..core.files import PathLike, Settings, digest, read_yaml, stamp, unstamp, write_yaml
 from ..core.geometry import Array, transform
@@ -60,7 +60,7 @@ class Wall(Settings):
     y: Metres = 0.35
     color: Color = (215, 215, 215)
 
-# %% ../../nbs/sim/twin.ipynb #2a3e825e
+# %% ../../nbs/sim/twin.ipynb #d96b6bab
 class ObjectModel(Settings):
     """A rigid thing that can lie on the desk."""
 
@@ -70,6 +70,11 @@ class ObjectModel(Settings):
     mass: float = Field(default=0.05, gt=0, le=20)  # kilograms
     friction: float = Field(default=0.6, ge=0, le=5)
     file: Path | None = None  # for a mesh or a URDF
+
+    @field_validator("shape", mode="before")
+    @classmethod
+    def _any_case(cls, shape: Any) -> Any:
+        return shape.strip().lower() if isinstance(shape, str) else shape
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -15,13 +15,13 @@ from ..sim.twin import ObjectModel, Twin
 from .primitives import Robot
 from .task import Region, Role, Task
 
-# %% ../../nbs/tasks/cards.ipynb #76fda176
+# %% ../../nbs/tasks/cards.ipynb #6fb7ddac
 def _carry_aside(robot: Robot) -> None:
     card = robot.objects[0]
     arm = robot.nearest_arm(card)
     robot.grasp(arm, card)
     robot.lift(arm)
-    robot.place(arm, x=0.3 if arm == "right" else -0.3, y=-0.15)
+    robot.place(arm, x=0.3 if robot.base(arm).x >= 0 else -0.3, y=-0.15)
 
 
 def _is_away(motion: Episode, twin: Twin) -> bool:

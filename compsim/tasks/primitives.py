@@ -42,7 +42,7 @@ def ready_state(arms: int) -> Array:
     turns = [-0.35, 0.35] if arms == 2 else [0]
     return np.array([[turn, 1.0, -0.85, 0, 1.1, 0, 1] for turn in turns]).ravel()
 
-# %% ../../nbs/tasks/primitives.ipynb #7588fb42
+# %% ../../nbs/tasks/primitives.ipynb #6e92d78b
 _HOVER = 0.05  # how far above a grasp the fingers pass
 _TIP_CLEARANCE = 0.005  # between the fingertips and the desk
 _TIP_SPEED = 0.3  # on average, in metres a second
@@ -79,6 +79,11 @@ class Robot:
         pose = choose(name, self._poses, "object in the scene")
         return Place(pose[0, 3], pose[1, 3], yaw_of(pose))
 
+    def base(self, arm: Side) -> Place:
+        """Where an arm is bolted."""
+        bolted = self._twin.arms[self._index(arm)]
+        return Place(*bolted.position[:2], bolted.yaw)
+
     def nearest_arm(self, name: str) -> Side:
         """The arm on the object's side of the desk. A lone arm answers to either name."""
         return (
@@ -112,7 +117,7 @@ class Robot:
         index = self._index(arm)
         if index not in self._held:
             raise PlanError(f"place: the {arm} arm holds nothing. Grasp an object first.")
-        (name, object_to_tip), (base_x, base_y, _) = self._held[index], self._twin.arms[index].position
+        (name, object_to_tip), (base_x, base_y, _) = self._held[index], self.base(arm)
         if yaw is None:
             now = self.where(name)
             yaw = now.yaw + np.arctan2(y - base_y, x - base_x) - np.arctan2(now.y - base_y, now.x - base_x)

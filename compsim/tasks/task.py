@@ -58,7 +58,7 @@ class Role:
                 return names[rng.integers(len(names))], Place(x, y, yaw)
         raise CompsimError(f"{self.known} has no room for out-of-domain starts. Widen its whole region.")
 
-# %% ../../nbs/tasks/task.ipynb #5fbccde6
+# %% ../../nbs/tasks/task.ipynb #69dc58e6
 def _checksum(function: Callable[..., object]) -> int | None:
     try:
         return zlib.crc32(inspect.getsource(function).encode())
@@ -85,14 +85,11 @@ class Task:
         return dict(role.draw(split, rng) for role in self.roles)
 
     def recipe(self) -> dict[str, Any]:
-        """What a stage remembers of the task, so that it notices an edit."""
+        """What a stage remembers of the task, so that it notices an edit (but not one to a function that these call)."""
         code = {"program": _checksum(self.program), "success": _checksum(self.success)}
-        return {
-            "name": self.name,
-            "roles": [astuple(role) for role in self.roles],
-            "seconds": self.seconds,
-            **code,
-        }
+        objects = {name: model.model_dump(exclude={"file"}) for name, model in self.objects.items()}
+        roles = [astuple(role) for role in self.roles]
+        return {"name": self.name, "objects": objects, "roles": roles, "seconds": self.seconds, **code}
 
     def furnish(self, twin: Twin) -> Twin:
         """`twin` with any of this task's objects that it lacks."""
