@@ -15,38 +15,40 @@ from typer import Argument, Option
 from .support import Result, verb
 from ..core.errors import CompsimError, choose
 
-# %% ../../nbs/cli/bench.ipynb #3f5dbf1e
-def _needed(path: Path | None, option: str) -> Path:
-    if path is None:
-        raise CompsimError(f"This benchmark reads a file that compsim does not ship. Name it with {option}.")
-    return path
-
-
+# %% ../../nbs/cli/bench.ipynb #5da62d31
 @verb
 def _bench(
-    name: Annotated[
-        str, Argument(help="calibration, alignment, replay, outline, outline-real or arm-shape.")
-    ],
+    name: Annotated[str, Argument(help="calibration, alignment, replay, outline or arm-shape.")],
     seeds: Annotated[int, Option(min=1, help="How many stand-in rigs, from seed 0.")] = 10,
     urdf: Annotated[Path | None, Option(help="For arm-shape: the maker's PiPER.")] = None,
-    episode: Annotated[Path | None, Option(help="For outline-real: the reference episode, imported.")] = None,
+    episode: Annotated[
+        Path | None, Option(help="For outline: also fit the reference episode, imported.")
+    ] = None,
     out: Annotated[Path | None, Option(help="Also write the figures to this JSON file.")] = None,
 ) -> Result:
     """Measure the twin's accuracy against the stand-in's hidden truth, or against real files."""
-    from compsim.alignment import measure_alignment
-    from compsim.calibration import calibrate_rig, measure_calibration
+    from compsim.app.bench import measure_alignment, measure_calibration, measure_outline, measure_replay
     from compsim.core.files import write_json
-    from compsim.outline.accuracy import measure_outline, measure_real_episode
-    from compsim.replay import measure_replay
+    from compsim.outline.accuracy import measure_real_episode
     from compsim.sim.arm_outline import measure_arm_outline
+
+    def outline() -> Result:
+        real = {"real_episode": measure_real_episode(episode)} if episode else {}
+        return measure_outline(range(seeds)) | real
+
+    def arm_shape() -> Result:
+        if urdf is None:
+            raise CompsimError(
+                "arm-shape needs the maker's PiPER, which compsim does not ship. Name it with --urdf."
+            )
+        return measure_arm_outline(urdf)
 
     benchmarks: dict[str, Callable[[], Result]] = {
         "calibration": lambda: measure_calibration(range(seeds)),
         "alignment": lambda: measure_alignment(range(seeds)),
         "replay": lambda: measure_replay(range(seeds)),
-        "outline": lambda: measure_outline(calibrate_rig, range(seeds)),
-        "outline-real": lambda: measure_real_episode(_needed(episode, "--episode")),
-        "arm-shape": lambda: measure_arm_outline(_needed(urdf, "--urdf")),
+        "outline": outline,
+        "arm-shape": arm_shape,
     }
     figures = choose(name, benchmarks, "benchmark")()
     if out:

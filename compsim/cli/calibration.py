@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['COMMANDS', 'print_board', 'fit_intrinsics', 'calibrate', 'calibrate_arms', 'calibrate_survey']
 
-# %% ../../nbs/cli/calibration.ipynb #7ea997a4
+# %% ../../nbs/cli/calibration.ipynb #806a412c
 import math
 import re
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from .support import Result, verb
+from .support import Result, parse_size, verb
 from ..core.errors import CompsimError
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ def fit_intrinsics(
         "left_out": left_out,
     }
 
-# %% ../../nbs/cli/calibration.ipynb #426d07c6
+# %% ../../nbs/cli/calibration.ipynb #28dc6065
 def _lens(file: Path | None, typed: str | None, size: "Size | None", rescale: bool) -> "Intrinsics":
     from compsim.calib.intrinsics import parse_intrinsics, read_intrinsics
 
@@ -127,10 +127,7 @@ def _in_world(board: "Board", seen: "Corners", place: str | None, flip: bool) ->
 def _size(photo: "Array | None", typed: str | None) -> "Size | None":
     if photo is not None:
         return photo.shape[1], photo.shape[0]
-    if typed is None:
-        return None
-    width, height = map(round, _typed(typed, "--size", "640x480", (2,)))
-    return width, height
+    return None if typed is None else parse_size(typed)
 
 # %% ../../nbs/cli/calibration.ipynb #58b31625
 @verb

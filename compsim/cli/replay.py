@@ -5,27 +5,19 @@
 # %% auto #0
 __all__ = ['COMMANDS']
 
-# %% ../../nbs/cli/replay.ipynb #62b8190b
-import re
+# %% ../../nbs/cli/replay.ipynb #4b272fcb
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from .support import Result, Workers, verb
-from ..core.errors import CompsimError
+from .support import Result, Workers, parse_size, verb
 
-# %% ../../nbs/cli/replay.ipynb #dc5ed79f
-def _size(text: str) -> tuple[int, int]:
-    if not (match := re.fullmatch(r"\s*(\d{1,5})\s*[xX×*,]\s*(\d{1,5})\s*", text)):
-        raise CompsimError(f"--size is {text!r}. Give a width and a height in pixels, such as 96x72.")
-    return int(match[1]), int(match[2])
-
-
+# %% ../../nbs/cli/replay.ipynb #74bdc4e4
 @verb
 def _replay(
     demonstrations: Annotated[Path, Argument(help="A folder of compsim episodes, or one of them.")],
-    out: Annotated[Path, Argument(help="A new folder, or one that this command left unfinished.")],
+    out: Annotated[Path, Argument(help="A new folder, or one of this command's to finish or extend.")],
     twin: Annotated[Path, Option(help="The calibrated and aligned twin of the rig that recorded them.")],
     size: Annotated[
         str | None, Option(help="Of the pairs' pictures, such as 96x72. Default: as recorded.")
@@ -36,7 +28,10 @@ def _replay(
     ] = None,
     objects: Annotated[
         list[str] | None,
-        Option("--object", help="One of the twin's objects, if episodes do not name theirs. Repeatable."),
+        Option(
+            "--object",
+            help="One of the twin's objects, if episodes do not name theirs. Repeatable. Default: the task's.",
+        ),
     ] = None,
     keep_latency: Annotated[
         bool, Option("--keep-latency", help="Use the twin's delay, and estimate none.")
@@ -47,7 +42,7 @@ def _replay(
     from compsim.replay import replay
     from compsim.sim.twin import load_twin
 
-    pixels = None if size is None else _size(size)
+    pixels = None if size is None else parse_size(size)
     pairs = replay(twin, demonstrations, out, pixels, fps, task, workers, objects or (), keep_latency)
     return {
         "pairs": len(pairs),
@@ -55,6 +50,7 @@ def _replay(
         "latency_s": load_twin(out / "twin.yaml").latency,
         "twin": out / "twin.yaml",
         "kept_out": [{"name": pair.name, "problem": pair.problem} for pair in pairs if not pair.kept],
+        "training": "Give train-policy this folder itself as --real. It uses only the kept pairs.",
     }
 
 
