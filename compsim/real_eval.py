@@ -5,13 +5,11 @@
 # %% auto #0
 __all__ = ['run_trial', 'evaluate']
 
-# %% ../nbs/08_real_eval.ipynb #3c01846c
+# %% ../nbs/08_real_eval.ipynb #05499cbb
 import functools
 from collections import deque
 from collections.abc import Callable, Sequence
 from pathlib import Path
-
-import numpy as np
 
 from .core.errors import CompsimError
 from .core.files import PathLike, digest, read_json, stamp, unstamp, write_json

@@ -16,7 +16,7 @@ from .support import Result, Workers, parse_size, verb
 if TYPE_CHECKING:
     from compsim.core.config import Config
 
-# %% ../../nbs/cli/stages.ipynb #df02870d
+# %% ../../nbs/cli/stages.ipynb #fe4c2573
 _Out = Annotated[Path, Argument(help="A new folder, or one that this command left unfinished.")]
 _Task = Annotated[str | None, Option(help="A task, a setting or a Python file. Default: move_card_away.")]
 _Preset = Annotated[str | None, Option(help="smoke, cpu or gpu. Default: cpu.")]
@@ -32,9 +32,7 @@ def _config(file: Path | None, preset: str | None, **options: object) -> "Config
     if file and preset:
         raise CompsimError(f"Both --config {file} and --preset {preset} were given. Give one of them.")
     base = load_config(file).model_dump() if file else {"preset": preset or "cpu"}
-    return make_config(
-        base | {key: value for key, value in options.items() if value is not None}, "the options"
-    )
+    return make_config(base | {key: value for key, value in options.items() if value is not None})
 
 
 @verb

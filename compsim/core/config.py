@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['PRESETS', 'Training', 'Sim2RealSettings', 'PolicySettings', 'Config', 'make_config', 'load_config']
 
-# %% ../../nbs/core/config.ipynb #129be23d
+# %% ../../nbs/core/config.ipynb #18e07fbf
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
-from .errors import choose
+from .errors import CompsimError, suggest
 from .files import PathLike, Settings, read_yaml, unstamp
 
 # %% ../../nbs/core/config.ipynb #6410176c
@@ -101,7 +101,7 @@ class Config(Settings):
     sim2real: Sim2RealSettings = Sim2RealSettings()
     policy: PolicySettings = PolicySettings()
 
-# %% ../../nbs/core/config.ipynb #07b9151b
+# %% ../../nbs/core/config.ipynb #d580a8fc
 _LARGE_SIMULATOR = {"clip": 8, "width": 384, "depth": 8, "heads": 6, "pixel_width": 48, "sampling_steps": 4}
 PRESETS: dict[str, dict[str, Any]] = {
     "smoke": {
@@ -140,11 +140,12 @@ def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, An
     return {**base, **changes, **nested}
 
 
-def make_config(changes: Mapping[str, Any] | None = None, source: str = "config") -> Config:
+def make_config(changes: Mapping[str, Any] | None = None, source: str = "the options") -> Config:
     """The preset named in `changes` (`cpu` if none is), with the rest of `changes` laid over it."""
     changes = changes or {}
-    preset = choose(str(changes.get("preset", "cpu")), PRESETS, "preset")
-    return Config.parse(_merged(_merged(Config().model_dump(), preset), changes), source)
+    if (name := str(changes.get("preset", "cpu"))) not in PRESETS:
+        raise CompsimError(f"{source}: there is no preset named {name!r}. {suggest(name, PRESETS)}")
+    return Config.parse(_merged(_merged(Config().model_dump(), PRESETS[name]), changes), source)
 
 
 def load_config(path: PathLike) -> Config:

@@ -18,7 +18,7 @@ from .config import load_config, make_config
 from .errors import CompsimError
 from .files import PathLike, stamp, write_yaml
 
-# %% ../../nbs/core/workspace.ipynb #e1dec3a9
+# %% ../../nbs/core/workspace.ipynb #81019bad
 _COMMENT = "Edit freely. A finished stage that an edit affects will say so.\n`preset` only fills in keys that you delete."
 
 
@@ -55,7 +55,7 @@ class Workspace:
             raise CompsimError(
                 f"{self.root} holds other files and no config.yaml. Choose a new or empty folder."
             )
-        config = make_config(choices, "the options").model_dump(mode="json")
+        config = make_config(choices).model_dump(mode="json")
         write_yaml(path, stamp("config", 1, config), _COMMENT)
 
 # %% ../../nbs/core/workspace.ipynb #873b55a9
