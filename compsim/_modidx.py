@@ -322,6 +322,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                        'compsim.core.geometry.wrap': ('core/geometry.html#wrap', 'compsim/core/geometry.py'),
                                        'compsim.core.geometry.yaw_of': ('core/geometry.html#yaw_of', 'compsim/core/geometry.py')},
             'compsim.core.jobs': { 'compsim.core.jobs._call_in': ('core/jobs.html#_call_in', 'compsim/core/jobs.py'),
+                                   'compsim.core.jobs._close_at_exit': ('core/jobs.html#_close_at_exit', 'compsim/core/jobs.py'),
                                    'compsim.core.jobs._leave_with': ('core/jobs.html#_leave_with', 'compsim/core/jobs.py'),
                                    'compsim.core.jobs._quiet': ('core/jobs.html#_quiet', 'compsim/core/jobs.py'),
                                    'compsim.core.jobs.progress': ('core/jobs.html#progress', 'compsim/core/jobs.py'),

@@ -5,7 +5,9 @@
 # %% auto #0
 __all__ = ['T', 'R', 'say', 'progress', 'run_jobs']
 
-# %% ../../nbs/core/jobs.ipynb #9fb15959
+# %% ../../nbs/core/jobs.ipynb #bbb3675f
+import functools
+import multiprocessing.util
 import os
 import sys
 import threading
@@ -50,7 +52,7 @@ def progress(items: Iterable[T], label: str, total: int | None = None, done: int
             say(f"  {label}: {done + count}{left}")
             spoke = now
 
-# %% ../../nbs/core/jobs.ipynb #1bfc0d4f
+# %% ../../nbs/core/jobs.ipynb #6c0d6810
 _THREAD_LIMITS = (
     "OMP_NUM_THREADS",
     "OPENBLAS_NUM_THREADS",
@@ -67,6 +69,12 @@ def _leave_with(parent: int) -> None:
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+@functools.cache
+def _close_at_exit(pool: loky.ProcessPoolExecutor) -> None:
+    # A process that is itself a worker, as under `nbdev_test`, would otherwise wait for ours to time out.
+    multiprocessing.util.Finalize(None, pool.shutdown, exitpriority=100)
 
 
 def _call_in(folder: str, work: Callable[[T], R], item: T) -> R:
@@ -93,6 +101,7 @@ def run_jobs(
     pool = loky.get_reusable_executor(
         workers, timeout=600, initializer=_leave_with, initargs=(os.getpid(),), env=env
     )
+    _close_at_exit(pool)
     futures = [pool.submit(_call_in, os.getcwd(), work, item) for item in items]
     try:
         for future in progress(loky.as_completed(futures), label, len(futures)):
