@@ -23,6 +23,10 @@ setup(
     python_requires=">=" + settings["min_python"],
     packages=find_packages(include=["compsim", "compsim.*"]),
     install_requires=settings["requirements"].split(),
-    extras_require={"notebooks": notebooks, "dev": notebooks + settings["dev_requirements"].split()},
+    extras_require={
+        "notebooks": notebooks,
+        "dev": notebooks + settings["dev_requirements"].split(),
+        **{extra: settings[f"{extra}_requirements"].split() for extra in ("ray", "pretrained", "metrics")},
+    },
     entry_points={"console_scripts": settings["console_scripts"].split()},
 )

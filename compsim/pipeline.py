@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['REGIMES', 'Pipeline']
 
-# %% ../nbs/pipeline.ipynb #accc155f
+# %% ../nbs/pipeline.ipynb #e64adc1a
 import functools
 from collections.abc import Callable
 from pathlib import Path
@@ -23,7 +23,7 @@ from .pseudo_real import convert
 from .real_eval import evaluate
 from .replay import replay
 from .rigs.recording import record
-from .rigs.stand_in import make_rig
+from .rigs.registry import make_rig
 from .sim.twin import Twin, load_twin
 from .sim2real import train_sim2real
 from .tasks.registry import get_task

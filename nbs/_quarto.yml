@@ -34,11 +34,17 @@ website:
           - {section: sim, contents: "sim/*.ipynb"}
           - {section: tasks, contents: "tasks/*.ipynb"}
           - {section: rigs, contents: "rigs/*.ipynb"}
+          - {section: planning, contents: "planning/*.ipynb"}
+          - {section: synthesis, contents: "synthesis/*.ipynb"}
+          - {section: piper, contents: "piper/*.ipynb"}
+          - {section: cameras, contents: "cameras/*.ipynb"}
           - {section: calib, contents: "calib/*.ipynb"}
           - {section: outline, contents: "outline/*.ipynb"}
           - {section: align, contents: "align/*.ipynb"}
           - {section: pairing, contents: "pairing/*.ipynb"}
           - {section: models, contents: "models/*.ipynb"}
+          - {section: baselines, contents: "baselines/*.ipynb"}
+          - {section: audit, contents: "audit/*.ipynb"}
           - {section: metrics, contents: "metrics/*.ipynb"}
           - {section: widgets, contents: "widgets/*.ipynb"}
           - {section: app, contents: "app/*.ipynb"}

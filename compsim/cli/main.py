@@ -5,12 +5,24 @@
 # %% auto #0
 __all__ = ['make_app', 'main']
 
-# %% ../../nbs/cli/main.ipynb #7141ca41
+# %% ../../nbs/cli/main.ipynb #fcea2499
 import typer
 
-from . import alignment, bench, calibration, datasets, outline, replay, stages
+from compsim.cli import (
+    alignment,
+    bench,
+    calibration,
+    datasets,
+    generation,
+    hardware,
+    operator,
+    outline,
+    replay,
+    stages,
+    video,
+)
 
-# %% ../../nbs/cli/main.ipynb #b29d078c
+# %% ../../nbs/cli/main.ipynb #bf3e9f38
 def make_app() -> typer.Typer:
     """The `compsim` command."""
     app = typer.Typer(
@@ -20,7 +32,9 @@ def make_app() -> typer.Typer:
         pretty_exceptions_enable=False,
     )
     groups = {
-        "Pipeline": stages.COMMANDS | bench.COMMANDS,
+        "Pipeline": stages.COMMANDS | video.COMMANDS | bench.COMMANDS,
+        "Tasks": generation.COMMANDS,
+        "Rig": hardware.COMMANDS | operator.COMMANDS,
         "Twin": calibration.COMMANDS | outline.COMMANDS | alignment.COMMANDS | replay.COMMANDS,
         "Datasets": datasets.COMMANDS,
     }

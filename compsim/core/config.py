@@ -14,7 +14,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, Pos
 from .errors import CompsimError, suggest
 from .files import PathLike, Settings, read_yaml, unstamp
 
-# %% ../../nbs/core/config.ipynb #6410176c
+# %% ../../nbs/core/config.ipynb #20a69a0c
 _Side = Annotated[int, Field(ge=16, le=4096)]
 _Decay = Annotated[float, Field(ge=0, lt=1)]
 _Width = Annotated[int, Field(gt=0, multiple_of=8)]
@@ -89,7 +89,7 @@ class Config(Settings):
 
     preset: str = "cpu"  # where these numbers started from
     task: str = "move_card_away"
-    rig: Literal["stand-in"] = "stand-in"
+    rig: Literal["stand-in", "emulated-piper", "piper"] = "stand-in"
     rig_seed: NonNegativeInt = 0
     fps: PositiveFloat = 10
     camera_size: tuple[_Side, _Side] = (320, 240)  # of the recordings

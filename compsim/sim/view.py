@@ -26,7 +26,7 @@ from .renderer import ensure_renderer, import_sapien
 from .shader import our_shader
 from .twin import Twin
 
-# %% ../../nbs/sim/view.ipynb #bdcf05be
+# %% ../../nbs/sim/view.ipynb #5d801eb8
 class Light(NamedTuple):
     """Parallel light."""
 
@@ -45,6 +45,9 @@ class Looks:
     desk: Array | None = None  # textures
     wall: Array | None = None
     labels: Mapping[str, Array] = field(default_factory=dict)  # by object, projected from above
+    skins: Mapping[str, tuple[Part, ...]] = field(
+        default_factory=dict
+    )  # by object, drawn in place of its parts
     on_links: Mapping[int, tuple[Part, ...]] = field(default_factory=dict)  # carried by each arm
     props: tuple[Part, ...] = ()  # fixed in the world
 
@@ -97,7 +100,7 @@ def _covering_pinhole(lens: Intrinsics) -> Intrinsics:
 def _lookup(lens: Intrinsics, pinhole: Intrinsics) -> Array:
     return np.asarray(_pixel_rays(lens) * (pinhole.fx, pinhole.fy) + (pinhole.cx, pinhole.cy), np.float32)
 
-# %% ../../nbs/sim/view.ipynb #8ec0743c
+# %% ../../nbs/sim/view.ipynb #c6c39e62
 _SAPIEN_TO_OPENCV = np.array([[0, -1, 0, 0], [0, 0, -1, 0], [1, 0, 0, 0], [0, 0, 0, 1.0]])
 
 
@@ -199,7 +202,9 @@ class View:
             entity.pose = sapien.Pose((0, 0, -100))
         for index, (name, pose) in enumerate(object_poses.items()):
             if name not in self._objects:
-                parts = object_parts(choose(name, self.twin.objects, "object in the twin"))
+                parts = self._looks.skins.get(name) or object_parts(
+                    choose(name, self.twin.objects, "object in the twin")
+                )
                 self._objects[name] = self.add(textured(part, self._looks.labels.get(name)) for part in parts)
             self._objects[name].pose = sapien.Pose(pose[:3], pose[3:])
             self._part_of[self._objects[name].per_scene_id] = FIRST_OBJECT + index

@@ -58,7 +58,7 @@ class Role:
                 return names[rng.integers(len(names))], Place(x, y, yaw)
         raise CompsimError(f"{self.known} has no room for out-of-domain starts. Widen its whole region.")
 
-# %% ../../nbs/tasks/task.ipynb #69dc58e6
+# %% ../../nbs/tasks/task.ipynb #5d6e4641
 def _checksum(function: Callable[..., object]) -> int | None:
     try:
         return zlib.crc32(inspect.getsource(function).encode())
@@ -77,6 +77,7 @@ class Task:
     program: Callable[[Robot], None]
     success: Callable[[Episode, Twin], bool]  # judges any motion, from its states and object poses
     seconds: float  # the time that a trial allows
+    background: str = "plain"
 
     def scene(self, split: Split, number: int, stream: str = "trials") -> Scene:
         """Scene `number` of a stream."""
