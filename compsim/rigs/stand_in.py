@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['StandInRig']
 
-# %% ../../nbs/rigs/stand_in.ipynb #125b4126
+# %% ../../nbs/rigs/stand_in.ipynb #12b75acf
 import zlib
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from ..core.errors import CompsimError, choose
 from ..core.geometry import Array, apply, transform
 from ..data.episode import Episode, Origin, Place, Scene
 from .lab import draw_lab, in_ball, lab_view
+from .rig import computed
 from ..robot.reach import reach_down
 from ..robot.shape import box_points
 from ..sim.assets import hull_part
@@ -29,12 +31,12 @@ from ..tasks.cards import MOVE_CARD_AWAY
 from ..tasks.primitives import Style, ready_state
 from ..tasks.task import Task
 
-# %% ../../nbs/rigs/stand_in.ipynb #652bf269
+# %% ../../nbs/rigs/stand_in.ipynb #c2bbbfac
 class StandInRig:
     """A `Rig` with two PiPERs, a camera, an operator, calipers and a printer."""
 
     origin: Origin = "stand-in"
-    copyable = True
+    copyable, lead, dropped_frames = True, 0, 0
 
     def __init__(
         self,
@@ -72,7 +74,7 @@ class StandInRig:
         """Where the objects really started, for tests of accuracy and nothing else."""
         return self._scene
 
-    def reset(self, scene: Scene) -> None:
+    def reset(self, scene: Scene, teleoperated: bool = False) -> None:
         asked = repr([(name, np.round(place, 5).tolist()) for name, place in scene.items()])
         self._key = [self.seed, zlib.crc32(asked.encode())]
         self._rng = rng = np.random.default_rng(self._key)
@@ -128,6 +130,12 @@ class StandInRig:
         self._advance_to(end)
         self._target = np.array(action, float)
         self._log.append(self._moment())
+
+    def compute(self, work: Callable[[], Array]) -> "Future[Array]":
+        return computed(work)
+
+    def close(self) -> None:
+        """There is nothing to let go of."""
 
     def hold(self) -> None:
         self._target = np.where(np.arange(14) % 7 == 6, self._target, self._physics.state)
