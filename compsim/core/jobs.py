@@ -5,20 +5,22 @@
 # %% auto #0
 __all__ = ['T', 'R', 'say', 'progress', 'run_jobs']
 
-# %% ../../nbs/core/jobs.ipynb #bbb3675f
-import functools
-import multiprocessing.util
+# %% ../../nbs/core/jobs.ipynb #1c1b7775
 import os
+import pickle
 import sys
-import threading
 import time
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
+from typing import Any, NamedTuple, TypeVar
 
-import loky
+import cloudpickle  # type: ignore[import-untyped]
 from tqdm.auto import tqdm
 
 from .errors import CompsimError
+from .workers import CLUSTER, Crew, Worker, local_crew
 
 # %% ../../nbs/core/jobs.ipynb #936a8c6c
 T = TypeVar("T")
@@ -52,66 +54,133 @@ def progress(items: Iterable[T], label: str, total: int | None = None, done: int
             say(f"  {label}: {done + count}{left}")
             spoke = now
 
-# %% ../../nbs/core/jobs.ipynb #6c0d6810
-_THREAD_LIMITS = (
-    "OMP_NUM_THREADS",
-    "OPENBLAS_NUM_THREADS",
-    "MKL_NUM_THREADS",
-    "LP_NUM_THREADS",
-    "OPENCV_FOR_THREADS_NUM",
-)
+# %% ../../nbs/core/jobs.ipynb #fac5b998
+_START_SECONDS = 600  # for any worker at all to come up
 
 
-def _leave_with(parent: int) -> None:
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+class _Turn(NamedTuple):
+    worker: Worker
+    item: int | None  # its place in the list; None for the greeting
+    due: float
 
 
-@functools.cache
-def _close_at_exit(pool: loky.ProcessPoolExecutor) -> None:
-    # A process that is itself a worker, as under `nbdev_test`, would otherwise wait for ours to time out.
-    multiprocessing.util.Finalize(None, pool.shutdown, exitpriority=100)
+class _Lost(NamedTuple):
+    reason: str
 
 
-def _call_in(folder: str, work: Callable[[T], R], item: T) -> R:
-    os.chdir(folder)  # a worker outlives its parent's changes of directory
-    return work(item)
+def _call(work: bytes, item: bytes) -> Any:
+    return pickle.loads(work)(pickle.loads(item))  # here, so that a failed import is an error and not a death
+
+
+class _Run:
+    def __init__(self, crew: Crew, work: Any, items: Sequence[Any], deadline: float, tries: int) -> None:
+        self._crew, self._items, self._deadline, self._tries = crew, items, deadline, tries
+        self._work, self._waiting = cloudpickle.dumps(work), deque(range(len(items)))
+        self._turns, self._mishaps = dict[Future[Any], _Turn](), Counter[int | None]()
+
+    def outcomes(self, workers: int) -> Iterator[tuple[int, Any]]:
+        """Each item's place with its result or a `_Lost`, as they finish."""
+        for _ in range(workers):
+            self._enlist()
+        while self._waiting or self._dues():
+            soonest = min(self._dues() or [turn.due for turn in self._turns.values()])
+            wait(self._turns, min(60, max(0, soonest - time.monotonic())), FIRST_COMPLETED)
+            for future, turn in list(self._turns.items()):
+                if future.done() or (turn.item is not None and time.monotonic() > turn.due):
+                    yield from self._settle(future, workers)
+            if (
+                self._waiting
+                and not self._dues()
+                and time.monotonic() > max(t.due for t in self._turns.values())
+            ):
+                raise CompsimError(
+                    f"No worker started in {_START_SECONDS} s. Check that others are not using them all."
+                )
+
+    def close(self) -> None:
+        for turn in self._turns.values():
+            if turn.item is None and not self._waiting:
+                self._crew.idle.insert(0, turn.worker)
+            else:
+                turn.worker.kill()
+
+    def _dues(self) -> list[float]:
+        return [turn.due for turn in self._turns.values() if turn.item is not None]
+
+    def _enlist(self) -> None:
+        worker = self._crew.idle.pop() if self._crew.idle else self._crew.hire()
+        self._turns[self._crew.greet(worker)] = _Turn(worker, None, time.monotonic() + _START_SECONDS)
+
+    def _employ(self, worker: Worker) -> None:
+        if not self._waiting:
+            self._crew.idle.append(worker)
+            return
+        future = worker.start(_call, self._work, cloudpickle.dumps(self._items[self._waiting[0]]))
+        self._turns[future] = _Turn(worker, self._waiting.popleft(), time.monotonic() + self._deadline)
+
+    def _settle(self, future: Future[Any], workers: int) -> Iterator[tuple[int, Any]]:
+        (worker, item, _), stuck = self._turns[future], not future.done()
+        if not (stuck or ((error := future.exception()) and worker.died(error))):
+            result = future.result()
+            self._mishaps[None] = 0
+            self._employ(worker)
+            del self._turns[future]
+            yield from () if item is None else [(item, result)]
+            return
+        del self._turns[future]
+        worker.kill()
+        self._mishaps[item] += 1
+        if self._mishaps[None] > 3 * workers + len(self._crew.idle):
+            raise CompsimError("Workers die as they start. Check the free memory, and run `compsim doctor`.")
+        if item is not None:
+            fate = f"was stuck for {self._deadline:g} s" if stuck else "died"
+            if self._mishaps[item] < self._tries:
+                say(f"A worker {fate}. Another one will try its item again.")
+                self._waiting.appendleft(item)
+            else:
+                yield item, _Lost(f"A worker {fate}")
+        if self._waiting:
+            self._enlist()
+
+# %% ../../nbs/core/jobs.ipynb #f17134ce
+def _staff(workers: int | None, has_deadline: bool) -> tuple[Crew, int]:
+    """Who does the work, and how many of them. None of them means this process."""
+    if workers is not None and workers < 1:
+        raise CompsimError(f"workers is {workers}. Ask for 1 or more.")
+    crew = CLUSTER.get() or local_crew()
+    in_worker = bool(os.environ.get("COMPSIM_WORKER"))
+    if workers is None and CLUSTER.get():
+        return crew, crew.size
+    if workers is None and (in_worker or os.environ.get("IN_TEST")):  # the other cores are busy already
+        return crew, 0
+    count = workers or crew.size
+    return crew, 0 if count == 1 and (in_worker or not has_deadline) else count
 
 
 def run_jobs(
     work: Callable[[T], R],
     items: Sequence[T],
     label: str,
-    workers: int | None = None,  # None: one per core, up to 8. 1: in this process
+    workers: int
+    | None = None,  # None: one per core, up to 8, or all of a cluster. 1 with no deadline: this process
+    deadline: float | None = None,  # seconds for one item, with the imports that it needs
+    tries: int = 3,  # how many workers one item may cost
+    give_up: Callable[[T, str], R]
+    | None = None,  # the result for such an item, given why; without it, an error
 ) -> list[R]:
-    """`work(item)` for each item, in order."""
-    if workers is None:  # a worker, or `nbdev_test`, already has the other cores busy
-        workers = (
-            1 if os.environ.get("COMPSIM_WORKER") or os.environ.get("IN_TEST") else min(loky.cpu_count(), 8)
-        )
-    if workers < 1:
-        raise CompsimError(f"workers is {workers}. Ask for 1 or more.")
-    if workers == 1 or not items:
+    """`work(item)` for each item, in order. An error that `work` raises ends the run."""
+    crew, count = _staff(workers, deadline is not None)
+    if not count or not items:
         return [work(item) for item in progress(items, label, len(items))]
-    env = dict.fromkeys((*_THREAD_LIMITS, "COMPSIM_WORKER"), "1")
-    pool = loky.get_reusable_executor(
-        workers, timeout=600, initializer=_leave_with, initargs=(os.getpid(),), env=env
-    )
-    _close_at_exit(pool)
-    futures = [pool.submit(_call_in, os.getcwd(), work, item) for item in items]
-    try:
-        for future in progress(loky.as_completed(futures), label, len(futures)):
-            future.result()
-    except BaseException as error:
-        pool.shutdown(kill_workers=True)
-        if isinstance(error, loky.BrokenProcessPool):
-            raise CompsimError(
-                f"A worker died during '{label}', perhaps for lack of memory. "
-                "Finished work is kept: run again, with fewer workers if it recurs."
-            ) from error
-        raise
-    return [future.result() for future in futures]
+    results = dict[int, R]()
+    with closing(_Run(crew, work, items, float("inf") if deadline is None else deadline, tries)) as run:
+        for place, result in progress(run.outcomes(min(count, len(items))), label, len(items)):
+            if isinstance(result, _Lost):
+                if give_up is None:
+                    raise CompsimError(
+                        f"{result.reason} during '{label}', on try {tries} at item {place + 1} of {len(items)}, perhaps "
+                        "for lack of memory. Finished work is kept: run again, with fewer workers if it recurs."
+                    )
+                result = give_up(items[place], f"{result.reason} on try {tries} of {tries}.")
+            results[place] = result
+    return [results[place] for place in range(len(items))]
