@@ -126,12 +126,12 @@ def _check(episode: Episode) -> None:
     if len(back := np.flatnonzero(np.diff(episode.timestamps) <= 0)):
         raise CompsimError(f"Timestamps do not advance after step {back[0]}. Repair or drop this episode.")
 
-# %% ../../nbs/data/episode.ipynb #779aaae9
+# %% ../../nbs/data/episode.ipynb #8bc10a30
 class EpisodeWriter:
     """An episode on its way to disk: `add` each picture, then `finish`."""
 
     def __init__(self, file: h5py.File) -> None:
-        self._file, self._stacks = file, dict[str, h5py.Dataset]()
+        self._file, self._stacks = file, dict[str, h5py.h5d.DatasetID]()
 
     def _append(self, name: str, picture: Array) -> None:
         if name not in self._stacks:
@@ -139,15 +139,18 @@ class EpisodeWriter:
             self._stacks[name] = self._file.create_dataset(
                 name, (0, *shape), picture.dtype, maxshape=(None, *shape), chunks=(1, *shape),
                 compression="gzip", compression_opts=1, fletcher32=True,
-            )  # fmt: skip
+            ).id  # fmt: skip
         stack = self._stacks[name]
         count, *sides = stack.shape
         if list(picture.shape) != sides:
             raise CompsimError(
                 f"Picture {count} has shape {picture.shape}, unlike those before it. Keep to one size."
             )
-        stack.resize((count + 1, *sides))
-        stack[count] = picture
+        stack.set_extent(
+            (count + 1, *sides)
+        )  # for a small picture, h5py's indexing costs more than compressing it
+        (slot := stack.get_space()).select_hyperslab((count, *[0] * len(sides)), (1, *sides))
+        stack.write(h5py.h5s.create_simple((1, *sides)), slot, np.ascontiguousarray(picture))
 
     def add(self, frame: Array, segmentation: Array | None = None) -> None:
         """Append one picture."""

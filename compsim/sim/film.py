@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['stack_poses', 'act_out', 'values_at', 'film']
 
-# %% ../../nbs/sim/film.ipynb #aa4bfdf9
+# %% ../../nbs/sim/film.ipynb #640eb5b3
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -20,7 +20,7 @@ from ..data.episode import Episode, Scene, write_episode
 from .camera import Size
 from .physics import Physics
 from .twin import Twin
-from .view import shared_view
+from .view import View, shared_view
 
 # %% ../../nbs/sim/film.ipynb #f0143e79
 def stack_poses(moments: Sequence[Mapping[str, Array]]) -> dict[str, Array]:
@@ -38,7 +38,7 @@ def act_out(twin: Twin, scene: Scene, start: Array, actions: Iterable[Array], fp
         physics.run(command, 1 / fps)
     return Episode(np.array(states), commands, fps, "sim", object_poses=stack_poses(poses), scene=scene)
 
-# %% ../../nbs/sim/film.ipynb #1f7fbc75
+# %% ../../nbs/sim/film.ipynb #b14f2b5e
 def values_at(times: ArrayLike, timestamps: Array, values: Array) -> Array:
     """Rows of `values` interpolated at `times`, and held before the first and after the last."""
     within = np.clip(np.asarray(times, float), timestamps[0], timestamps[-1])
@@ -59,9 +59,10 @@ def film(
     motion: Episode,  # with `object_poses`
     path: PathLike,
     size: Size | None = None,  # the camera's own unless given
+    view: View | None = None,  # to draw with, in place of the twin's plain one at `size`
 ) -> Path:
     """Write `motion` as an episode with the twin's video and segmentation."""
-    view, times = shared_view(twin, size), motion.timestamps - twin.latency
+    view, times = view or shared_view(twin, size), motion.timestamps - twin.latency
     poses = {name: _poses_at(times, motion.timestamps, track) for name, track in motion.object_poses.items()}
     with write_episode(path) as writer:
         for step, state in enumerate(values_at(times, motion.timestamps, motion.state)):

@@ -57,7 +57,7 @@ layout(set = 3, binding = 6) uniform sampler2D samplerTexturedLightTextures[1];"
     "LIGHT_VIEW", _LIGHT_VIEW
 )
 
-# %% ../../nbs/sim/shader.ipynb #572200cd
+# %% ../../nbs/sim/shader.ipynb #c503cbf0
 _PLACE = """
 layout(location = 0) out vec3 point;
 layout(location = 1) out vec3 facing;
@@ -97,7 +97,7 @@ float sunlit() {  // the share of nearby shadow-map cells from which this point 
 
 void main() {
   vec3 paint = material.baseColor.rgb;
-  if ((material.textureMask & 1) != 0) paint = pow(texture(colorTexture, texel).rgb, vec3(2.2));
+  if ((material.textureMask & 1) != 0) paint *= pow(texture(colorTexture, texel).rgb, vec3(2.2));
   vec3 to_eye = normalize(camera.viewMatrixInverse[3].xyz - point), color = scene.ambientLight.rgb * paint;
   for (int i = 0; i < LIGHTS; i++) {
     vec3 to_light = -normalize(scene.directionalLights[i].direction.xyz);

@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['Light', 'Looks', 'textured', 'View', 'shared_view']
 
-# %% ../../nbs/sim/view.ipynb #986ec48a
+# %% ../../nbs/sim/view.ipynb #8fd8c88a
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -24,9 +24,9 @@ from .camera import Intrinsics, Size, resize
 from .physics import sapien_pose
 from .renderer import ensure_renderer, import_sapien
 from .shader import our_shader
-from .twin import Twin
+from .twin import Color, Twin
 
-# %% ../../nbs/sim/view.ipynb #5d801eb8
+# %% ../../nbs/sim/view.ipynb #4170b942
 class Light(NamedTuple):
     """Parallel light."""
 
@@ -50,6 +50,11 @@ class Looks:
     )  # by object, drawn in place of its parts
     on_links: Mapping[int, tuple[Part, ...]] = field(default_factory=dict)  # carried by each arm
     props: tuple[Part, ...] = ()  # fixed in the world
+    mipmaps: int = (
+        3  # give 1 if `restyle` is to change the textures: SAPIEN would keep their old reduced copies
+    )
+    grain: Array | None = None  # a texture that darkens every part which has none of its own
+    recolor: Callable[[int, Color], Color] = lambda part_id, color: color  # for parts without a texture
 
 
 def textured(part: Part, texture: Array | None, axes: tuple[int, int] = (0, 1)) -> Part:
@@ -63,24 +68,27 @@ def textured(part: Part, texture: Array | None, axes: tuple[int, int] = (0, 1)) 
     )
 
 
-def _material(part: Part) -> Any:
-    render = import_sapien().render
-    linear = (np.array(part.color) / 255) ** 2.2
-    material = render.RenderMaterial(base_color=[*linear, 1])
-    if part.texture is not None:
-        rgba = np.dstack([part.texture, np.full(part.texture.shape[:2], 255, np.uint8)])
-        material.base_color_texture = render.RenderTexture2D(rgba, "R8G8B8A8Unorm", mipmap_levels=3)
-    return material
+def _linear(color: Color) -> list[float]:
+    return [*(np.array(color) / 255) ** 2.2, 1]
 
 
-def _shape(parts: list[Part]) -> Any:
+def _rgba(picture: Array) -> Array:
+    return np.dstack([picture, np.full(picture.shape[:2], 255, np.uint8)])
+
+
+_ASLANT = np.array(
+    [[3, 1], [-1, 3], [2, 2]]
+)  # texture repeats per metre along x, y and z, so that every face gets some
+
+
+def _shape(parts: list[Part], material: Any) -> Any:
     corners = np.concatenate([part.vertices[part.faces] for part in parts])
-    uv = np.concatenate([np.zeros((len(p.faces), 3, 2)) if p.uv is None else p.uv[p.faces] for p in parts])
+    uv = np.concatenate([(p.vertices @ _ASLANT if p.uv is None else p.uv)[p.faces] for p in parts])
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     normals /= np.linalg.norm(normals, axis=1, keepdims=True) + 1e-20
     faces = np.arange(3 * len(corners)).reshape(-1, 3)
     mesh = corners.reshape(-1, 3), faces, normals.repeat(3, 0), uv.reshape(-1, 2)
-    return import_sapien().render.RenderShapeTriangleMesh(*mesh, _material(parts[0]))
+    return import_sapien().render.RenderShapeTriangleMesh(*mesh, material)
 
 # %% ../../nbs/sim/view.ipynb #fcaba2f5
 def _pixel_rays(lens: Intrinsics) -> Array:
@@ -100,7 +108,7 @@ def _covering_pinhole(lens: Intrinsics) -> Intrinsics:
 def _lookup(lens: Intrinsics, pinhole: Intrinsics) -> Array:
     return np.asarray(_pixel_rays(lens) * (pinhole.fx, pinhole.fy) + (pinhole.cx, pinhole.cy), np.float32)
 
-# %% ../../nbs/sim/view.ipynb #c6c39e62
+# %% ../../nbs/sim/view.ipynb #4d3e8e70
 _SAPIEN_TO_OPENCV = np.array([[0, -1, 0, 0], [0, 0, -1, 0], [1, 0, 0, 0], [0, 0, 0, 1.0]])
 
 
@@ -116,7 +124,15 @@ class View:
         self._scene = sapien.Scene([sapien.render.RenderSystem()])
         self._part_of = np.full(2**16, WALL, np.uint8)  # by SAPIEN's id of the entity
         self._objects: dict[str, Any] = {}
+        self._textures: dict[
+            int, tuple[Array, Any]
+        ] = {}  # by the picture's id, which holding it keeps unique
+        self._paints: dict[
+            Any, list[tuple[Color, Any]]
+        ] = {}  # by entity: its plain colours and their materials
+        self._first_looks, self._posed = self._looks, dict[Any, bytes]()
         self._add_room()
+        self._paint_beyond()
         self._links = [self._add_arm(index) for index in range(len(twin.arms))]
         self._bases = [arm.base_to_world for arm in twin.arms]
         self._add_camera(supersample or (2 if self.size[0] < 256 else 1))
@@ -126,31 +142,68 @@ class View:
         sapien, alike = import_sapien(), dict[Any, list[Part]]()
         for part in parts:
             alike.setdefault((part.color, id(part.texture)), []).append(part)
-        body = sapien.render.RenderBodyComponent()
-        for group in alike.values():
-            body.attach(_shape(group))
+        body, paints = sapien.render.RenderBodyComponent(), []
+        for (color, _), group in alike.items():
+            material, texture = sapien.render.RenderMaterial(base_color=[1, 1, 1, 1]), group[0].texture
+            if texture is None:
+                material.base_color, texture = (
+                    _linear(self._looks.recolor(part_id, color)),
+                    self._first_looks.grain,
+                )
+                paints.append((color, material))
+            if texture is not None:
+                material.base_color_texture = self._texture(texture)
+            body.attach(_shape(group, material))
         entity = sapien.Entity().add_component(body)
         self._scene.add_entity(entity)
-        self._part_of[entity.per_scene_id] = part_id
+        self._part_of[entity.per_scene_id], self._paints[entity] = part_id, paints
         return entity
 
     def remove(self, entity: Any) -> None:
         """Take out what `add` put in."""
         self._scene.remove_entity(entity)
+        del self._paints[entity]
+
+    def restyle(self, looks: Looks) -> None:
+        """Take the light, `recolor`, `desk`, `wall` and `grain` of looks that are built like the first ones."""
+        self._looks = looks
+        self._paint_beyond()
+        self._scene.set_ambient_light(looks.ambient)
+        for lamp, light in zip(self._lamps, looks.lights, strict=True):
+            lamp.color = light.color
+            lamp.pose = import_sapien().Pose(
+                lamp.pose.p, import_sapien().math.shortest_rotation([1, 0, 0], light.direction)
+            )
+        for name in ("desk", "wall", "grain"):
+            if (first := getattr(self._first_looks, name)) is not None:
+                self._texture(first).upload(_rgba(getattr(looks, name)))
+        for entity, paints in self._paints.items():
+            for color, material in paints:
+                material.base_color = _linear(looks.recolor(self._part_of[entity.per_scene_id], color))
+
+    def _paint_beyond(self) -> None:
+        self._beyond = np.array([*self._looks.recolor(WALL, self.twin.wall.color), 255], np.uint8).view(
+            np.uint32
+        )
+
+    def _texture(self, picture: Array) -> Any:
+        if id(picture) not in self._textures:
+            made = import_sapien().render.RenderTexture2D(
+                _rgba(picture), "R8G8B8A8Unorm", mipmap_levels=self._looks.mipmaps
+            )
+            self._textures[id(picture)] = picture, made
+        return self._textures[id(picture)][1]
 
     def _add_room(self) -> None:
         looks, table, wall = self._looks, self.twin.table, self.twin.wall
         self._scene.set_ambient_light(looks.ambient)
-        for index, light in enumerate(looks.lights):
-            reach = {
-                "position": (*table.centre, table.height),
-                "shadow_scale": 0.8,
-                "shadow_near": -2,
-                "shadow_far": 2,
-            }
+        reach = {"shadow_scale": 0.8, "shadow_near": -2, "shadow_far": 2, "shadow_map_size": 256}
+        self._lamps = [
             self._scene.add_directional_light(
-                light.direction, light.color, looks.shadow and not index, **reach, shadow_map_size=256
+                *light, looks.shadow and not index, (*table.centre, table.height), **reach
             )
+            for index, light in enumerate(looks.lights)
+        ]
         half, top = np.array([*table.size, 0]) / 2, np.array([*table.centre, table.height])
         self.add(
             [
@@ -178,10 +231,12 @@ class View:
         lens = self.twin.camera.intrinsics
         fine = lens.resized((self.size[0] * supersample, self.size[1] * supersample))
         pinhole = _covering_pinhole(fine)
-        self._color_lookup, self._part_lookup = (
-            _lookup(fine, pinhole),
-            _lookup(lens.resized(self.size), pinhole),
+        nearest = (
+            np.rint(_lookup(lens.resized(self.size), pinhole))
+            .clip(0, np.array(pinhole.size) - 1)
+            .astype(np.intp)
         )
+        self._color_lookup, self._part_lookup = _lookup(fine, pinhole), nearest @ (1, pinhole.width)
         with our_shader(len(self._looks.lights), self._looks.shadow, self._looks.gloss):
             self._camera = self._scene.add_camera("camera", *pinhole.size, 1.0, 0.02, 20)
         # SAPIEN measures from the corner of the first pixel, and OpenCV from its centre.
@@ -195,19 +250,27 @@ class View:
         for arm, base_to_world, links, reading in zip(
             self.twin.arms, self._bases, self._links, readings, strict=True
         ):
-            poses = base_to_world @ link_poses(reading + np.append(arm.joint_offsets, 0), arm.stroke)
-            for link, pose in zip(links, poses, strict=True):
-                link.pose = sapien_pose(pose)
-        for entity in self._objects.values():
-            entity.pose = sapien.Pose((0, 0, -100))
+            if self._has_moved(links[0], reading):
+                poses = base_to_world @ link_poses(reading + np.array([*arm.joint_offsets, 0]), arm.stroke)
+                for link, pose in zip(links, poses.astype(np.float32), strict=True):
+                    link.pose = sapien.Pose(pose)
+        for name in self._objects.keys() - object_poses.keys():
+            if self._has_moved(self._objects[name], np.zeros(0)):
+                self._objects[name].pose = sapien.Pose((0, 0, -100))
         for index, (name, pose) in enumerate(object_poses.items()):
             if name not in self._objects:
                 parts = self._looks.skins.get(name) or object_parts(
                     choose(name, self.twin.objects, "object in the twin")
                 )
-                self._objects[name] = self.add(textured(part, self._looks.labels.get(name)) for part in parts)
-            self._objects[name].pose = sapien.Pose(pose[:3], pose[3:])
+                labelled = (textured(part, self._looks.labels.get(name)) for part in parts)
+                self._objects[name] = self.add(labelled, FIRST_OBJECT)
+            if self._has_moved(self._objects[name], pose):
+                self._objects[name].pose = sapien.Pose(pose[:3], pose[3:])
             self._part_of[self._objects[name].per_scene_id] = FIRST_OBJECT + index
+
+    def _has_moved(self, entity: Any, numbers: Array) -> bool:
+        before, self._posed[entity] = self._posed.get(entity), np.asarray(numbers, float).tobytes()
+        return before != self._posed[entity]
 
     def render(
         self,
@@ -220,18 +283,15 @@ class View:
         self._camera.take_picture()
         color, entities = (
             self._camera.get_picture("Picture"),
-            self._camera.get_picture("Entity").view("<u2")[..., 0],
+            self._camera.get_picture("Entity").view("<u4") & 0xFFFF,
         )
-        color.view(np.uint32)[entities == 0] = np.array([*self.twin.wall.color, 255], np.uint8).view(
-            np.uint32
-        )
-        edge = {"borderMode": cv2.BORDER_REPLICATE}
-        parts = cv2.remap(self._part_of[entities], self._part_lookup, None, cv2.INTER_NEAREST, **edge)
-        color = resize(cv2.remap(color, self._color_lookup, None, cv2.INTER_LINEAR, **edge), self.size)
-        return cv2.cvtColor(color, cv2.COLOR_RGBA2RGB), parts
+        np.copyto(color.view(np.uint32), self._beyond, where=entities == 0)
+        color = cv2.remap(color, self._color_lookup, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        parts = self._part_of.take(entities.take(self._part_lookup))
+        return cv2.cvtColor(resize(color, self.size), cv2.COLOR_RGBA2RGB), parts
 
 
 @functools.lru_cache(4)
-def shared_view(twin: Twin, size: Size | None = None) -> View:
+def shared_view(twin: Twin, size: Size | None = None, dress: Callable[[Twin], Looks] | None = None) -> View:
     """A `View` that this process reuses, because building one is slow."""
-    return View(twin, size)
+    return View(twin, size, dress(twin) if dress else None)
