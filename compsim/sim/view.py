@@ -108,7 +108,7 @@ def _covering_pinhole(lens: Intrinsics) -> Intrinsics:
 def _lookup(lens: Intrinsics, pinhole: Intrinsics) -> Array:
     return np.asarray(_pixel_rays(lens) * (pinhole.fx, pinhole.fy) + (pinhole.cx, pinhole.cy), np.float32)
 
-# %% ../../nbs/sim/view.ipynb #4d3e8e70
+# %% ../../nbs/sim/view.ipynb #b5f3930b
 _SAPIEN_TO_OPENCV = np.array([[0, -1, 0, 0], [0, 0, -1, 0], [1, 0, 0, 0], [0, 0, 0, 1.0]])
 
 
@@ -245,7 +245,8 @@ class View:
         )
         self._camera.entity.pose = sapien_pose(self.twin.camera.camera_to_world @ _SAPIEN_TO_OPENCV)
 
-    def _pose(self, state: Array, object_poses: Mapping[str, Array]) -> None:
+    def pose(self, state: Array, object_poses: Mapping[str, Array]) -> None:
+        """Put the arms and objects in place, without drawing."""
         sapien, readings = import_sapien(), np.reshape(state, (len(self.twin.arms), ARM_WIDTH))
         for arm, base_to_world, links, reading in zip(
             self.twin.arms, self._bases, self._links, readings, strict=True
@@ -272,19 +273,26 @@ class View:
         before, self._posed[entity] = self._posed.get(entity), np.asarray(numbers, float).tobytes()
         return before != self._posed[entity]
 
+    @property
+    def movable(self) -> list[Any]:
+        """The SAPIEN entities that `pose` places."""
+        return [*(link for links in self._links for link in links), *self._objects.values()]
+
+    def buffers(self) -> tuple[Array, Array]:
+        """Draw, and return the [shader](shader.ipynb)'s two buffers as the pinhole camera filled them."""
+        self._scene.update_render()
+        self._camera.take_picture()
+        return self._camera.get_picture("Picture"), self._camera.get_picture("Entity")
+
     def render(
         self,
         state: Array,  # (7 × arms,) joint readings
         object_poses: Mapping[str, Array],  # position and quaternion; other objects are out of sight
     ) -> tuple[Array, Array]:
         """The RGB picture, and each pixel's part."""
-        self._pose(state, object_poses)
-        self._scene.update_render()
-        self._camera.take_picture()
-        color, entities = (
-            self._camera.get_picture("Picture"),
-            self._camera.get_picture("Entity").view("<u4") & 0xFFFF,
-        )
+        self.pose(state, object_poses)
+        color, tags = self.buffers()
+        entities = tags.view("<u4") & 0xFFFF
         np.copyto(color.view(np.uint32), self._beyond, where=entities == 0)
         color = cv2.remap(color, self._color_lookup, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         parts = self._part_of.take(entities.take(self._part_lookup))
