@@ -5,55 +5,71 @@
 # %% auto #0
 __all__ = ['record']
 
-# %% ../../nbs/rigs/recording.ipynb #af70a822
+# %% ../../nbs/rigs/recording.ipynb #e4afef5e
 import functools
+import itertools
 from pathlib import Path
-
-import numpy as np
 
 from ..core.errors import CompsimError
 from ..core.files import PathLike
-from ..core.jobs import run_jobs
 from ..core.stage import stage_folder
-from ..data.episode import Episode, episode_path, refuse_surplus, write_episode
-from .rig import Rig, running
+from ..data.episode import Scene, episode_path, refuse_surplus
+from .operator import Operator
+from .rig import Rig
+from .station import Station
+from .tape import Tape
+from ..sim.twin import Twin
+from ..tasks.primitives import PlanError
 from ..tasks.task import Split, Task
 
-# %% ../../nbs/rigs/recording.ipynb #45fb5ca5
-_TAKES = 5
+# %% ../../nbs/rigs/recording.ipynb #83b8203b
+_PLACES = 5  # for each demonstration
+_OVERTIME = 10  # a take that nobody ends stops at this many times a trial's length
 
 
-class _Failed(Exception):
-    pass
-
-
-def _take(rig: Rig, task: Task, split: Split, stream: str, number: int, path: Path) -> None:
-    scene, steps = task.scene(split, number, stream), []
-    with write_episode(path) as writer, running(rig, scene):
-        for action in rig.teleoperate(task):
-            writer.add(rig.frame())
-            steps.append((*rig.observe(), action))
+def _take(station: Station, scene: Scene, heading: str, tape: Tape) -> None:
+    rig, task = station.rig, station.task
+    try:
+        getattr(rig, "listen", rig.reset)(scene)  # arms that have a master must be sent nothing
+        station.place(scene, heading, by_pendant=True)
+        station.begin("Recording.", "done")
+        for action in itertools.islice(rig.teleoperate(task), round(_OVERTIME * task.seconds * rig.fps)):
+            frame = rig.frame()
+            tape.add(*rig.observe(), action, frame)
+            if station.ended(frame):
+                break
             rig.command(action)
-        if not rig.verdict(task):
-            raise _Failed
-        times, states, actions = map(np.array, zip(*steps, strict=True))
-        about = {
-            "task": task.name,
-            "seed": number,
-            "scene": scene,
-            "made_from": {**rig.identity, "split": split},
-        }
-        writer.finish(Episode(states, actions, rig.fps, rig.origin, timestamps=times, success=True, **about))  # type: ignore[arg-type]
+    finally:
+        rig.hold()
 
 
-def _demonstrate(rig: Rig, task: Task, split: Split, stream: str, folder: Path, index: int) -> None:
-    for take in range(_TAKES):
-        try:
-            return _take(rig, task, split, stream, index * _TAKES + take, episode_path(folder, index))
-        except _Failed:
-            continue
+def _judge(station: Station, tape: Tape) -> str:
+    rig, operator = station.rig, station.operator
+    if not operator:
+        return "keep" if rig.verdict(station.task) else "elsewhere"
+    return operator.ask(
+        f"{len(tape)} frames, {tape.dropped_frames} dropped. Keep this take, redo it, or redo it elsewhere?",
+        ("keep", "redo", "elsewhere"),
+    )
+
+
+def _demonstrate(station: Station, split: Split, stream: str, folder: Path, total: int, index: int) -> None:
+    task, moves, trouble = station.task, 0, ""
+    while station.operator or moves < _PLACES:
+        scene = task.scene(split, number := index * _PLACES + moves % _PLACES, stream)
+        with Tape(station.rig, task, scene) as tape:
+            try:
+                _take(station, scene, f"Demonstration {index + 1} of {total}.", tape)
+                choice = _judge(station, tape)
+            except PlanError as error:  # a simulated operator finds no way to do it from here
+                choice, trouble = "elsewhere", f" One could not be planned: {error}"
+            if choice == "keep":
+                tape.save(episode_path(folder, index), number, True, split=split)
+                return
+        moves += choice == "elsewhere"
     raise CompsimError(
-        f"Demonstration {index} of {task.name} failed {_TAKES} times running. Check the task's success test."
+        f"Demonstration {index} of {task.name} failed {_PLACES} times running. "
+        f"Check the task's program and its success test.{trouble}"
     )
 
 
@@ -65,13 +81,20 @@ def record(
     split: Split = "in_domain",
     stream: str = "demonstrations",
     workers: int | None = None,
+    operator: Operator | None = None,  # places the objects, and ends and judges each take
+    twin: Twin | None = None,  # calibrated, to show the operator where the objects go
 ) -> list[Path]:
     """Record successful demonstrations into `out` until it has `episodes` of them."""
+    station = Station(rig, task, operator, twin)
     with stage_folder(
         out, "record", rig=rig.identity, task=task.recipe(), split=split, stream=stream
     ) as folder:
         missing = [index for index in range(episodes) if not episode_path(folder, index).exists()]
-        work = functools.partial(_demonstrate, rig, task, split, stream, folder)
-        run_jobs(work, missing, "Recording", workers if rig.copyable else 1)
+        station.each(
+            functools.partial(_demonstrate, station, split, stream, folder, episodes),
+            missing,
+            "Recording",
+            workers,
+        )
         refuse_surplus(folder, paths := [episode_path(folder, index) for index in range(episodes)])
         return paths
