@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Composite', 'convert_composite']
 
-# %% ../../nbs/baselines/composite.ipynb #a565b62f
+# %% ../../nbs/baselines/composite.ipynb #63dca366
 import functools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -21,7 +21,7 @@ from ..core.files import PathLike, digest
 from ..core.geometry import Array
 from ..core.jobs import run_jobs
 from ..core.stage import stage_folder
-from ..data.backdrop import Moment, empty_desk, nearest_part, pixel_scale, sample_moments
+from ..data.backdrop import Moment, empty_desk, nearest_part, pixel_scale, sample_moments, sim_pictures
 from compsim.data.episode import (
     FIRST_OBJECT,
     GRIPPER_IDS,
@@ -132,7 +132,7 @@ def _fit_shadows(moments: Sequence[Moment], desk: Array) -> tuple[_Shadow, ...]:
     first = _fit_shadow(arms, darkening, clear, 30)
     return first, _fit_shadow(things, darkening - [first.cast(mask) for mask in arms], clear, 4)
 
-# %% ../../nbs/baselines/composite.ipynb #cd98582f
+# %% ../../nbs/baselines/composite.ipynb #0810512c
 @dataclass(frozen=True, eq=False)
 class Composite:
     """How one scene looks to the camera, as far as pasting can show it."""
@@ -194,8 +194,8 @@ class Composite:
     def video(self, sim: Episode, steps: range | None = None, name: str = "The episode") -> Iterator[Array]:
         """The composite's frames for a simulated episode."""
         self.check(sim, name)
-        for step in range(len(sim)) if steps is None else steps:
-            yield self.paint(sim.frames[step], sim.segmentation[step], list(sim.object_poses))
+        for frame, parts in sim_pictures(sim, steps):
+            yield self.paint(frame, parts, list(sim.object_poses))
 
 # %% ../../nbs/baselines/composite.ipynb #dd6fec73
 def _convert_one(composite: Composite, folder: Path, source: Path) -> None:
