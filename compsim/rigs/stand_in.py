@@ -31,12 +31,12 @@ from ..tasks.cards import MOVE_CARD_AWAY
 from ..tasks.primitives import Style, ready_state
 from ..tasks.task import Task
 
-# %% ../../nbs/rigs/stand_in.ipynb #c2bbbfac
+# %% ../../nbs/rigs/stand_in.ipynb #99fc498d
 class StandInRig:
     """A `Rig` with two PiPERs, a camera, an operator, calipers and a printer."""
 
     origin: Origin = "stand-in"
-    copyable, lead, dropped_frames = True, 0, 0
+    copyable, lead = True, 0
 
     def __init__(
         self,
@@ -74,7 +74,17 @@ class StandInRig:
         """Where the objects really started, for tests of accuracy and nothing else."""
         return self._scene
 
-    def reset(self, scene: Scene, teleoperated: bool = False) -> None:
+    def reset(self, scene: Scene) -> None:
+        self._set_out(scene, ready_state(2))
+
+    def listen(self, scene: Scene) -> None:
+        self.reset(scene)
+
+    @property
+    def frame_time(self) -> float:
+        return self._steps * STEP
+
+    def _set_out(self, scene: Scene, state: Array) -> None:
         asked = repr([(name, np.round(place, 5).tolist()) for name, place in scene.items()])
         self._key = [self.seed, zlib.crc32(asked.encode())]
         self._rng = rng = np.random.default_rng(self._key)
@@ -84,7 +94,7 @@ class StandInRig:
             )
             for name, place in scene.items()
         }
-        self._target, self._steps, self._switched_on = ready_state(2), 0, rng.uniform(0, 100)
+        self._target, self._steps, self._switched_on = state, 0, rng.uniform(0, 100)
         self._physics = Physics(self.truth, self._scene, self._target, self._lab.drives)
         self._in_transit = deque([self._target] * self._lab.command_steps)
         self._log = [self._moment()]  # one for each frame
