@@ -5,19 +5,19 @@
 # %% auto #0
 __all__ = ['draw_lab', 'in_ball', 'Lab', 'lab_view']
 
-# %% ../../nbs/rigs/lab.ipynb #776ea0b8
+# %% ../../nbs/rigs/lab.ipynb #28520f56
 import functools
 
 import numpy as np
 
 from ..core.geometry import Array, transform
-from .decor import Sensor, draw_looks
+from .decor import Sensor, draw_looks, named_rng
 from ..sim.camera import Camera, Size
 from ..sim.physics import STEP, Drives
 from ..sim.twin import Arm, ObjectModel, Twin
 from ..sim.view import View
 
-# %% ../../nbs/rigs/lab.ipynb #84166d17
+# %% ../../nbs/rigs/lab.ipynb #e1311c53
 def in_ball(rng: np.random.Generator, radius: float, dimensions: int = 3) -> Array:
     """A point drawn evenly from a ball."""
     direction = rng.normal(size=dimensions)
@@ -65,9 +65,9 @@ class Lab:
         self.drives = Drives(rng.uniform(550, 800), rng.uniform(36, 46), rng.uniform(0.9, 1.3))
         self.sensor = Sensor(*rng.uniform((0.2, 0.7, 2, 0.02), (0.35, 1.1, 4, 0.05)))
         self.command_steps, self.camera_steps = int(rng.integers(5, 13)), int(rng.integers(10, 31))
-        things = {name: _true_object(rng, model) for name, model in objects}
+        things = {name: _true_object(named_rng(seed, name), model) for name, model in objects}
         self.truth = drawn.replace(camera=camera, arms=arms, objects=things, latency=self.camera_steps * STEP)
-        self.looks = draw_looks(np.random.default_rng([seed, 1]), drawn.table, things)
+        self.looks = draw_looks(np.random.default_rng([seed, 1]), drawn.table, things, background)
 
 
 draw_lab = functools.lru_cache(4)(Lab)

@@ -36,7 +36,7 @@ JOINT_TO_PARENT = np.stack(
 FINGER_TO_FLANGE = np.stack([transform((0, 0, FINGER_LENGTH), (np.pi / 2, 0, turn)) for turn in (0, -np.pi)])
 TIP_TO_FLANGE = transform((0, 0, FINGER_LENGTH))
 
-# %% ../../nbs/robot/kinematics.ipynb #98eb30c0
+# %% ../../nbs/robot/kinematics.ipynb #90df2c41
 def _joint_frames(joints: ArrayLike) -> Array:
     angles = np.asarray(joints, float)
     if angles.shape[-1:] not in ((6,), (ARM_WIDTH,)):
@@ -65,14 +65,15 @@ def tip_pose(joints: ArrayLike) -> Array:
 
 
 def link_poses(
-    arm_state: ArrayLike,  # (7,): joints and gripper
+    arm_state: ArrayLike,  # (..., 7): joints and gripper
     stroke: float = STROKE,
 ) -> Array:
-    """(9, 4, 4) poses in the base frame: the base, links 1 to 6, and the two fingers."""
+    """(..., 9, 4, 4) poses in the base frame: the base, links 1 to 6, and the two fingers."""
     state = np.asarray(arm_state, float)
-    frames, slide = _joint_frames(state), np.eye(4)
-    slide[2, 3] = np.clip(state[6], 0, 1) * stroke / 2
-    return np.concatenate([np.eye(4)[None], frames, frames[5] @ FINGER_TO_FLANGE @ slide])
+    frames = _joint_frames(state)
+    fingers = frames[..., 5:, :, :] @ FINGER_TO_FLANGE
+    fingers[..., 3] += fingers[..., 2] * (state[..., 6, None, None].clip(0, 1) * stroke / 2)
+    return np.concatenate([np.broadcast_to(np.eye(4), frames[..., :1, :, :].shape), frames, fingers], axis=-3)
 
 # %% ../../nbs/robot/kinematics.ipynb #2577236f
 def solve_ik(

@@ -38,7 +38,7 @@ def hull_part(points: Array, color: Color) -> Part:
     inward = (np.cross(b - a, c - a) * hull.equations[:, :3]).sum(1) < 0
     return Part(points, np.where(inward[:, None], hull.simplices[:, ::-1], hull.simplices), color)
 
-# %% ../../nbs/sim/assets.ipynb #d458c789
+# %% ../../nbs/sim/assets.ipynb #3f4067f8
 def _part(surface: Surface, color: Color) -> Part:
     return Part(surface.vertices, surface.faces, color, surface.texture, surface.uv)
 
@@ -67,14 +67,50 @@ def _from_file(model: ObjectModel, surfaces: list[Surface]) -> tuple[Part, ...]:
     return tuple(_solid(_part(surface.moved(fit), surface.color or model.color)) for surface in surfaces)
 
 
+# Upwards from the base: each section's top as a share of the height, its radii at the bottom and the top as
+# shares of the widest, and whether it has the label's colour.
+_BOTTLES = {
+    "round": [(0.3, 1, 1, False), (0.52, 1, 1, True), (0.72, 1, 1, False), (0.9, 1, 0.5, False), (1, 0.52, 0.52, True)],
+    "waisted": [
+        (0.08, 1, 1, False), (0.16, 1, 0.8, False), (0.24, 0.8, 1, False), (0.48, 1, 1, False), (0.7, 1, 1, True),
+        (0.92, 1, 0.42, False), (1, 0.48, 0.48, True),
+    ],
+    "tapered": [(0.2, 1, 1, False), (0.36, 1, 1, True), (0.68, 1, 1, False), (0.93, 1, 0.36, False), (1, 0.42, 0.42, True)],
+    "stubby": [(0.38, 1, 1, False), (0.62, 1, 1, True), (0.82, 1, 1, False), (0.88, 1, 0.7, False), (1, 0.7, 0.7, True)],
+}  # fmt: skip
+_TURNS = (np.arange(16) + 0.5) * np.pi / 8
+_RING = np.column_stack([np.cos(_TURNS), np.sin(_TURNS), np.zeros(16)]) / np.cos(np.pi / 16)
+
+
+def _bottle(model: ObjectModel) -> tuple[Part, ...]:
+    parts, bottom = [], 0.0
+    for top, low, high, labelled in _BOTTLES[model.profile or "round"]:
+        points = np.vstack([low * _RING / 2 + (0, 0, bottom - 0.5), high * _RING / 2 + (0, 0, top - 0.5)])
+        if model.size[0] > model.size[2]:  # it lies down, with its neck along +x
+            points = np.roll(points, 1, axis=1)
+        parts.append(hull_part(points * model.size, (labelled and model.label) or model.color))
+        bottom = top
+    return tuple(parts)
+
+
+def _mouse(half: Array) -> Array:
+    outline = np.sign(_RING) * np.abs(_RING) ** 0.6
+    layers = [(-1, 1, 1), (0, 1, 0.96), (0.65, 0.8, 0.72), (1, 0.4, 0.35)]  # height, width and length
+    return half * np.vstack([outline * (wide, long, 0) + (0, 0, z) for z, wide, long in layers])
+
+
 @functools.lru_cache(64)
 def object_parts(model: ObjectModel) -> tuple[Part, ...]:
     """An object's parts, in the frame at the centre of its bounding box."""
     if model.file:
         return _from_file(model, (read_rigid if model.shape == "urdf" else read_mesh)(model.file))
+    if model.shape == "bottle":
+        return _bottle(model)
     half = np.array(model.size) / 2
     if model.shape == "box":
         points = box_points(-half, half)
+    elif model.shape == "mouse":
+        points = _mouse(half)
     elif model.shape == "cylinder":
         points = tube_points((0, 0, -half[2]), (0, 0, half[2]), half[0], sides=24)
     else:

@@ -60,16 +60,18 @@ class Wall(Settings):
     y: Metres = 0.35
     color: Color = (215, 215, 215)
 
-# %% ../../nbs/sim/twin.ipynb #d96b6bab
+# %% ../../nbs/sim/twin.ipynb #4cf565ba
 class ObjectModel(Settings):
     """A rigid thing that can lie on the desk."""
 
-    shape: Literal["box", "cylinder", "sphere", "mesh", "urdf"] = "box"
+    shape: Literal["box", "cylinder", "sphere", "bottle", "mouse", "mesh", "urdf"] = "box"
     size: tuple[Extent, Extent, Extent]
     color: Color = (128, 128, 128)
     mass: float = Field(default=0.05, gt=0, le=20)  # kilograms
     friction: float = Field(default=0.6, ge=0, le=5)
     file: Path | None = None  # for a mesh or a URDF
+    profile: Literal["round", "waisted", "tapered", "stubby"] | None = None  # of a bottle
+    label: Color | None = None  # of a bottle's band and cap
 
     @field_validator("shape", mode="before")
     @classmethod
@@ -80,6 +82,8 @@ class ObjectModel(Settings):
     def _consistent(self) -> Self:
         if (self.shape in ("mesh", "urdf")) != (self.file is not None):
             raise ValueError("a mesh or urdf needs a file, and other shapes take none")
+        if self.shape != "bottle" and (self.profile or self.label):
+            raise ValueError("only a bottle has a profile or a label")
         equal_sides = {"cylinder": 2, "sphere": 3}.get(self.shape, 1)
         if len(set(self.size[:equal_sides])) > 1:
             raise ValueError(
