@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['convert']
 
-# %% ../nbs/06_pseudo_real.ipynb #e7ff25ba
+# %% ../nbs/06_pseudo_real.ipynb #d2201a8b
 import functools
 from dataclasses import replace
 from pathlib import Path
@@ -16,8 +16,9 @@ from .core.jobs import run_jobs
 from .core.stage import stage_folder
 from .data.episode import Dataset, episode_paths, open_episode, write_episode
 from .models.checkpoint import model_path, model_workers
-from .models.dit import Guidance, NeuralSimulator
+from .models.dit import NeuralSimulator
 from .models.repaint import repaint
+from .models.simulator import Guidance
 
 # %% ../nbs/06_pseudo_real.ipynb #007f1818
 def _convert_one(
