@@ -26,7 +26,7 @@ from .files import PathLike
 from .jobs import say
 from .workers import CLUSTER, WORKER_ENVIRONMENT, Crew, Worker
 
-# %% ../../nbs/core/cluster.ipynb #5dcbe75b
+# %% ../../nbs/core/cluster.ipynb #9a58b66d
 class _Actor:
     def call(self, function: Callable[..., Any], *args: Any) -> Any:
         return function(*args)
@@ -45,9 +45,8 @@ class _RayWorker(Worker):
             if (error := done.exception()) is None:
                 future.set_result(done.result())
             else:  # as the function raised it, without Ray's traceback in its message
-                future.set_exception(
-                    error.cause if isinstance(getattr(error, "cause", None), Exception) else error
-                )  # type: ignore[attr-defined]
+                cause = getattr(error, "cause", None)
+                future.set_exception(cause if isinstance(cause, Exception) else error)
 
         self._actor.call.remote(function, *args).future().add_done_callback(relay)
         return future
@@ -96,12 +95,12 @@ class _RayCrew(Crew):
     def greet(self, worker: Worker) -> Future[Any]:
         return worker.start(_check_machine, os.getcwd(), self._marker, compsim.__version__)
 
-# %% ../../nbs/core/cluster.ipynb #e3388c1f
+# %% ../../nbs/core/cluster.ipynb #900d9ba2
 def _import_ray() -> Any:
     try:
         import ray
     except ImportError as error:
-        raise CompsimError("Clusters need Ray. Install it with: pip install 'compsim[ray]'") from error
+        raise CompsimError("Clusters need Ray. In a clone of compsim, run: pip install '.[ray]'") from error
     return ray
 
 

@@ -54,7 +54,7 @@ def progress(items: Iterable[T], label: str, total: int | None = None, done: int
             say(f"  {label}: {done + count}{left}")
             spoke = now
 
-# %% ../../nbs/core/jobs.ipynb #fac5b998
+# %% ../../nbs/core/jobs.ipynb #6072f3fd
 _START_SECONDS = 600  # for any worker at all to come up
 
 
@@ -83,8 +83,8 @@ class _Run:
         for _ in range(workers):
             self._enlist()
         while self._waiting or self._dues():
-            soonest = min(self._dues() or [turn.due for turn in self._turns.values()])
-            wait(self._turns, min(60, max(0, soonest - time.monotonic())), FIRST_COMPLETED)
+            soonest = min(self._dues(), default=float("inf"))
+            wait(self._turns, min(10, max(0, soonest - time.monotonic())), FIRST_COMPLETED)
             for future, turn in list(self._turns.items()):
                 if future.done() or (turn.item is not None and time.monotonic() > turn.due):
                     yield from self._settle(future, workers)
