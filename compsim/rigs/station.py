@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['draw_places', 'Station']
 
-# %% ../../nbs/rigs/station.ipynb #4013d286
+# %% ../../nbs/rigs/station.ipynb #953a2659
 import math
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from typing import TypeVar
 
 import cv2
@@ -78,7 +79,7 @@ def _in_words(scene: Scene) -> str:
         for name, (x, y, yaw) in scene.items()
     )
 
-# %% ../../nbs/rigs/station.ipynb #63e8bc6f
+# %% ../../nbs/rigs/station.ipynb #a4c0bd04
 _Item = TypeVar("_Item")
 
 
@@ -98,8 +99,6 @@ class Station:
             raise CompsimError(
                 "A physical rig needs a person. Give an `operator`, or use the widget or the command line."
             )
-        if operator and hasattr(rig, "operator"):
-            rig.operator = operator
 
     @property
     def shared_out(self) -> bool:
@@ -110,11 +109,15 @@ class Station:
         self, work: Callable[[_Item], None], items: Sequence[_Item], label: str, workers: int | None
     ) -> None:
         """Do `work` on each item. Only where `shared_out` may that be in workers, and out of order."""
-        if self.operator:
+        if not self.operator:
+            run_jobs(work, items, label, workers if self.shared_out else 1)
+            return
+        with ExitStack() as afterwards:
+            if hasattr(self.rig, "operator"):
+                afterwards.callback(setattr, self.rig, "operator", self.rig.operator)
+                self.rig.operator = self.operator
             for item in items:  # a progress bar would write over the questions
                 work(item)
-        else:
-            run_jobs(work, items, label, workers if self.shared_out else 1)
 
     def place(self, scene: Scene, heading: str, by_pendant: bool = False) -> None:
         """Return when the objects lie as `scene` asks and the operator says start; or raise `Break`."""

@@ -19,7 +19,7 @@ from ..data.episode import Episode, Scene, write_episode
 from .rig import Rig
 from ..tasks.task import Task
 
-# %% ../../nbs/rigs/tape.ipynb #d819bd2c
+# %% ../../nbs/rigs/tape.ipynb #e31b76c5
 class Tape:
     """One run on a rig. Use it in a `with`, and `save` it there if it is to be kept."""
 
@@ -64,7 +64,7 @@ class Tape:
             ages = times - self._arrivals
             notes["frame_age_s"] = np.round([np.median(ages), ages.max()], 4).tolist()
         about = {
-            "task": getattr(self._task, "setting", self._task.name),
+            "task": self._task.setting,
             "seed": seed,
             "scene": self._scene,
             "success": success,
