@@ -5,23 +5,30 @@
 # %% auto #0
 __all__ = ['Generated', 'generate']
 
-# %% ../nbs/05_primitive_generation.ipynb #4d5c4fea
-import functools
-from dataclasses import dataclass, replace
+# %% ../nbs/05_primitive_generation.ipynb #98a8da75
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from .core.errors import CompsimError
-from .core.files import PathLike, read_json, stamp, unstamp, write_json
+from .core.files import PathLike
 from .core.jobs import run_jobs
 from .core.stage import stage_folder
-from .data.episode import Episode, episode_path, refuse_surplus, save_episode
+from .data.episode import Dataset, Scene, episode_path, refuse_surplus, save_episode
+from .data.failures import Failure, FailureKind, failure_path, load_failures, save_failure
+from .planning.violation import PlanError, Violation
+from .robot.kinematics import ARM_WIDTH
 from .sim.camera import Size
-from .sim.film import act_out, film
-from .sim.twin import Twin, twin_recipe
-from .tasks.primitives import PlanError, Style, ready_state
+from .sim.film import film
+from .sim.randomize import film_randomized
+from .sim.twin import Twin, save_twin, twin_recipe
+from .tasks.attempt import attempt
+from .tasks.manner import manner_of
+from .tasks.primitives import Style
 from .tasks.task import Task
 
-# %% ../nbs/05_primitive_generation.ipynb #7b0cfea9
+# %% ../nbs/05_primitive_generation.ipynb #b5abcb76
 @dataclass(frozen=True)
 class _Job:
     task: Task
@@ -31,41 +38,94 @@ class _Job:
     fps: float
     size: Size | None
     video: bool
+    randomize: bool
     style: Style
 
-    def attempt(self, number: int) -> Episode:
-        scene = self.task.scene("whole", number, f"generated {self.seed}")
-        actions = self.task.plan(self.twin, scene, self.fps, self.style, seed=self.seed * 2**32 + number)
-        motion = act_out(self.twin, scene, ready_state(len(self.twin.arms)), actions, self.fps)
-        if not self.task.success(motion, self.twin):
-            raise PlanError("The program ran, but the task's success test failed.")
-        return replace(
-            motion, task=self.task.name, seed=number, success=True, made_from={"generation_seed": self.seed}
-        )
+    def scene(self, number: int) -> Scene:
+        return self.task.scene("whole", number, f"generated {self.seed}")
 
-    def failure_path(self, number: int) -> Path:
-        return self.folder / "failed" / f"{number:06d}.json"
+    def fail(self, number: int, kind: FailureKind, reason: str) -> bool:
+        save_failure(self.folder, number, Failure(scene=self.scene(number), kind=kind, reason=reason))
+        return False
 
-    def run(self, number: int) -> None:
+    def run(self, number: int) -> bool:
+        """Make one attempt, and say whether it was kept."""
         try:
-            motion = self.attempt(number)
+            motion = attempt(
+                self.task, self.twin, self.scene(number), self.fps, self.style, self.seed * 2**32 + number
+            )
         except PlanError as error:
-            write_json(self.failure_path(number), stamp("failure", 1, {"reason": str(error)}))
-            return
-        save = functools.partial(film, self.twin, size=self.size) if self.video else _save_motion
-        save(motion, episode_path(self.folder, number))
+            return self.fail(number, error.kind if isinstance(error, Violation) else "outcome", str(error))
+        motion, path = (
+            replace(motion, seed=number, made_from={"generation_seed": self.seed}),
+            episode_path(self.folder, number),
+        )
+        if self.video:
+            (film_randomized if self.randomize else film)(self.twin, motion, path, self.size)
+        else:
+            save_episode(path, motion)
+        return True
+
+# %% ../nbs/05_primitive_generation.ipynb #541fedc6
+_ATTEMPTS_EACH = 20
 
 
-def _save_motion(motion: Episode, path: Path) -> Path:
-    return save_episode(path, motion)
+@dataclass
+class _Batch:
+    job: _Job
+    numbers: range
+    lost: list[int] = field(default_factory=list)
 
-# %% ../nbs/05_primitive_generation.ipynb #68833a45
+    def kept(self, workers: int | None, deadline: float) -> list[Path]:
+        folder = self.job.folder
+        done = {n for n in self.numbers if episode_path(folder, n).exists()}
+        untried = [n for n in self.numbers if n not in done and not failure_path(folder, n).exists()]
+        outcomes = run_jobs(self.job.run, untried, "Generating", workers, deadline, give_up=self._give_up)
+        done |= {n for n, kept in zip(untried, outcomes, strict=True) if kept}
+        for leftover in folder.rglob(".*.partial"):  # of workers that were replaced
+            leftover.unlink(missing_ok=True)
+        return [episode_path(folder, n) for n in sorted(done)]
+
+    def _give_up(self, number: int, reason: str) -> bool:
+        episode_path(self.job.folder, number).unlink(missing_ok=True)
+        if len(self.lost) >= 2 + len(self.numbers) // 100:
+            for earlier in self.lost:
+                failure_path(self.job.folder, earlier).unlink()
+            raise CompsimError(
+                f"{len(self.lost) + 1} scenes have lost all their workers. {reason} Finished episodes are kept. "
+                "Check the memory and `compsim doctor`, or allow a longer --deadline, and run again."
+            )
+        self.lost.append(number)
+        return self.job.fail(number, "worker", reason)
+
+
 @dataclass(frozen=True)
 class Generated:
-    """The episodes kept, and how many scenes were drawn to get them."""
+    """The episodes kept, how many scenes were drawn to get them, and how they were performed."""
 
     paths: list[Path]
     attempted: int
+    fps: float
+    pace: float
+
+
+def _fill(job: _Job, episodes: int, workers: int | None, deadline: float) -> Generated:
+    kept, attempted = list[Path](), 0
+    while len(kept) < episodes:
+        if attempted >= (allowed := _ATTEMPTS_EACH * (len(kept) + 1)):
+            raise CompsimError(
+                f"Only {len(kept)} of {attempted} attempts at {job.task.setting} succeeded. The last failure: "
+                f"{load_failures(job.folder)[-1].reason} Check the twin and the task."
+            )
+        batch = _Batch(job, range(attempted, min(attempted + episodes - len(kept), allowed)))
+        kept, attempted = kept + batch.kept(workers, deadline), batch.numbers.stop
+    return Generated(kept, attempted, job.fps, job.style.pace)
+
+# %% ../nbs/05_primitive_generation.ipynb #616c89f2
+def _check_ranges(**given: tuple[float | None, float, float]) -> None:
+    for name, (value, low, high) in given.items():
+        if value is not None and not low <= value <= high:
+            raise CompsimError(f"{name} is {value:g}. Give a value from {low:g} to {high:g}.")
 
 
 def generate(
@@ -74,41 +134,38 @@ def generate(
     out: PathLike,
     episodes: int,
     seed: int = 0,
-    fps: float = 10,
+    fps: float | None = None,  # the demonstrations' unless given, or else 10
     size: Size | None = None,  # of the video; the camera's own unless given
     video: bool = True,
     wander: float = 0.006,  # how far the path strays, in metres
     workers: int | None = None,
+    *,
+    demonstrations: Dataset | None = None,  # the lab's own, whose start, rate and pace are copied
+    start: Sequence[float] | None = None,  # the state to start from
+    pace: float | None = None,  # 2 is twice the program's own
+    knock: float = 0,  # pushes on the way, in radians
+    randomize: bool = False,  # other light, colours and textures in each episode
+    deadline: float = 900,  # seconds for one attempt and its video
 ) -> Generated:
     """Run a task's program on scenes from its whole region until `episodes` of them have succeeded."""
-    twin = task.furnish(twin)
-    recipe = {
-        "task": task.recipe(),
-        "twin": twin_recipe(twin),
-        "seed": seed,
-        "fps": fps,
-        "size": size,
-        "video": video,
-    }
-    with stage_folder(out, "generate", **recipe, wander=wander) as folder:
-        job, kept, attempted = (
-            _Job(task, twin, folder, seed, fps, size, video, Style(wander=wander)),
-            list[Path](),
-            0,
+    _check_ranges(
+        fps=(fps, 1, 125), pace=(pace, 0.1, 5), knock=(knock, 0, 0.3), deadline=(deadline, 1, math.inf)
+    )
+    twin, first = task.furnish(twin), None if start is None else tuple(map(float, start))
+    if first is not None and not (len(first) == ARM_WIDTH * len(twin.arms) and math.isfinite(sum(first))):
+        raise CompsimError(f"The start is {first}. Give {ARM_WIDTH} numbers for each of the twin's arms.")
+    if randomize and not video:
+        raise CompsimError(
+            "Randomising changes only the video, and there is to be none. Drop one of the two options."
         )
-        while len(kept) < episodes:
-            if attempted >= 20 * (len(kept) + 1):
-                last = max(folder.glob("failed/*.json"))
-                raise CompsimError(
-                    f"Only {len(kept)} of {attempted} attempts at {task.name} succeeded. The last failure: "
-                    f"{unstamp('failure', 1, read_json(last), last)['reason']} Check the twin and the task."
-                )
-            numbers = range(attempted, attempted + episodes - len(kept))
-            untried = [
-                n for n in numbers if not (episode_path(folder, n).exists() or job.failure_path(n).exists())
-            ]
-            run_jobs(job.run, untried, "Generating", workers)
-            kept += [path for n in numbers if (path := episode_path(folder, n)).exists()]
-            attempted = numbers.stop
-        refuse_surplus(folder, kept)
-        return Generated(kept, attempted)
+    if demonstrations is not None:
+        first, fps, pace = manner_of(demonstrations, task, twin, first, fps, pace)
+    style, fps = Style(pace=pace or 1.0, wander=wander, start=first, knock=knock), float(fps or 10)
+    recipe = {"seed": seed, "fps": fps, "size": size, "video": video, "randomize": randomize, "style": style}
+    with stage_folder(out, "generate", task=task.recipe(), twin=twin_recipe(twin), **recipe) as folder:
+        made = _fill(
+            _Job(task, twin, folder, seed, fps, size, video, randomize, style), episodes, workers, deadline
+        )
+        refuse_surplus(folder, made.paths)
+        save_twin(folder / "twin.yaml", twin)
+        return made
