@@ -4,9 +4,9 @@
 
 # %% auto #0
 __all__ = ['INSTRUCTION', 'quietly', 'full_name', 'part_folder', 'load_part', 'load_tokenizer', 'scheduler_config',
-           'half_precision', 'fingerprint', 'pad_sides', 'to_frames']
+           'half_precision', 'check_base', 'pad_sides', 'enlarge', 'shrink']
 
-# %% ../../nbs/models/pretrained.ipynb #e211e239
+# %% ../../nbs/models/pretrained.ipynb #c8532e71
 import hashlib
 import re
 from collections.abc import Iterator
@@ -23,7 +23,6 @@ from torch.nn import functional
 
 from ..core.errors import CompsimError
 from ..core.files import read_json
-from ..core.geometry import Array
 
 # %% ../../nbs/models/pretrained.ipynb #4f6b3830
 INSTRUCTION = (  # the paper's, §8.1
@@ -89,7 +88,7 @@ def part_folder(base: str, part: str) -> Path:
         )
     return root / part
 
-# %% ../../nbs/models/pretrained.ipynb #cac70e5a
+# %% ../../nbs/models/pretrained.ipynb #a2046ed1
 @contextmanager
 def _reading(folder: Path) -> Iterator[None]:
     try:
@@ -145,15 +144,20 @@ def half_precision(device: torch.device) -> torch.dtype:
     return torch.bfloat16 if device.type == "cuda" and torch.cuda.is_bf16_supported(False) else torch.float32
 
 
-def fingerprint(model: nn.Module) -> str:
-    """A short hash of the start of every weight, the same in half and full precision."""
+def check_base(model: nn.Module, base: str, expected: str = "") -> str:
+    """A short hash of the start of every weight, the same in half and full precision. It must be any `expected`."""
     starts = [
         weight.detach().flatten()[:64].bfloat16().float().cpu()
         for _, weight in sorted(model.named_parameters())
     ]
-    return hashlib.sha256(torch.cat(starts).numpy().tobytes()).hexdigest()[:16]
+    found = hashlib.sha256(torch.cat(starts).numpy().tobytes()).hexdigest()[:16]
+    if expected and found != expected:
+        raise CompsimError(
+            f"{base} holds other weights than this model was trained on. Restore those, or train again."
+        )
+    return found
 
-# %% ../../nbs/models/pretrained.ipynb #dc8f64a5
+# %% ../../nbs/models/pretrained.ipynb #94d1a8d5
 def pad_sides(pictures: Tensor, multiple: int) -> Tensor:
     """(..., H, W) with both sides rounded up to a `multiple`."""
     height, width = pictures.shape[-2:]
@@ -163,14 +167,20 @@ def pad_sides(pictures: Tensor, multiple: int) -> Tensor:
     return padded.unflatten(0, pictures.shape[:-2])
 
 
-def to_frames(pictures: Tensor) -> Array:
-    """(..., 3, H, W) from −1 to 1 as (..., H, W, 3) `uint8`."""
-    return (
-        ((pictures.float().clamp(-1, 1) + 1) * 127.5)
-        .round()
-        .byte()
-        .movedim(-3, -1)
-        .contiguous()
-        .cpu()
-        .numpy()
+def _enlarged(width: int, height: int, side: int) -> tuple[int, int]:
+    zoom = max(1, side / max(width, height))
+    return round(height * zoom), round(width * zoom)
+
+
+def enlarge(pictures: Tensor, side: int) -> Tensor:
+    """(..., 3, H, W) with the longer side at least `side`: a pretrained model makes nothing of a thumbnail."""
+    shape = _enlarged(pictures.shape[-1], pictures.shape[-2], side)
+    return functional.interpolate(pictures.flatten(0, -4), shape, mode="bilinear").unflatten(
+        0, pictures.shape[:-3]
     )
+
+
+def shrink(pictures: Tensor, size: tuple[int, int], side: int) -> Tensor:
+    """(N, 3, H, W) pictures that were enlarged and padded, back at their own (width, height)."""
+    height, width = _enlarged(*size, side)
+    return functional.interpolate(pictures[..., :height, :width], size[::-1], mode="area")
