@@ -11,7 +11,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
-# %% ../../nbs/piper/clock.ipynb #e4fa4204
+# %% ../../nbs/piper/clock.ipynb #c1c453d6
 class Clock(ABC):
     """Seconds, and `rate` beats in each."""
 
@@ -58,10 +58,10 @@ class Clock(ABC):
         """Return once it is `when`."""
 
     @abstractmethod
-    def catch_up(self) -> None:
-        """Beat now if a beat is overdue."""
+    def catch_up(self) -> float:
+        """Beat now if a beat is overdue, and return the time of the last."""
 
-# %% ../../nbs/piper/clock.ipynb #900328a1
+# %% ../../nbs/piper/clock.ipynb #e70b0efb
 class SteppedClock(Clock):
     """Time that passes only in `sleep_until`, as fast as the beats can be computed."""
 
@@ -75,10 +75,10 @@ class SteppedClock(Clock):
             self._beats += 1
             self._beat()
 
-    def catch_up(self) -> None:
-        """No beat is ever overdue."""
+    def catch_up(self) -> float:
+        return self.now()
 
-# %% ../../nbs/piper/clock.ipynb #0dd2e2cd
+# %% ../../nbs/piper/clock.ipynb #8d98b37c
 class WallClock(Clock):
     """`time.monotonic`, with a thread that beats."""
 
@@ -110,12 +110,13 @@ class WallClock(Clock):
     def sleep_until(self, when: float) -> None:
         time.sleep(max(when - self.now(), 0))
 
-    def catch_up(self) -> None:
+    def catch_up(self) -> float:
         with self.lock:
             if self._error:
                 raise self._error
             if self.now() - self._last > self.period:
                 self._beat()
+            return self._last
 
     def stop(self) -> None:
         self._stopped.set()

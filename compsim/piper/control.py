@@ -20,7 +20,7 @@ from ..rigs.operator import Operator, confirm
 from ..rigs.rig import SafetyStop
 from ..robot.kinematics import ARM_WIDTH, JOINT_SPEEDS
 
-# %% ../../nbs/piper/control.ipynb #60005012
+# %% ../../nbs/piper/control.ipynb #474d8f4a
 HOLDING = "The arms are left holding their pose and grip."
 _ENABLE_SECONDS = 5
 _LISTEN_SECONDS = 0.3  # for a master, before the first command
@@ -50,7 +50,7 @@ class Arms:
         self._fastest = np.tile([*JOINT_SPEEDS * self._limits.speed, np.inf], len(links))
         self._setpoint = self._start = self.goal = np.zeros(ARM_WIDTH * len(links))
         self._progress, self._seconds, self._last_beat, self._percent = 1.0, 1.0, 0.0, 0
-        self._engaged = self._streaming = False
+        self._engaged = self.streaming = False
         self._stopped_by: str | None = None
         self._since = -math.inf  # when the computer last took charge
         clock.on_beat(self._beat)
@@ -91,18 +91,20 @@ class Arms:
         return self._fault(now) or self._rival(now)
 
     def _require(self, objection: Callable[[float], str | None], patience: float) -> None:
-        with self._clock.lock:
-            self._clock.catch_up()
-            streaming = self._streaming  # then a fault cannot be waited out
-        self._clock.wait_for(
-            lambda: self._stopped_by or not objection(self._clock.now()), 0 if streaming else patience
-        )
-        with self._clock.lock:
-            self._clock.catch_up()
-            if why := self._stopped_by or objection(self._clock.now()):
-                self.hold()
-                self._stopped_by = None
-                raise SafetyStop(f"{why} {HOLDING}")
+        deadline = self._clock.now() + patience
+        while True:
+            with self._clock.lock:
+                now = self._clock.catch_up()
+                if not (why := self._stopped_by or objection(now)):
+                    return
+                if (
+                    self.streaming or self._stopped_by or self._clock.now() >= deadline
+                ):  # only idle arms can wait
+                    message = f"{why} {HOLDING}" if self._engaged or self._stopped_by else why
+                    self.hold()
+                    self._stopped_by = None
+                    raise SafetyStop(message)
+            self._clock.sleep_until(now + self._clock.period)
 
     def check(self) -> None:
         """Hold and raise `SafetyStop` if an arm or the camera has failed."""
@@ -152,7 +154,7 @@ class Arms:
         self._require(self._trouble, patience=0)
 
     def _take_charge(self) -> bool:
-        if self._dry_run or self._trouble(self._clock.now()):
+        if self._dry_run or self._trouble(self._clock.catch_up()):
             return True
         self._send(speed_percent=10)
         return all(link.mode == _CAN_MODE for link in self.links)
@@ -169,8 +171,8 @@ class Arms:
             if not self._engaged:
                 why, self._stopped_by = self._stopped_by, None
                 raise SafetyStop(f"{why or 'The arms move only after a reset that was confirmed.'} {HOLDING}")
-            if not self._streaming:
-                self._streaming, self._last_beat = True, self._clock.now()
+            if not self.streaming:
+                self.streaming, self._last_beat = True, self._clock.now()
             self._start, self.goal, self._progress = self._setpoint, goal, 0
             self._seconds = max(seconds, (np.abs(goal - self._start) / self._fastest).max())
             self._percent = min(math.ceil(100 * speed), 100)
@@ -180,7 +182,7 @@ class Arms:
             link.send(setpoint, speed_percent, self._effort)
 
     def _beat(self, now: float) -> None:
-        if not self._streaming:
+        if not self.streaming:
             return
         try:
             if not (why := self._trouble(now)):
@@ -196,11 +198,11 @@ class Arms:
 
     def rest(self) -> None:
         """Send nothing until the next `move`."""
-        self._streaming = False
+        self.streaming = False
 
     def hold(self) -> None:
         """Stop the arms where they are, and give up charge of them."""
-        self._streaming = False  # first, so that even a second Ctrl-C leaves them still
+        self.streaming = False  # first, so that even a second Ctrl-C leaves them still
         with self._clock.lock:
             if not self._engaged:
                 return

@@ -15,10 +15,17 @@ import numpy as np
 from ..core.geometry import Array
 from ..robot.kinematics import JOINT_LIMITS, JOINT_SPEEDS, STROKE
 
-# %% ../../nbs/piper/emulator.ipynb #4bd18205
+# %% ../../nbs/piper/emulator.ipynb #200395bc
 FEEDBACK_RATE = 200  # reports a second
 _TURN = np.degrees(1000)  # the protocol's units in a radian
 _ENABLED = 1 << 6
+
+
+class _Frame(can.Message):
+    def __deepcopy__(
+        self, memo: object
+    ) -> can.Message:  # the bus makes one for each listener, thousands a second
+        return can.Message(arbitration_id=self.arbitration_id, data=self.data[:], is_extended_id=False)
 
 
 class Node:
@@ -35,7 +42,7 @@ class Node:
     def send(self, frame_id: int, layout: str, *values: int | bytes) -> None:
         """Put `values` on the bus, packed as `struct` would and padded to 8 bytes."""
         data = struct.pack(f">{layout}", *values).ljust(8, b"\0")
-        self._bus.send(can.Message(arbitration_id=frame_id, data=data, is_extended_id=False))
+        self._bus.send(_Frame(arbitration_id=frame_id, data=data, is_extended_id=False))
 
     def close(self) -> None:
         """Unplug it."""

@@ -5,8 +5,7 @@
 # %% auto #0
 __all__ = ['Guard']
 
-# %% ../../nbs/piper/limits.ipynb #d90a81ad
-import functools
+# %% ../../nbs/piper/limits.ipynb #329d45e0
 import itertools
 import math
 from collections.abc import Iterator
@@ -16,21 +15,17 @@ from numpy.typing import ArrayLike
 
 from ..core.geometry import Array
 from .settings import Bounds, Limits
+from ..planning.solids import PIECE_LINKS, arm_gap, arm_solids, lowest, piece_poses
 from ..rigs.rig import UnsafeAction
-from ..robot.kinematics import ARM_WIDTH, JOINT_LIMITS, JOINT_SPEEDS, link_poses, solve_ik, tip_pose
-from ..robot.shape import FIRST_GRIPPER_LINK, link_pieces
+from ..robot.kinematics import ARM_WIDTH, JOINT_LIMITS, JOINT_SPEEDS, solve_ik, tip_pose
+from ..robot.shape import FIRST_GRIPPER_LINK
 from ..sim.twin import Twin
 
-# %% ../../nbs/piper/limits.ipynb #5da6d437
+# %% ../../nbs/piper/limits.ipynb #f5160c9c
 _STRAY = 0.03  # radians past a joint's limit that are clipped, not refused: real logs stray a little
 _SAMPLE = 0.05  # radians between the poses that are checked along a move
 _LIFT = 0.08  # metres above the desk at which the way home starts
 _FIRST_FREE_LINK = 3  # those before it cannot reach the desk
-
-
-@functools.cache
-def _outlines() -> list[Array]:
-    return [np.vstack(pieces) for pieces in link_pieces()]
 
 
 def _over_the_desk(twin: Twin) -> Bounds:
@@ -45,49 +40,53 @@ def _over_the_desk(twin: Twin) -> Bounds:
 
 def _between(start: Array, end: Array) -> Array:
     turn = np.abs(end - start).reshape(-1, ARM_WIDTH)[:, :6].max()
-    return np.linspace(start, end, max(math.ceil(turn / _SAMPLE), 1) + 1)[1:]
+    return np.linspace(start, end, max(math.ceil(turn / _SAMPLE), 1) + 1)
 
-# %% ../../nbs/piper/limits.ipynb #e88e8551
+# %% ../../nbs/piper/limits.ipynb #785a6bc1
 class Guard:
     """The limits, for one twin and one rate of actions."""
 
     def __init__(self, limits: Limits, twin: Twin, fps: float) -> None:
         self._limits, self._twin, self._fps = limits, twin, fps
         self._joints, box = np.array(limits.joints or JOINT_LIMITS), limits.workspace or _over_the_desk(twin)
-        self._box, self._bases = np.array([box.x, box.y, box.z]), [arm.base_to_world for arm in twin.arms]
+        self._box = np.array([box.x, box.y, box.z])
         self._names = ["the left arm", "the right arm"] if len(twin.arms) == 2 else ["the arm"]
 
-    def _points(self, arm: int, state: Array) -> tuple[Array, Array]:
-        model, reading = self._twin.arms[arm], state.reshape(-1, ARM_WIDTH)[arm]
-        poses = self._bases[arm] @ link_poses(reading + np.append(model.joint_offsets, 0), model.stroke)
-        links = [
-            points @ pose[:3, :3].T + pose[:3, 3] for pose, points in zip(poses, _outlines(), strict=True)
-        ]
-        return np.vstack(links[_FIRST_FREE_LINK:]), np.vstack(links[FIRST_GRIPPER_LINK:])
+    def _pieces(self, arm: int, states: Array) -> Array:
+        return piece_poses(self._twin.arms[arm], states[:, ARM_WIDTH * arm : ARM_WIDTH * (arm + 1)])
 
-    def _margins(self, state: Array) -> Iterator[tuple[float, str]]:
-        """For each limit in space, the metres to spare, and what breaking it means."""
+    def _heights(self, pieces: Array) -> Array:
+        return np.asarray(
+            lowest(arm_solids(), pieces)[:, PIECE_LINKS >= _FIRST_FREE_LINK].min(1) - self._twin.table.height
+        )
+
+    def _margins(self, states: Array) -> Iterator[tuple[Array, str]]:
+        """For each limit in space, the metres to spare at each of `states`, and what breaking it means."""
+        limits, gripper = self._limits, PIECE_LINKS >= FIRST_GRIPPER_LINK
         for arm, name in enumerate(self._names):
-            links, gripper = self._points(arm, state)
-            depth = self._twin.table.height - links[:, 2].min()
-            where = f"{abs(depth) * 1000:.0f} mm {'below' if depth > 0 else 'above'} the desk top"
-            yield self._limits.desk_depth - depth, f"take {name} to {where} (`desk_depth`)"
-            inside = np.minimum(gripper.min(0) - self._box[:, 0], self._box[:, 1] - gripper.max(0))
-            yield (
-                inside.min(),
-                f"take {name}'s gripper out of bounds in {'xyz'[inside.argmin()]} (`workspace`)",
+            heights = self._heights(pieces := self._pieces(arm, states))
+            where = (
+                f"{abs(heights.min()) * 1000:.0f} mm {'below' if heights.min() < 0 else 'above'} the desk top"
             )
-        # GAP
+            yield limits.desk_depth + heights, f"take {name} to {where} (`desk_depth`)"
+            poses = pieces[:, gripper]
+            points = arm_solids().corners[gripper] @ poses[..., :3, :3].mT + poses[..., None, :3, 3]
+            inside = np.minimum(points.min((1, 2)) - self._box[:, 0], self._box[:, 1] - points.max((1, 2)))
+            axis = "xyz"[inside.min(0).argmin()]
+            yield inside.min(1), f"take {name}'s gripper out of bounds in {axis} (`workspace`)"
+        if len(self._names) == 2:
+            gaps = arm_gap(self._twin.arms, states, within=max(limits.arm_gap, 0) + 0.01)
+            yield (
+                gaps - limits.arm_gap,
+                f"bring the arms within {max(gaps.min(), 0) * 1000:.0f} mm of each other (`arm_gap`)",
+            )
 
-    def _trespass(self, start: Array, end: Array) -> str | None:
-        allowed: list[float] = []
-        for state in _between(start, end):
-            margins = list(self._margins(state))
-            if min(margins)[0] < 0:  # an arm that is past a limit already may leave it
-                allowed = allowed or [min(spare, 0) for spare, _ in self._margins(start)]
-                for (spare, breach), least in zip(margins, allowed, strict=True):
-                    if spare < least - 1e-3 * (least < 0):
-                        return breach
+    def _trespass(self, start: Array, end: Array, leaving: bool = False) -> str | None:
+        for spare, breach in self._margins(_between(start, end)):
+            if spare[1:].min() < (
+                spare[0] - 1e-3 if spare[0] < 0 else 0
+            ):  # what is past a limit already may leave
+                return breach
         return None
 
     def _breach(self, action: Array, last: Array, readings: Array) -> str | None:
@@ -126,8 +125,8 @@ class Guard:
         return np.asarray(clipped)
 
     def _lifted(self, state: Array) -> list[Array]:
-        heights = [self._points(arm, state)[0][:, 2].min() for arm in range(len(self._names))]
-        rises, steps = self._twin.table.height + _LIFT - np.array(heights), [state]
+        heights = [self._heights(self._pieces(arm, state[None]))[0] for arm in range(len(self._names))]
+        rises, steps = _LIFT - np.array(heights), [state]
         for share in (0.25, 0.5, 0.75, 1) if rises.max() > 0 else ():
             steps.append(steps[-1].copy())
             for arm, rise in enumerate(rises.clip(0)):
@@ -141,11 +140,13 @@ class Guard:
 
     def route(self, start: Array, goal: Array) -> list[Array] | None:
         """Poses that lead to `goal` in straight moves within the limits, or None. The grippers go first."""
+        if self._trespass(goal, goal):
+            return None
         opened = np.where(np.arange(len(goal)) % ARM_WIDTH == 6, goal, start)
         left = np.arange(len(goal)) < ARM_WIDTH
         for lead_in in ([opened, *self._lifted(opened)], [opened]):
             for detour in ([], [np.where(left, goal, lead_in[-1])], [np.where(left, lead_in[-1], goal)]):
                 poses = [*lead_in, *detour, goal]
-                if not any(itertools.starmap(self._trespass, itertools.pairwise(poses))):
+                if not any(self._trespass(*leg, leaving=True) for leg in itertools.pairwise(poses)):
                     return poses
         return None

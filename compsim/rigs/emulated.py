@@ -34,7 +34,7 @@ from ..sim.twin import ObjectModel, Twin
 from ..tasks.primitives import ready_state
 from ..tasks.task import Task
 
-# %% ../../nbs/rigs/emulated.ipynb #e91a45d4
+# %% ../../nbs/rigs/emulated.ipynb #bfa66c9a
 _CAMERA_RATE = 30
 _buses_in_use: set[int] = set()  # their numbers are reused, because the SDK never forgets a name
 
@@ -42,6 +42,7 @@ _buses_in_use: set[int] = set()  # their numbers are reused, because the SDK nev
 @dataclass(frozen=True)
 class _Shot:
     time: float
+    number: int
     develop: Callable[[], Array]
 
     @functools.cached_property
@@ -60,6 +61,7 @@ class EmulatedLab(StandInRig):
         self.arms = list(map(EmulatedArm, self.ports, ready_state(2).reshape(2, ARM_WIDTH)))
         self.masters: list[EmulatedMaster] = []
         self._script: tuple[float, Array] | None = None  # when the masters set off, and their path
+        self._numbers = itertools.count()
         self.camera_frozen = self.camera_unplugged = False  # faults to inject
         self.set_out({})
         clock.on_beat(self._beat)
@@ -89,6 +91,7 @@ class EmulatedLab(StandInRig):
         seed = [*self._key, self._steps, 1]
         return _Shot(
             arrival,
+            next(self._numbers),
             lambda: lab.sensor.capture(
                 lab_view(lab, size, None).render(*moment)[0], seconds, np.random.default_rng(seed)
             ),

@@ -31,7 +31,7 @@ from ..sim.twin import Twin
 from ..tasks.primitives import ready_state
 from ..tasks.task import Task
 
-# %% ../../nbs/rigs/piper.ipynb #99ea8de6
+# %% ../../nbs/rigs/piper.ipynb #102bf440
 class Picture(Protocol):
     """What the rig reads of a camera's `Shot`."""
 
@@ -39,6 +39,8 @@ class Picture(Protocol):
     def color(self) -> Array: ...
     @property
     def time(self) -> float: ...
+    @property
+    def number(self) -> int: ...
 
 
 class Feed(Protocol):
@@ -55,7 +57,7 @@ _CONFIRMATION = (
     "Are the master arms unplugged, and is everyone clear?"
 )
 
-# %% ../../nbs/rigs/piper.ipynb #25484bb3
+# %% ../../nbs/rigs/piper.ipynb #68578b3a
 class PiperRig:
     """A `Rig` of PiPERs. It owns the camera and the clock, and closes them."""
 
@@ -103,6 +105,11 @@ class PiperRig:
     def identity(self) -> dict[str, Any]:
         about = {"rig": "piper", "arms": len(self.settings.ports), "size": list(self.size), "fps": self.fps}
         return about | ({"dry_run": True} if self.dry_run else {})
+
+    @property
+    def streaming(self) -> bool:
+        """Whether each beat sends the arms a setpoint."""
+        return self._arms.streaming
 
     @contextmanager
     def _holding_on_error(self) -> Iterator[None]:
