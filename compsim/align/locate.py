@@ -108,7 +108,7 @@ def _likeness(twin: Twin, still: _Still, model: ObjectModel) -> Array:
     near, rival = _squared_gap(tones, own), _squared_gap(tones, [*desk, *others]) + 1e-6
     return np.asarray(still.seen * np.exp(-((near / 0.5**2) ** 2)) / (1 + (near / rival) ** 2))
 
-# %% ../../nbs/align/locate.ipynb #c91dfcbf
+# %% ../../nbs/align/locate.ipynb #a9d817a5
 def _minimise(
     cost: Callable[[Place], float], model: ObjectModel, start: Place, step: float, within: float
 ) -> Place:
@@ -158,6 +158,16 @@ def _peaks(twin: Twin, still: _Still, model: ObjectModel, likeness: Array) -> li
     return peaks
 
 
+def _miscoloring(still: _Still, model: ObjectModel, place: Place) -> float:
+    """How unlike its own colour the picture is at the middle of each part; zero for an object of one colour."""
+    colors = [part.color for part in object_parts(model)]
+    middles = np.array([corners.mean(0) for corners in still.outline(model, place)])
+    x, y = middles.round().clip(0, np.subtract(still.camera.intrinsics.size, 1)).astype(int).T
+    return float(np.square(_tone(still.picture[y, x]) - _tone(np.array(colors))).sum()) * (
+        len(set(colors)) > 1
+    )
+
+
 def _cover(still: _Still, model: ObjectModel, likeness: Array, start: Place) -> tuple[float, Place]:
     """The place near `start` that covers the most likeness, and how much fuller it is than its surroundings."""
     breadth = still.breadth(model, start)
@@ -170,9 +180,12 @@ def _cover(still: _Still, model: ObjectModel, likeness: Array, start: Place) -> 
     turns = [start._replace(yaw=yaw) for yaw in np.arange(0, period or 0.1, np.pi / 12)]
     # A lopsided object's bulk is not at its centre, so its first fit misleads: it gets a try every sixth of a turn.
     tries = turns[::4] if period > np.pi else [min(turns, key=cost)]
-    place = min(
+    fits = sorted(
         (_minimise(cost, model, turned, min(model.size[:2]) / 5, 0.001) for turned in tries), key=cost
     )
+    # A bottle covers nearly the same pixels either way round. Its cap and label tell which.
+    alike = [fit for fit in fits if cost(fit) <= 0.7 * cost(fits[0])]
+    place = min(alike or fits[:1], key=lambda fit: _miscoloring(still, model, fit))
     x, y = (pixels := still.around(model, place, 0.25 * breadth + 1)).T
     depth, seen, like = depth_inside(still.outline(model, place), pixels), still.seen[y, x], likeness[y, x]
     inside, outside = seen & (depth > 0), seen & (depth < -1)
@@ -222,7 +235,7 @@ def _fit_edge(still: _Still, model: ObjectModel, start: Place, usable: Array) ->
 
     return _minimise(cost, model, start, 0.002, 0.0001)
 
-# %% ../../nbs/align/locate.ipynb #72c83c75
+# %% ../../nbs/align/locate.ipynb #2fef9d1b
 def _search(twin: Twin, still: _Still, name: str, hint: Place | None, taken: Array) -> Place:
     model = choose(name, twin.objects, "object in the twin")
     likeness = _likeness(twin, still, model) * ~taken

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['make_app', 'main']
 
-# %% ../../nbs/cli/main.ipynb #fcea2499
+# %% ../../nbs/cli/main.ipynb #75259004
 import typer
 
 from compsim.cli import (
@@ -15,14 +15,16 @@ from compsim.cli import (
     datasets,
     generation,
     hardware,
+    judging,
     operator,
     outline,
     replay,
     stages,
+    synthesis,
     video,
 )
 
-# %% ../../nbs/cli/main.ipynb #bf3e9f38
+# %% ../../nbs/cli/main.ipynb #297518e2
 def make_app() -> typer.Typer:
     """The `compsim` command."""
     app = typer.Typer(
@@ -32,8 +34,8 @@ def make_app() -> typer.Typer:
         pretty_exceptions_enable=False,
     )
     groups = {
-        "Pipeline": stages.COMMANDS | video.COMMANDS | bench.COMMANDS,
-        "Tasks": generation.COMMANDS,
+        "Pipeline": stages.COMMANDS | video.COMMANDS | judging.COMMANDS | bench.COMMANDS,
+        "Tasks": generation.COMMANDS | synthesis.COMMANDS,
         "Rig": hardware.COMMANDS | operator.COMMANDS,
         "Twin": calibration.COMMANDS | outline.COMMANDS | alignment.COMMANDS | replay.COMMANDS,
         "Datasets": datasets.COMMANDS,

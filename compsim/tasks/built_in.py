@@ -51,7 +51,7 @@ def _square(x: float, y: float) -> Region:
 
 _MIDDLE = Region(x=(-0.14, 0.14), y=(-0.3, -0.1))
 
-# %% ../../nbs/tasks/built_in.ipynb #f93a9ee6
+# %% ../../nbs/tasks/built_in.ipynb #e3e66d6f
 MOVE_CARD_AWAY = _task(
     "move_card_away",
     "pick up the deck of cards and move it away from the middle of the desk",
@@ -70,7 +70,13 @@ _PLACE_MOUSE_PAD = _task(
     "put the mouse on the pad",
     [
         Role("mouse_violet", _square(0.1, -0.24), _MIDDLE, new=("mouse_yellow",)),
-        Role("pad_red", _square(-0.05, -0.15), _MIDDLE, new=("pad_blue", "pad_green"), arms=()),
+        Role(
+            "pad_red",
+            _square(-0.05, -0.15),
+            Region(x=(-0.14, 0.14), y=(-0.27, -0.07)),
+            new=("pad_blue", "pad_green"),
+            arms=(),
+        ),
     ],
     """
     arm = nearest_arm("mouse")
@@ -85,11 +91,11 @@ _PLACE_MOUSE_PAD = _task(
 _PUSH_PUCK = _task(
     "push_puck",
     "push the puck to the middle of the desk without picking it up",
-    [Role("puck_red", _square(0.07, -0.25), Region(x=(-0.13, 0.13), y=(-0.33, -0.13)), new=("puck_blue",))],
-    'push(nearest_arm("puck"), "puck", 0, -0.08)',
-    [At(object="puck", x=0, y=-0.08), Slid(object="puck")],
+    [Role("puck_red", _square(0.07, -0.25), Region(x=(-0.13, 0.13), y=(-0.31, -0.11)), new=("puck_blue",))],
+    'push(nearest_arm("puck"), "puck", 0, -0.06)',
+    [At(object="puck", x=0, y=-0.06), Slid(object="puck")],
     11,
-    Region(x=(-0.14, 0.14), y=(-0.35, -0.03)),
+    Region(x=(-0.14, 0.14), y=(-0.35, -0.01)),
 )
 _ALIGN_BOX = _task(
     "align_box",
@@ -100,7 +106,7 @@ _ALIGN_BOX = _task(
     11,
 )
 
-# %% ../../nbs/tasks/built_in.ipynb #fc667585
+# %% ../../nbs/tasks/built_in.ipynb #f36b16a3
 _NEW_BOTTLES = ("bottle_brown", "bottle_green", "bottle_violet")
 _BOTTLE = Role(
     "bottle_orange",
@@ -142,7 +148,7 @@ _ADJUST_BOTTLE = _task(
         Role(
             "bottle_orange_lying",
             _square(0.06, -0.2),
-            Region(x=(-0.13, 0.13), y=(-0.28, -0.08)),
+            Region(x=(-0.13, 0.13), y=(-0.26, -0.06)),
             yaw=(np.pi / 3, 2 * np.pi / 3),
             new=tuple(f"{name}_lying" for name in _NEW_BOTTLES),
         )
@@ -157,13 +163,13 @@ _ADJUST_BOTTLE = _task(
     11,
 )
 
-# %% ../../nbs/tasks/built_in.ipynb #336cd9af
-_BLOCK_REGION = Region(x=(-0.14, 0.14), y=(-0.25, -0.05))
-_SITE = -0.33
+# %% ../../nbs/tasks/built_in.ipynb #bcd25ffc
+_BLOCK_REGION = Region(x=(-0.14, 0.14), y=(-0.24, -0.04))
+_SITE = -0.31
 
 
 def _blocks(*colors: str, in_order: bool = True) -> list[Role]:
-    spots = [(-0.09, -0.2), (0.09, -0.2), (0, -0.1)]
+    spots = [(-0.09, -0.19), (0.09, -0.19), (0, -0.09)]
     return [
         Role(
             f"block_{color}",

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TASKS', 'PAPER_SETTINGS', 'get_task', 'task_key']
 
-# %% ../../nbs/tasks/registry.ipynb #739ece13
+# %% ../../nbs/tasks/registry.ipynb #cb19f89a
 import runpy
 import traceback
 from pathlib import Path
@@ -13,8 +13,9 @@ from pathlib import Path
 from ..core.errors import CompsimError, choose
 from .built_in import BUILT_IN
 from .task import Task
+from .task_file import load_task
 
-# %% ../../nbs/tasks/registry.ipynb #22191a08
+# %% ../../nbs/tasks/registry.ipynb #a7de6e3c
 TASKS = BUILT_IN
 PAPER_SETTINGS = (
     *(
@@ -41,8 +42,6 @@ def _from_file(task: str) -> Task:
     if not Path(task).is_file():
         raise CompsimError(f"There is no task file at {task}. Check the path.")
     if not task.lower().endswith(".py"):
-        from compsim.tasks.task_file import load_task
-
         return load_task(task)
     try:
         found = runpy.run_path(task).get("TASK")
