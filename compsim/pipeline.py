@@ -5,15 +5,17 @@
 # %% auto #0
 __all__ = ['REGIMES', 'Pipeline']
 
-# %% ../nbs/pipeline.ipynb #e64adc1a
+# %% ../nbs/pipeline.ipynb #c79212a4
 import functools
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from .alignment import align_rig
+from .audit.checks import Limits
+from .audit.folder import Verdict, load_verdicts, summarize
 from .calibration import calibrate_rig
-from .core.errors import choose
+from .core.errors import CompsimError, choose
 from .core.workspace import Workspace
 from .data.pairs import load_pairs
 from .dp_training import train_policy
@@ -23,12 +25,12 @@ from .pseudo_real import convert
 from .real_eval import evaluate
 from .replay import replay
 from .rigs.recording import record
-from .rigs.registry import make_rig
+from .rigs.registry import simulated_rig
 from .sim.twin import Twin, load_twin
 from .sim2real import train_sim2real
 from .tasks.registry import get_task
 
-# %% ../nbs/pipeline.ipynb #b6e59cc1
+# %% ../nbs/pipeline.ipynb #659b7977
 REGIMES = ("real10", "real10_sim200", "real10_pseudo200")
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
@@ -49,7 +51,8 @@ class Pipeline:
     def __init__(self, workspace: Workspace, workers: int | None = None) -> None:
         self.workspace, self.config, self.workers = workspace, workspace.config, workers
         self.task = get_task(self.config.task)
-        self.rig = make_rig(self.config, self.task)
+        self.rig = simulated_rig(self.config, self.task)
+        self.limits = Limits.parse(self.config.audit, f"{workspace.root / 'config.yaml'}: audit")
         self._results: dict[tuple[Any, ...], Any] = {}
 
     @_once
@@ -115,30 +118,64 @@ class Pipeline:
         """The neural simulator's file."""
         return train_sim2real(self.pairs(), self.workspace.sim2real, self.config.sim2real)
 
-    @_once
-    def generated(self) -> list[Path]:
-        """The simulated episodes."""
+    def _generate(self, count: int) -> list[Path]:
         config, out = self.config, self.workspace.generated
+        count = max(count, len(list(out.glob("[!.]*.hdf5"))))
         return generate(
             self.task,
             self.twin(),
             out,
-            config.generated,
+            count,
             fps=config.fps,
             size=config.size,
             workers=self.workers,
+            demonstrations=self.demonstrations(),
         ).paths
 
     @_once
+    def _drawn(self) -> list[Path]:
+        """As many episodes as an earlier run had asked for, so that a stopped one continues."""
+        out, wanted = self.workspace.pseudo_real, self.config.generated
+        verdicts = load_verdicts(out) if (out / "audit.json").exists() else []
+        lost = sum(not verdict.passed for verdict in verdicts)
+        return self._generate(max(len(verdicts), wanted + lost * (lost <= wanted)))
+
+    def generated(self) -> list[Path]:
+        """The simulated episodes, before the audit."""
+        return self._drawn()[: self.config.generated]
+
+    @_once
+    def verdicts(self) -> list[Verdict]:
+        """The audit of every converted episode. Further ones are generated until enough have passed."""
+        sources, out, wanted = self._drawn(), self.workspace.pseudo_real, self.config.generated
+        while (
+            len(
+                passed := convert(
+                    self.neural_simulator(), sources, out, workers=self.workers, limits=self.limits
+                )
+            )
+            < wanted
+        ):
+            if (lost := len(sources) - len(passed)) > wanted:
+                raise CompsimError(
+                    f"The audit set aside {lost} of {len(sources)} converted episodes: "
+                    f"{summarize(load_verdicts(out))['checks']}. "
+                    f"Look at {out / 'audit.json'}, then train the neural simulator for longer or on more pairs."
+                )
+            sources = self._generate(wanted + lost)
+        return load_verdicts(out)
+
     def pseudo_real(self) -> list[Path]:
-        """The converted episodes."""
-        return convert(
-            self.neural_simulator(), self.generated(), self.workspace.pseudo_real, workers=self.workers
-        )
+        """The converted episodes that passed the audit."""
+        return [verdict.path for verdict in self.verdicts() if verdict.passed][: self.config.generated]
+
+    def simulated(self) -> list[Path]:
+        """The simulated episodes of the same scenes."""
+        return [self.workspace.generated / path.name for path in self.pseudo_real()]
 
     def regime_data(self, regime: str) -> tuple[list[Path], list[Path]]:
         """A regime's real and generated episodes. Half the demonstrations are used, from those that replay kept."""
-        sources: tuple[Callable[[], list[Path]], ...] = (list, self.generated, self.pseudo_real)
+        sources: tuple[Callable[[], list[Path]], ...] = (list, self.simulated, self.pseudo_real)
         generated = choose(regime, dict(zip(REGIMES, sources, strict=True)), "regime")
         kept = [
             path
@@ -157,7 +194,5 @@ class Pipeline:
     @_once
     def trials(self, regime: str) -> list[Trial]:
         """How a regime's policy did on the fixed trials."""
-        out = self.workspace.evaluation / regime
-        return evaluate(
-            self.policy(regime), self.rig, self.task, out, self.config.trials, workers=self.workers
-        )
+        out, rig = self.workspace.evaluation / regime, simulated_rig(self.config, self.task, self.twin())
+        return evaluate(self.policy(regime), rig, self.task, out, self.config.trials, workers=self.workers)

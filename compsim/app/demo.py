@@ -5,11 +5,11 @@
 # %% auto #0
 __all__ = ['run_demo']
 
-# %% ../../nbs/app/demo.ipynb #20aea4ae
+# %% ../../nbs/app/demo.ipynb #e66fb791
 import copy
 import functools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,24 +17,34 @@ import numpy as np
 from PIL import Image
 
 from .report import render_report
+from ..audit.folder import summarize
 from ..core.files import read_json, stamp, unstamp, write_json, write_text
 from ..core.jobs import run_jobs, say
 from ..core.pictures import Shown, show, show_clips
 from ..core.stage import locked
 from ..data.episode import load_episode
-from ..data.holdout import hold_out
+from ..data.holdout import split_pairs, whole
 from ..data.pairs import Pair, load_pairs
+from ..metrics.compare import compare
+from ..metrics.learned import load_judges
 from ..metrics.success import tally
-from ..models.dit import NeuralSimulator
+from ..models.backbones import load_simulator
+from ..models.checkpoint import model_workers
 from ..models.repaint import repaint
+from ..models.simulator import Simulator
 from ..pipeline import REGIMES, Pipeline
-from ..sim2real import held_out_scores, score_pairs
+from ..sim2real import held_out_scores, video_methods
+from ..widgets.review import show_verdict
 
-# %% ../../nbs/app/demo.ipynb #c641cca3
-def _train_all(lab: Pipeline) -> None:
+# %% ../../nbs/app/demo.ipynb #3f70e20c
+def _train(lab: Pipeline, name: str) -> Path:
+    return lab.policy(name) if name in REGIMES else lab.neural_simulator()
+
+
+def _train_together(lab: Pipeline, names: Sequence[str]) -> None:
     alone = copy.copy(lab)
     alone.workers = 1
-    run_jobs(functools.partial(Pipeline.policy, alone), REGIMES[::-1], "Training", lab.workers)
+    run_jobs(functools.partial(_train, alone), names, "Training", model_workers(lab.workers))
 
 
 def _steps(lab: Pipeline) -> list[tuple[str, str, Callable[[], object], Path | None]]:
@@ -51,9 +61,16 @@ def _steps(lab: Pipeline) -> list[tuple[str, str, Callable[[], object], Path | N
         ("replay", "Replaying them in the twin", lambda: (lab.pairs(), lab.ood_pairs()), None),
         ("generate", f"Generating {config.generated} episodes", lab.generated, None),
         (
-            "train",
-            "Training the neural simulator, converting, and training three policies",
-            lambda: _train_all(lab),
+            "train_simulator",
+            "Training the neural simulator and real10",
+            lambda: _train_together(lab, ["simulator", REGIMES[0]]),
+            None,
+        ),
+        ("convert", "Converting and auditing them", lab.verdicts, None),
+        (
+            "train_policies",
+            "Training the other two policies",
+            lambda: _train_together(lab, REGIMES[1:]),
             None,
         ),
         (
@@ -80,16 +97,15 @@ def _run_steps(lab: Pipeline) -> dict[str, float]:
             say(f"  Look at {picture}")
     return seconds
 
-# %% ../../nbs/app/demo.ipynb #116e7c78
-def _clip(model: NeuralSimulator, pair: Pair) -> Shown:
+# %% ../../nbs/app/demo.ipynb #3377d2d4
+def _clip(model: Simulator, pair: Pair) -> Shown:
     sim = load_episode(pair.sim)
     clips = sim.frames, np.array(list(repaint(model, sim))), load_episode(pair.real).frames
     return show_clips(*clips, titles=["sim", "pseudo-real", "rig"], fps=sim.fps, height=216)
 
 
-def _clips(lab: Pipeline) -> dict[str, Shown]:
-    model = NeuralSimulator.load(lab.neural_simulator())
-    held_out = hold_out([pair for pair in load_pairs(lab.pairs()) if pair.kept]).test[0].pair
+def _clips(lab: Pipeline, model: Simulator) -> dict[str, Shown]:
+    held_out = split_pairs(lab.pairs()).test[0].pair
     pairs = {"An in-domain demonstration from the test split": held_out}
     pairs |= {
         f"Out-of-domain demonstration {n}": pair
@@ -99,11 +115,35 @@ def _clips(lab: Pipeline) -> dict[str, Shown]:
     return {caption: _clip(model, pair) for caption, pair in pairs.items()}
 
 
+def _set_aside(lab: Pipeline) -> dict[str, Shown]:
+    return {
+        f"{verdict.name}, frame {verdict.findings[0].frame}: {verdict.findings[0].reason}": show_verdict(
+            verdict, lab.workspace.generated
+        )
+        for verdict in [verdict for verdict in lab.verdicts() if not verdict.passed][:4]
+    }
+
+
+def _video_scores(lab: Pipeline, model: Simulator) -> dict[str, Any]:
+    split, judges = split_pairs(lab.pairs()), load_judges(frames=24)
+    methods, unseen = (
+        video_methods(model, split.train),
+        whole([pair for pair in load_pairs(lab.ood_pairs()) if pair.kept]),
+    )
+    why = "It needs pretrained weights. `compsim reproduce table1` runs it when they are named."
+    return {
+        "video": compare(split.test, methods, judges),
+        "not_run": {"baseline": why, "zero_shot": why},
+        "unavailable": judges.unavailable,
+        "video_ood": compare(unseen, methods) if unseen else {},
+    }
+
+
 def run_demo(lab: Pipeline) -> dict[str, Any]:
     """Finish every stage of a workspace, and write and return its results."""
     config, root = lab.config, lab.workspace.root
     with locked(root):
-        seconds = _run_steps(lab)
+        seconds, model = _run_steps(lab), load_simulator(lab.neural_simulator())
         scores, trials = (
             held_out_scores(lab.neural_simulator()),
             {regime: lab.trials(regime) for regime in REGIMES},
@@ -116,14 +156,17 @@ def run_demo(lab: Pipeline) -> dict[str, Any]:
             "seconds": round(sum(seconds.values()), 1),
             "stage_seconds": seconds,
             "guidance": scores["guidance"],
-            "video": scores["video"],
-            "video_ood": score_pairs(lab.neural_simulator(), lab.ood_pairs()),
+            **_video_scores(lab, model),
+            "audit": summarize(lab.verdicts()) | {"ignored": list(lab.limits.ignore)},
             "policy": {regime: tally(each) for regime, each in trials.items()},
         }
         overlay = show(
             np.array(Image.open(lab.workspace.calibration / "overlay.png").convert("RGB")), height=480
         )
-        write_text(root / "report.html", render_report(results, lab.task, trials, overlay, _clips(lab)))
+        write_text(
+            root / "report.html",
+            render_report(results, lab.task, trials, overlay, _clips(lab, model), _set_aside(lab)),
+        )
         write_json(root / "results.json", stamp("results", 1, results))
     say(f"Open {root / 'report.html'}")
     return stamp("results", 1, results)

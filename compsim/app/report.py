@@ -5,28 +5,29 @@
 # %% auto #0
 __all__ = ['render_report']
 
-# %% ../../nbs/app/report.ipynb #ece78df8
+# %% ../../nbs/app/report.ipynb #e569a310
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import jinja2
 
 from .charts import SPLIT_NAMES, Table, draw_success_maps, draw_success_rates
+from .table1_views import draw_scores
 from ..core.pictures import Shown
 from ..metrics.success import Trial, wilson_interval
 from ..tasks.task import Task
 
-# %% ../../nbs/app/report.ipynb #00b82339
+# %% ../../nbs/app/report.ipynb #d81d66ae
 _PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<title>compsim: {{ task.name }}</title>
+<title>compsim: {{ task.setting }}</title>
 <style>
   body { font: 16px/1.5 system-ui, sans-serif; max-width: 60rem; margin: 2rem auto; padding: 0 1rem; color: #222 }
   img { max-width: 100% } figure { margin: 1rem 0 } figcaption { color: #555; font-size: .9rem }
   table { border-collapse: collapse } td, th { padding: .2rem .9rem; text-align: right; border-bottom: 1px solid #ddd }
   th:first-child { text-align: left } .note { background: #fff6dd; padding: .6rem 1rem; border-radius: .3rem }
 </style>
-<h1>{{ task.name }}</h1>
+<h1>{{ task.setting }}</h1>
 <p>“{{ task.instruction }}” · rig seed {{ results.rig_seed }} · preset {{ results.preset }}
  · {{ (results.seconds / 60) | round(1) }} minutes</p>
 {% if results.rig == "stand-in" %}<p class="note">These are <b>stand-in</b> results, from a second simulated lab.
@@ -37,7 +38,7 @@ _PAGE = """<!doctype html>
 {{ counts | safe }}
 <p>Brackets and whiskers are 95% Wilson intervals. Every policy had the same model, {{ results.updates }} updates and the
  same trials. Each saw {{ results.real_episodes }} demonstrations directly, and all but real10 saw {{ results.generated }}
- generated episodes. The pseudo-real ones also drew on the {{ results.real_pairs }} real pairs behind the neural
+ generated episodes, of the same scenes. The pseudo-real ones also drew on the {{ results.real_pairs }} real pairs behind the neural
  simulator, a fifth of which were held out of its training for validation and test.</p>
 
 <h2>Where each policy succeeds</h2>
@@ -47,10 +48,19 @@ _PAGE = """<!doctype html>
 <h2>Sim | pseudo-real | rig</h2>
 {% for caption, clip in clips.items() %}<figure><img src="{{ clip.uri }}" alt="{{ caption }}">
 <figcaption>{{ caption }}</figcaption></figure>{% endfor %}
-<p>PSNR in dB. <i>mean_frame</i> is one constant picture, <i>cd</i> and <i>vd</i> use the actions or the twin's video alone,
+<p>PSNR in dB. <i>mean_frame</i> is one constant picture, <i>composite</i> pastes the twin's foreground
+ on the real desk, <i>cd</i> and <i>vd</i> use the actions or the twin's video alone,
  and <i>full</i> uses both. Held-out in-domain demonstrations:</p>
-{{ video | safe }}
+<div style="overflow-x: auto">{{ video | safe }}</div>
 {% if video_ood %}<p>Out-of-domain demonstrations, recorded only for this comparison:</p>{{ video_ood | safe }}{% endif %}
+
+<h2>Audit</h2>
+<p>Of {{ results.audit.episodes }} converted episodes, {{ results.audit.set_aside }} were set aside
+{%- if results.audit.set_aside %} and replaced by further scenes{% endif %}.
+{% for check, count in results.audit.checks.items() %} Failed “{{ check }}”: {{ count }}.{% endfor %}
+{% if results.audit.ignored %}The config turns these checks off: {{ results.audit.ignored | join(", ") }}.{% endif %}</p>
+{% for caption, picture in set_aside.items() %}<figure><img src="{{ picture.uri }}" alt="A frame that failed the audit">
+<figcaption>{{ caption }}</figcaption></figure>{% endfor %}
 
 <h2>Calibration</h2>
 <figure><img src="{{ overlay.uri }}" alt="The board, with its corners and the world's axes">
@@ -70,18 +80,21 @@ def render_report(
     trials: Mapping[str, Sequence[Trial]],  # by regime
     overlay: Shown,
     clips: Mapping[str, Shown],  # by caption
+    set_aside: Mapping[str, Shown],  # the same
 ) -> str:
     """The page's HTML."""
     counts = {
         regime: {SPLIT_NAMES.get(split, split): _with_interval(**count) for split, count in splits.items()}
         for regime, splits in results["policy"].items()
     }
-    tables = {"counts": counts, "video": results["video"], "video_ood": results["video_ood"]}
+    tables = {"counts": counts, "video_ood": results["video_ood"]}
     page = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined).from_string(_PAGE)
     return page.render(
         {name: Table(rows)._repr_html_() if rows else "" for name, rows in tables.items()},
         results=results,
         task=task,
+        video=draw_scores(results)._repr_html_(),
+        set_aside=set_aside,
         overlay=overlay,
         clips=clips,
         rates=draw_success_rates(results["policy"], results["rig"]),

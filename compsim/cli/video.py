@@ -5,19 +5,22 @@
 # %% auto #0
 __all__ = ['COMMANDS']
 
-# %% ../../nbs/cli/video.ipynb #52c3fcf7
+# %% ../../nbs/cli/video.ipynb #07ead571
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
+from .cluster import Cluster, ClusterGpus
 from .options import ConfigFile, Out, Preset, chosen_config
 from .support import Result, Workers, verb
 
-# %% ../../nbs/cli/video.ipynb #2085b6df
+# %% ../../nbs/cli/video.ipynb #2720b690
 @verb
 def _train_sim2real(
-    pairs: Annotated[Path, Argument(help="What `compsim replay` made.")],
+    pairs: Annotated[
+        list[Path], Argument(help="What `compsim replay` made: one folder, or one for each setting.")
+    ],
     out: Out,
     preset: Preset = None,
     config: ConfigFile = None,
@@ -35,11 +38,22 @@ def _convert(
     episodes: Annotated[Path, Argument(help="Simulated episodes.")],
     out: Out,
     workers: Workers = None,
+    config: Annotated[
+        Path | None, Option(help="A config.yaml whose `audit` changes the audit's limits.")
+    ] = None,
+    ray: Cluster = None,
+    ray_gpus: ClusterGpus = 0,
 ) -> Result:
-    """Turn simulated episodes into pseudo-real ones."""
+    """Turn simulated episodes into pseudo-real ones, audit them, and set the failures aside."""
+    from compsim.audit.checks import Limits
+    from compsim.audit.folder import load_verdicts, summarize
+    from compsim.core.cluster import on_cluster
     from compsim.pseudo_real import convert
 
-    return {"episodes": len(convert(model, episodes, out, workers=workers))}
+    limits = Limits.parse(chosen_config(config, None).audit, f"{config}: audit")
+    with on_cluster(ray, out, ray_gpus):
+        convert(model, episodes, out, workers=workers, limits=limits)
+    return summarize(load_verdicts(out))
 
 
 COMMANDS = {"train-sim2real": _train_sim2real, "convert": _convert}

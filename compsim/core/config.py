@@ -14,7 +14,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, Pos
 from .errors import CompsimError, suggest
 from .files import PathLike, Settings, read_yaml, unstamp
 
-# %% ../../nbs/core/config.ipynb #9d843450
+# %% ../../nbs/core/config.ipynb #130cbc9e
 _Side = Annotated[int, Field(ge=16, le=4096)]
 _Decay = Annotated[float, Field(ge=0, lt=1)]
 _Width = Annotated[int, Field(gt=0, multiple_of=8)]
@@ -29,7 +29,7 @@ class Training(Settings):
     warmup: NonNegativeInt = 100
     betas: tuple[_Decay, _Decay] = (0.9, 0.99)
     seed: NonNegativeInt = 0
-    epochs: PositiveFloat | None = None  # passes over the data, in place of `steps`
+    epochs: PositiveFloat | None = None  # passes over the data, if they take more than `steps`
     warmup_ratio: float | None = Field(default=None, ge=0, le=1)  # of the steps, in place of `warmup`
     accumulation: PositiveInt = 1  # batches for each update, in each process
     precision: Literal["no", "bf16", "fp16"] = "no"  # mixed precision, by accelerate's names
@@ -62,7 +62,7 @@ class Sim2RealSettings(Settings):
     object_weight: PositiveFloat = 10  # of an object's pixels in the loss
     arm_weight: PositiveFloat = 3  # and of an arm's
     losses: Losses = Losses()
-    training: Training = Training(steps=1400, batch=3, learning_rate=5e-3)
+    training: Training = Training(steps=1200, epochs=4, batch=3, learning_rate=5e-3)
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
@@ -119,10 +119,10 @@ class Config(Settings):
     trials: PositiveInt = 30  # per split
     test_demonstrations: PositiveInt = 2  # per split, recorded only to score the neural simulator
     sim2real: Sim2RealSettings = Sim2RealSettings()
+    audit: dict[str, Any] = Field(default_factory=dict)  # changes to the audit's `Limits`
     policy: PolicySettings = PolicySettings()
 
-# %% ../../nbs/core/config.ipynb #9e1ba949
-_LARGE = {"camera_size": (640, 480), "size": (320, 240)}
+# %% ../../nbs/core/config.ipynb #2491c602
 _LARGE_POLICY = {"frames": 3, "keypoints": 32, "kernel": 5, "sampling_steps": 10}
 PRESETS: dict[str, dict[str, Any]] = {
     "smoke": {
@@ -131,12 +131,21 @@ PRESETS: dict[str, dict[str, Any]] = {
         "generated": 3,
         "trials": 1,
         "test_demonstrations": 1,
-        "sim2real": {"width": 32, "depth": 1, "pixel_width": 8, "training": {"steps": 60, "warmup": 5}},
+        "audit": {
+            "ignore": ("object", "color", "arm", "timing", "invented", "flicker")
+        },  # 60 steps learn too little
+        "sim2real": {
+            "width": 32,
+            "depth": 1,
+            "pixel_width": 8,
+            "training": {"steps": 60, "epochs": None, "warmup": 5},
+        },
         "policy": {"encoder": (8, 8), "unet": (16,), "training": {"steps": 30, "batch": 8, "warmup": 5}},
     },
     "cpu": {},
     "gpu": {
-        **_LARGE,
+        "camera_size": (640, 480),
+        "size": (320, 240),
         "sim2real": {
             "clip": 8,
             "reach": 2,
@@ -155,13 +164,15 @@ PRESETS: dict[str, dict[str, Any]] = {
         },
     },
     "paper": {
-        **_LARGE,
+        "camera_size": (640, 480),
+        "size": (640, 480),
         "sim2real": {
             "backbone": "wan",
             "clip": 17,
             "sampling_steps": 20,
             "losses": {"denoising": 1.0, "perceptual": 0.2, "pixel": 0.1},
             "training": {
+                "steps": 1,
                 "epochs": 30,
                 "batch": 8,
                 "accumulation": 4,
@@ -177,6 +188,7 @@ PRESETS: dict[str, dict[str, Any]] = {
             "unet": (256, 512, 1024),
             "predict": "epsilon",
             "training": {
+                "steps": 1,
                 "epochs": 300,
                 "batch": 256,
                 "learning_rate": 1e-4,

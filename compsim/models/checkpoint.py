@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['pick_device', 'model_workers', 'save_tensors', 'load_tensors', 'own_state', 'load_own_state', 'Saved', 'model_path']
 
-# %% ../../nbs/models/checkpoint.ipynb #9dc7b068
+# %% ../../nbs/models/checkpoint.ipynb #56d4ac97
 import json
 from collections.abc import Mapping
 from pathlib import Path
@@ -19,8 +19,9 @@ from torch import Tensor, nn
 
 from ..core.errors import CompsimError
 from ..core.files import PathLike, atomic_path, stamp, unstamp
+from ..core.workers import CLUSTER
 
-# %% ../../nbs/models/checkpoint.ipynb #a9b51e94
+# %% ../../nbs/models/checkpoint.ipynb #28e3da00
 def pick_device() -> torch.device:
     """A CUDA GPU if there is one, and otherwise the CPU."""
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -28,7 +29,7 @@ def pick_device() -> torch.device:
 
 def model_workers(workers: int | None) -> int | None:
     """How many processes may each load a model. On a GPU they share its memory, so the default there is two."""
-    return 2 if workers is None and torch.cuda.is_available() else workers
+    return 2 if workers is None and torch.cuda.is_available() and not CLUSTER.get() else workers
 
 
 def save_tensors(path: PathLike, kind: str, tensors: Mapping[str, Tensor], about: Mapping[str, Any]) -> Path:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['NeuralSimulator']
 
-# %% ../../nbs/models/dit.ipynb #d5a7a021
+# %% ../../nbs/models/dit.ipynb #1f0f8c43
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,7 +15,7 @@ from torch.nn import functional
 
 from ..core.config import Sim2RealSettings
 from .diffusion import LEVELS, denoise, embed_level, make_scheduler
-from .simulator import Conditions, Guidance, Simulator, Survey, to_unit
+from .simulator import Conditions, Guidance, Simulator
 from .sketch import piece_count
 
 # %% ../../nbs/models/dit.ipynb #90274add
@@ -52,7 +52,7 @@ class _Block(nn.Module):
         out: Tensor = tokens + self.mlp(self.norm(tokens) * (1 + mlp_scale) + mlp_shift)
         return out
 
-# %% ../../nbs/models/dit.ipynb #35d07d4b
+# %% ../../nbs/models/dit.ipynb #91e5437c
 _CONTEXT, _PIECE = (
     4,
     3,
@@ -62,7 +62,6 @@ _CONTEXT, _PIECE = (
 class NeuralSimulator(Simulator):
     """The backbone `dit`."""
 
-    backgrounds: Tensor
     shades: Tensor
 
     def __init__(
@@ -97,11 +96,6 @@ class NeuralSimulator(Simulator):
         self.scheduler = make_scheduler()
         shades = torch.tensor([desk.shade for desk in self.desks] or [(0.0, 0.0, 0.0)])
         self.register_buffer("shades", shades, persistent=False)
-        self.register_buffer("backgrounds", torch.zeros(len(shades), 2, size[1], size[0], 3))
-
-    def fit_data(self, survey: Survey) -> None:
-        super().fit_data(survey)
-        self.backgrounds.copy_(to_unit(survey.backgrounds).movedim(-3, -1))
 
     def _context(self, pictures: Tensor, condition: Tensor, memory: dict[nn.Module, Tensor]) -> Tensor:
         patch, (width, height) = self.settings.patch, self.size
@@ -147,7 +141,7 @@ class NeuralSimulator(Simulator):
             torch.cat([shared, self.scaled(given.control) * sees[:, 1, None, None]], dim=2)
         )
         context = self._context(pictures, condition, memory)
-        desk = self.backgrounds[given.desk, sees[:, 1].long(), None] + 1
+        desk = self.backgrounds[given.desk, sees[:, 1].long(), None] / 127.5
         desk = desk * (1 - shadow * self.shades[given.desk, None, None, None])
         features = self.head(
             torch.cat([pictures, context, desk - 1], dim=-1).flatten(0, 1).permute(0, 3, 1, 2)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['sketches', 'repaint']
 
-# %% ../../nbs/models/repaint.ipynb #1dc6eae8
+# %% ../../nbs/models/repaint.ipynb #7d4e986b
 import functools
 from collections.abc import Iterator
 from typing import Any
@@ -16,11 +16,11 @@ import torch
 from ..core.errors import CompsimError
 from ..core.geometry import Array
 from ..data.episode import Episode
-from .desks import Desk, desk_color, nearest_desk
+from .desks import Desk, desk_number
 from .simulator import Conditions, Guidance, Simulator, controls, to_pictures, visual_condition
 from .sketch import Sketcher, seen_states
 
-# %% ../../nbs/models/repaint.ipynb #8a9b4fe7
+# %% ../../nbs/models/repaint.ipynb #f3f4c281
 _sketcher = functools.lru_cache(8)(Sketcher)
 
 
@@ -28,14 +28,10 @@ def sketches(desk: Desk, states: Array, size: tuple[int, int]) -> Iterator[Array
     """The sketch of each state over a desk."""
     if desk.layout is None:
         return (np.zeros((size[1], size[0], 2), np.uint8) for _ in states)
-    return (_sketcher(desk.layout, size)(state, desk.light) for state in states)
+    return (_sketcher(desk.layout, size)(state, desk.lamp) for state in states)
 
 
 def _check(model: Simulator, sim: Episode, name: str) -> None:
-    if not len(sim.segmentation):
-        raise CompsimError(
-            f"{name} has no simulator video with masks. Convert what `generate` or `replay` made, with video."
-        )
     if (sim.size, sim.arms) != (model.size, model.arms):
         found, learned = (f"{each.size[0]}x{each.size[1]} with {each.arms} arm(s)" for each in (sim, model))
         raise CompsimError(
@@ -47,16 +43,6 @@ def _check(model: Simulator, sim: Episode, name: str) -> None:
         )
 
 
-def _desk_number(model: Simulator, sim: Episode, name: str) -> int:
-    number = nearest_desk(model.desks, desk_color(sim)) if model.desks else 0
-    if number is None:
-        raise CompsimError(
-            f"The desk in {name} has a colour that no pair had. Generate it with the twin.yaml in a folder of pairs "
-            "that this neural simulator was trained on."
-        )
-    return number
-
-
 def repaint(
     model: Simulator,
     sim: Episode,  # loaded, or open for streaming
@@ -65,8 +51,8 @@ def repaint(
     name: str = "The episode",  # for error messages
 ) -> Iterator[Array]:
     """Pseudo-real frames for a simulated episode."""
+    steps, number = range(len(sim)) if steps is None else steps, desk_number(model.desks, sim, name)
     _check(model, sim, name)
-    steps, number = range(len(sim)) if steps is None else steps, _desk_number(model, sim, name)
     desk = model.desks[number] if model.desks else Desk(color=(0, 0, 0))
     states, control = seen_states(sim, desk.latency), controls(sim)
     generator, memory, tail = torch.Generator().manual_seed(sim.seed or 0), dict[Any, Any](), None

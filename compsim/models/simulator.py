@@ -75,13 +75,14 @@ class Survey(NamedTuple):
     controls: Array  # (frames, 14 × arms)
     backgrounds: Array  # (desks, 2, H, W, 3): each empty desk with its usual shadows, and with none
 
-# %% ../../nbs/models/simulator.ipynb #0524b1e5
+# %% ../../nbs/models/simulator.ipynb #8f1277cf
 class Simulator(Saved):
     """Sim-to-real for one camera, at one `size` and rate."""
 
     kind = "neural-simulator"
     window: int  # the most frames that `sample` is given at once
     overlap: int = 0  # how many of them the next window repeats, to be cross-faded
+    backgrounds: Tensor  # as in `Survey`
     control_mean: Tensor
     control_scale: Tensor
 
@@ -106,6 +107,9 @@ class Simulator(Saved):
             "desks": self.desks,
             "guidance": guidance,
         }
+        self.register_buffer(
+            "backgrounds", torch.zeros(max(1, len(desks)), 2, size[1], size[0], 3, dtype=torch.uint8)
+        )
         self.register_buffer("control_mean", torch.zeros(14 * arms))
         self.register_buffer("control_scale", torch.ones(14 * arms))
 
@@ -117,6 +121,7 @@ class Simulator(Saved):
     def fit_data(self, survey: Survey) -> None:
         """Take what is needed from the training pairs. A joint that never moved there is ignored."""
         spread, mean = torch.std_mean(torch.as_tensor(survey.controls), dim=0)
+        self.backgrounds.copy_(torch.from_numpy(survey.backgrounds))
         self.control_mean.copy_(mean)
         self.control_scale.copy_((spread > 0.01) / spread.clamp(min=0.5))
 

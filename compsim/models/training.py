@@ -71,13 +71,13 @@ def _accelerator(settings: Training, label: str) -> Any:
         kwargs_handlers=[sharing],
     )
 
-# %% ../../nbs/models/training.ipynb #2fd029a5
+# %% ../../nbs/models/training.ipynb #fc7ea81e
 def _in_steps(settings: Training, samples: int | None, batches: int, label: str) -> Training:
     steps = settings.steps
     if settings.epochs is not None:
         if samples is None:
             raise CompsimError(f"{label} cannot count epochs. Set epochs to null, and give steps.")
-        steps = math.ceil(settings.epochs * samples / (settings.batch * batches))
+        steps = max(steps, math.ceil(settings.epochs * samples / (settings.batch * batches)))
     ratio = settings.warmup_ratio
     return settings.replace(steps=steps, warmup=settings.warmup if ratio is None else round(ratio * steps))
 
