@@ -38,7 +38,7 @@ def act_out(twin: Twin, scene: Scene, start: Array, actions: Iterable[Array], fp
         physics.run(command, 1 / fps)
     return Episode(np.array(states), commands, fps, "sim", object_poses=stack_poses(poses), scene=scene)
 
-# %% ../../nbs/sim/film.ipynb #b14f2b5e
+# %% ../../nbs/sim/film.ipynb #060301c3
 def values_at(times: ArrayLike, timestamps: Array, values: Array) -> Array:
     """Rows of `values` interpolated at `times`, and held before the first and after the last."""
     within = np.clip(np.asarray(times, float), timestamps[0], timestamps[-1])
@@ -65,7 +65,7 @@ def film(
     view, times = view or shared_view(twin, size), motion.timestamps - twin.latency
     poses = {name: _poses_at(times, motion.timestamps, track) for name, track in motion.object_poses.items()}
     with write_episode(path) as writer:
-        for step, state in enumerate(values_at(times, motion.timestamps, motion.state)):
-            writer.add(*view.render(state, {name: track[step] for name, track in poses.items()}))
+        for frame, parts in view.render_all(values_at(times, motion.timestamps, motion.state), poses):
+            writer.add(frame, parts)
         writer.finish(motion)
     return Path(path)

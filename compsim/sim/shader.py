@@ -57,7 +57,7 @@ layout(set = 3, binding = 6) uniform sampler2D samplerTexturedLightTextures[1];"
     "LIGHT_VIEW", _LIGHT_VIEW
 )
 
-# %% ../../nbs/sim/shader.ipynb #c503cbf0
+# %% ../../nbs/sim/shader.ipynb #9f63cd3d
 _PLACE = """
 layout(location = 0) out vec3 point;
 layout(location = 1) out vec3 facing;
@@ -95,7 +95,7 @@ float sunlit() {  // the share of nearby shadow-map cells from which this point 
   return share;
 }
 
-void main() {
+vec3 shade() {
   vec3 paint = material.baseColor.rgb;
   if ((material.textureMask & 1) != 0) paint *= pow(texture(colorTexture, texel).rgb, vec3(2.2));
   vec3 to_eye = normalize(camera.viewMatrixInverse[3].xyz - point), color = scene.ambientLight.rgb * paint;
@@ -105,7 +105,12 @@ void main() {
     if (SHADOW && i == 0) arriving *= sunlit();
     color += arriving * (paint + GLOSS * pow(max(dot(facing, normalize(to_light + to_eye)), 0), 24));
   }
-  outPicture = vec4(pow(color, vec3(1 / 2.2)), 1);
+  return pow(color, vec3(1 / 2.2));
+}
+
+void main() {
+  outPicture = vec4(0);
+  if (material.metallic == 0) outPicture = vec4(shade(), 1);
   outEntity = vec4(entity % 256 / 255.0, entity / 256 / 255.0, 0, 1);
 }"""
 

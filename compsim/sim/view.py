@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['Light', 'Looks', 'textured', 'View', 'shared_view']
 
-# %% ../../nbs/sim/view.ipynb #8fd8c88a
+# %% ../../nbs/sim/view.ipynb #1c21b500
 import functools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -108,7 +108,7 @@ def _covering_pinhole(lens: Intrinsics) -> Intrinsics:
 def _lookup(lens: Intrinsics, pinhole: Intrinsics) -> Array:
     return np.asarray(_pixel_rays(lens) * (pinhole.fx, pinhole.fy) + (pinhole.cx, pinhole.cy), np.float32)
 
-# %% ../../nbs/sim/view.ipynb #b5f3930b
+# %% ../../nbs/sim/view.ipynb #c690b1a6
 _SAPIEN_TO_OPENCV = np.array([[0, -1, 0, 0], [0, 0, -1, 0], [1, 0, 0, 0], [0, 0, 0, 1.0]])
 
 
@@ -116,7 +116,12 @@ class View:
     """The twin through its camera, at `size` or at the camera's own."""
 
     def __init__(
-        self, twin: Twin, size: Size | None = None, looks: Looks | None = None, supersample: int | None = None
+        self,
+        twin: Twin,
+        size: Size | None = None,
+        looks: Looks | None = None,
+        supersample: int | None = None,
+        reuse_room: bool = True,  # shade the desk and the wall only once, unless shadows fall on them
     ) -> None:
         ensure_renderer()
         sapien = import_sapien()
@@ -124,18 +129,14 @@ class View:
         self._scene = sapien.Scene([sapien.render.RenderSystem()])
         self._part_of = np.full(2**16, WALL, np.uint8)  # by SAPIEN's id of the entity
         self._objects: dict[str, Any] = {}
-        self._textures: dict[
-            int, tuple[Array, Any]
-        ] = {}  # by the picture's id, which holding it keeps unique
-        self._paints: dict[
-            Any, list[tuple[Color, Any]]
-        ] = {}  # by entity: its plain colours and their materials
+        self._textures = dict[int, tuple[Array, Any]]()  # by the id of the picture, which is held
+        self._paints = dict[Any, list[tuple[Color, Any]]]()  # by entity: plain colours and their materials
         self._first_looks, self._posed = self._looks, dict[Any, bytes]()
-        self._add_room()
-        self._paint_beyond()
+        self._room = self._add_room()
+        self._add_camera(supersample or (2 if self.size[0] < 256 else 1))
+        self._set_backdrop(reuse_room and not self._looks.shadow)
         self._links = [self._add_arm(index) for index in range(len(twin.arms))]
         self._bases = [arm.base_to_world for arm in twin.arms]
-        self._add_camera(supersample or (2 if self.size[0] < 256 else 1))
 
     def add(self, parts: Iterable[Part], part_id: int = DESK) -> Any:
         """Put parts into the picture, and return the SAPIEN entity that carries them."""
@@ -146,10 +147,8 @@ class View:
         for (color, _), group in alike.items():
             material, texture = sapien.render.RenderMaterial(base_color=[1, 1, 1, 1]), group[0].texture
             if texture is None:
-                material.base_color, texture = (
-                    _linear(self._looks.recolor(part_id, color)),
-                    self._first_looks.grain,
-                )
+                material.base_color = _linear(self._looks.recolor(part_id, color))
+                texture = self._first_looks.grain
                 paints.append((color, material))
             if texture is not None:
                 material.base_color_texture = self._texture(texture)
@@ -167,7 +166,7 @@ class View:
     def restyle(self, looks: Looks) -> None:
         """Take the light, `recolor`, `desk`, `wall` and `grain` of looks that are built like the first ones."""
         self._looks = looks
-        self._paint_beyond()
+        self._set_backdrop(False)
         self._scene.set_ambient_light(looks.ambient)
         for lamp, light in zip(self._lamps, looks.lights, strict=True):
             lamp.color = light.color
@@ -181,10 +180,19 @@ class View:
             for color, material in paints:
                 material.base_color = _linear(looks.recolor(self._part_of[entity.per_scene_id], color))
 
-    def _paint_beyond(self) -> None:
-        self._beyond = np.array([*self._looks.recolor(WALL, self.twin.wall.color), 255], np.uint8).view(
-            np.uint32
-        )
+    def _set_backdrop(self, with_room: bool) -> None:
+        """Settle what shows where the shader leaves a picture transparent."""
+        beyond = (*self._looks.recolor(WALL, self.twin.wall.color), 255)
+        self._backdrop = np.array(beyond, np.uint8).view("<u4")
+        if with_room:
+            self._backdrop = self._backed(self.buffers()[0]).view("<u4")
+        for entity in self._room:
+            for shape in entity.components[0].render_shapes:
+                shape.material.metallic = float(with_room)
+
+    def _backed(self, color: Array) -> Array:
+        np.copyto(pixels := color.view("<u4"), self._backdrop, where=pixels == 0)
+        return color
 
     def _texture(self, picture: Array) -> Any:
         if id(picture) not in self._textures:
@@ -194,7 +202,7 @@ class View:
             self._textures[id(picture)] = picture, made
         return self._textures[id(picture)][1]
 
-    def _add_room(self) -> None:
+    def _add_room(self) -> list[Any]:
         looks, table, wall = self._looks, self.twin.table, self.twin.wall
         self._scene.set_ambient_light(looks.ambient)
         reach = {"shadow_scale": 0.8, "shadow_near": -2, "shadow_far": 2, "shadow_map_size": 256}
@@ -205,18 +213,12 @@ class View:
             for index, light in enumerate(looks.lights)
         ]
         half, top = np.array([*table.size, 0]) / 2, np.array([*table.centre, table.height])
-        self.add(
-            [
-                textured(
-                    hull_part(box_points(top - half - (0, 0, 0.03), top + half), table.color), looks.desk
-                ),
-                *looks.props,
-            ]
-        )
+        slab = hull_part(box_points(top - half - (0, 0, 0.03), top + half), table.color)
+        desk = self.add([textured(slab, looks.desk), *looks.props])
         face = box_points(
             top * (1, 0, 1) + (-1.5, wall.y, -0.75), top * (1, 0, 1) + (1.5, wall.y + 0.05, 0.75)
         )
-        self.add([textured(hull_part(face, wall.color), looks.wall, axes=(0, 2))], WALL)
+        return [desk, self.add([textured(hull_part(face, wall.color), looks.wall, axes=(0, 2))], WALL)]
 
     def _add_arm(self, index: int) -> list[Any]:
         return [
@@ -231,12 +233,10 @@ class View:
         lens = self.twin.camera.intrinsics
         fine = lens.resized((self.size[0] * supersample, self.size[1] * supersample))
         pinhole = _covering_pinhole(fine)
-        nearest = (
-            np.rint(_lookup(lens.resized(self.size), pinhole))
-            .clip(0, np.array(pinhole.size) - 1)
-            .astype(np.intp)
-        )
-        self._color_lookup, self._part_lookup = _lookup(fine, pinhole), nearest @ (1, pinhole.width)
+        nearest = np.rint(_lookup(lens.resized(self.size), pinhole)).clip(0, np.array(pinhole.size) - 1)
+        self._part_lookup = nearest.astype(np.intp) @ (2, 2 * pinhole.width)  # the first half of each pixel
+        self._color_lookup = _lookup(fine, pinhole)
+        self._bent = np.empty((fine.height, fine.width, 4), np.uint8)  # fresh memory for each frame is slow
         with our_shader(len(self._looks.lights), self._looks.shadow, self._looks.gloss):
             self._camera = self._scene.add_camera("camera", *pinhole.size, 1.0, 0.02, 20)
         # SAPIEN measures from the corner of the first pixel, and OpenCV from its centre.
@@ -247,13 +247,23 @@ class View:
 
     def pose(self, state: Array, object_poses: Mapping[str, Array]) -> None:
         """Put the arms and objects in place, without drawing."""
-        sapien, readings = import_sapien(), np.reshape(state, (len(self.twin.arms), ARM_WIDTH))
-        for arm, base_to_world, links, reading in zip(
-            self.twin.arms, self._bases, self._links, readings, strict=True
-        ):
-            if self._has_moved(links[0], reading):
-                poses = base_to_world @ link_poses(reading + np.array([*arm.joint_offsets, 0]), arm.stroke)
-                for link, pose in zip(links, poses.astype(np.float32), strict=True):
+        self._place(self._link_poses(state)[0], object_poses)
+
+    def _link_poses(self, states: Array) -> Array:
+        """(T, arms, links, 4, 4) poses in the world."""
+        readings = np.reshape(states, (-1, len(self.twin.arms), ARM_WIDTH))
+        poses = [
+            self._bases[index]
+            @ link_poses(readings[:, index] + np.array([*arm.joint_offsets, 0]), arm.stroke)
+            for index, arm in enumerate(self.twin.arms)
+        ]
+        return np.stack(poses, axis=1).astype(np.float32)
+
+    def _place(self, arm_poses: Array, object_poses: Mapping[str, Array]) -> None:
+        sapien = import_sapien()
+        for links, poses in zip(self._links, arm_poses, strict=True):
+            if self._has_moved(links[0], poses):
+                for link, pose in zip(links, poses, strict=True):
                     link.pose = sapien.Pose(pose)
         for name in self._objects.keys() - object_poses.keys():
             if self._has_moved(self._objects[name], np.zeros(0)):
@@ -270,7 +280,7 @@ class View:
             self._part_of[self._objects[name].per_scene_id] = FIRST_OBJECT + index
 
     def _has_moved(self, entity: Any, numbers: Array) -> bool:
-        before, self._posed[entity] = self._posed.get(entity), np.asarray(numbers, float).tobytes()
+        before, self._posed[entity] = self._posed.get(entity), np.asarray(numbers, np.float32).tobytes()
         return before != self._posed[entity]
 
     @property
@@ -291,12 +301,21 @@ class View:
     ) -> tuple[Array, Array]:
         """The RGB picture, and each pixel's part."""
         self.pose(state, object_poses)
-        color, tags = self.buffers()
-        entities = tags.view("<u4") & 0xFFFF
-        np.copyto(color.view(np.uint32), self._beyond, where=entities == 0)
-        color = cv2.remap(color, self._color_lookup, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        parts = self._part_of.take(entities.take(self._part_lookup))
-        return cv2.cvtColor(resize(color, self.size), cv2.COLOR_RGBA2RGB), parts
+        return self._picture()
+
+    def render_all(self, states: Array, tracks: Mapping[str, Array]) -> Iterator[tuple[Array, Array]]:
+        """`render` for each row of `states` and of the objects' `tracks`."""
+        for step, arm_poses in enumerate(self._link_poses(states)):
+            self._place(arm_poses, {name: track[step] for name, track in tracks.items()})
+            yield self._picture()
+
+    def _picture(self) -> tuple[Array, Array]:
+        color, entities = self.buffers()
+        cv2.remap(
+            self._backed(color), self._color_lookup, None, cv2.INTER_LINEAR, self._bent, cv2.BORDER_REPLICATE
+        )
+        parts = self._part_of.take(entities.view("<u2").take(self._part_lookup))
+        return cv2.cvtColor(resize(self._bent, self.size), cv2.COLOR_RGBA2RGB), parts
 
 
 @functools.lru_cache(4)
