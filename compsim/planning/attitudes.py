@@ -15,7 +15,7 @@ from scipy.spatial.transform import Rotation
 from ..core.geometry import Array, wrap
 from ..sim.twin import ObjectModel
 
-# %% ../../nbs/planning/attitudes.ipynb #92144450
+# %% ../../nbs/planning/attitudes.ipynb #9b1dea22
 def turned(
     pose: Array,
     axis: ArrayLike,  # in the world
@@ -41,7 +41,7 @@ def shifted(poses: Array, offsets: ArrayLike) -> Array:
 def both_ways(most: float, step: float) -> Array:
     """0, step, −step, 2 step and so on, up to `most`."""
     sizes = np.arange(step, most + step / 2, step)
-    return np.r_[0, np.column_stack([sizes, -sizes]).ravel()]
+    return np.append(0, np.column_stack([sizes, -sizes]))
 
 
 def leaning(pose: Array, heading: float, most: float, about: Array | None = None) -> Array:

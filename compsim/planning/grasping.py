@@ -18,7 +18,7 @@ from .mover import Mover, Touching
 from .solids import lowest, object_solids
 from .violation import Violation
 
-# %% ../../nbs/planning/grasping.ipynb #a7c6afcb
+# %% ../../nbs/planning/grasping.ipynb #7fb6e9a8
 HOVER = 0.05  # how far from a grasp the fingers pass
 VARIANTS = 8
 _WRIST_ROOM = 0.1  # radians short of the joints' limits, to leave a policy room to correct itself
@@ -60,17 +60,18 @@ def first_clear(
     mover: Mover, arm: int, tips: Array, commands: Array, touching: Touching, outs: Sequence[Array]
 ) -> tuple[int, Array]:
     """The first pose with room to stand in and to come in from its offset in `outs`, and the command there."""
-    reasons = []
+    reasons = list[str]()
     for index in range(len(tips)):
-        if index == len(reasons):
+        if index == len(reasons):  # the first usually does, so they are checked in growing batches
             reasons += mover.obstacles(arm, commands[index : 4 * index + 2], touching)
-        if not reasons[index]:
-            if (hover := mover.near(arm, shifted(tips[index], outs[index] + stray(mover)), 0.4)) is None:
-                reasons[index] = f"{mover.desk.arm_name(arm)} cannot reach just short of the place"
-                continue
-            hover[6] = commands[index, 6]
-            reasons[index] = mover.blocked(arm, np.array([commands[index], hover]), touching)
-            reasons[index] = reasons[index] or mover.obstacles(arm, hover[None], touching)[0]
+        if reasons[index]:
+            continue
+        if (hover := mover.near(arm, shifted(tips[index], outs[index] + stray(mover)), 0.4)) is None:
+            reasons[index] = f"{mover.desk.arm_name(arm)} cannot reach just short of the place"
+            continue
+        hover[6] = commands[index, 6]
+        reasons[index] = mover.blocked(arm, np.array([commands[index], hover]), touching)
+        reasons[index] = reasons[index] or mover.obstacles(arm, hover[None], touching)[0]
         if not reasons[index]:
             return index, hover
     raise no_room(reasons)

@@ -38,7 +38,7 @@ def hull_part(points: Array, color: Color) -> Part:
     inward = (np.cross(b - a, c - a) * hull.equations[:, :3]).sum(1) < 0
     return Part(points, np.where(inward[:, None], hull.simplices[:, ::-1], hull.simplices), color)
 
-# %% ../../nbs/sim/assets.ipynb #3f4067f8
+# %% ../../nbs/sim/assets.ipynb #9d3b8bc8
 def _part(surface: Surface, color: Color) -> Part:
     return Part(surface.vertices, surface.faces, color, surface.texture, surface.uv)
 
@@ -96,7 +96,7 @@ def _bottle(model: ObjectModel) -> tuple[Part, ...]:
 def _mouse(half: Array) -> Array:
     outline = np.sign(_RING) * np.abs(_RING) ** 0.6
     layers = [(-1, 1, 1), (0, 1, 0.96), (0.65, 0.8, 0.72), (1, 0.4, 0.35)]  # height, width and length
-    return half * np.vstack([outline * (wide, long, 0) + (0, 0, z) for z, wide, long in layers])
+    return np.vstack([half * (outline * (wide, long, 0) + (0, 0, z)) for z, wide, long in layers])
 
 
 @functools.lru_cache(64)

@@ -29,7 +29,7 @@ from .roles import Role, Side
 # %% ../../nbs/tasks/primitives.ipynb #a88607ea
 _all_ = ["PlanError", "Style", "ready_state"]
 
-# %% ../../nbs/tasks/primitives.ipynb #9674db7c
+# %% ../../nbs/tasks/primitives.ipynb #55e2588e
 _Word = TypeVar("_Word", bound=Callable[..., None])
 
 
@@ -248,7 +248,7 @@ class Robot:
         """Pass the tall object that `arm` holds to the other arm, in the air between them, and draw back."""
         name, (left, right) = (
             self._rules.held(index := self._index(arm)).name,
-            map(self.base, ("left", "right")),
+            (self.base("left"), self.base("right")),
         )
         if left == right:
             raise Violation("logical", "a handover needs two arms.")
