@@ -38,7 +38,7 @@ def key_frames(changes: Array, gaps: tuple[int, int] = (3, 20)) -> list[int]:
         distance = np.minimum(distance, np.abs(steps - chosen))
     return [int(key) for key in keys]
 
-# %% ../../nbs/baselines/flow.ipynb #80a1e9a5
+# %% ../../nbs/baselines/flow.ipynb #29377736
 class Match(NamedTuple):
     """For each pixel of one frame, the same point in another."""
 
@@ -58,7 +58,7 @@ class Match(NamedTuple):
 
 
 def _pixels(frame: Array) -> Array:
-    return np.dstack(np.indices(frame.shape[:2], np.float32)[::-1])
+    return np.dstack([*np.indices(frame.shape[:2], np.float32)[::-1]])
 
 
 def _checked(match: Match, frame: Array, other: Array) -> Match:

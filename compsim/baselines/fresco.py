@@ -55,13 +55,17 @@ class Motion:
             )
         return self._tracks[rows, columns]
 
-# %% ../../nbs/baselines/fresco.ipynb #336eb5f0
+# %% ../../nbs/baselines/fresco.ipynb #800de91c
 def attend_across(query: Tensor, key: Tensor, value: Tensor, tracks: Tracks) -> Tensor:
     """Attention of (F, N, heads, C) tokens to each point of the scene, once."""
     frames = torch.arange(len(query), device=query.device)
     new = ~tracks.seen[frames, :, frames - 1] | (frames == 0)[:, None]
-    parts = (part.transpose(0, 1)[None] for part in (query.flatten(0, 1), key[new], value[new]))
-    return functional.scaled_dot_product_attention(*parts)[0].transpose(0, 1).reshape(query.shape)
+    asking, keys, values = (
+        part.transpose(0, 1)[None] for part in (query.flatten(0, 1), key[new], value[new])
+    )
+    return (
+        functional.scaled_dot_product_attention(asking, keys, values)[0].transpose(0, 1).reshape(query.shape)
+    )
 
 # %% ../../nbs/baselines/fresco.ipynb #5db93c94
 def attend_along(query: Tensor, key: Tensor, value: Tensor, tracks: Tracks) -> Tensor:

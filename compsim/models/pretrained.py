@@ -157,14 +157,14 @@ def check_base(model: nn.Module, base: str, expected: str = "") -> str:
         )
     return found
 
-# %% ../../nbs/models/pretrained.ipynb #94d1a8d5
+# %% ../../nbs/models/pretrained.ipynb #44efcf95
 def pad_sides(pictures: Tensor, multiple: int) -> Tensor:
     """(..., H, W) with both sides rounded up to a `multiple`."""
     height, width = pictures.shape[-2:]
     padded = functional.pad(
         pictures.flatten(0, -3), (0, -width % multiple, 0, -height % multiple), "replicate"
     )
-    return padded.unflatten(0, pictures.shape[:-2])
+    return padded.reshape(*pictures.shape[:-2], *padded.shape[-2:])
 
 
 def _enlarged(width: int, height: int, side: int) -> tuple[int, int]:
@@ -175,9 +175,8 @@ def _enlarged(width: int, height: int, side: int) -> tuple[int, int]:
 def enlarge(pictures: Tensor, side: int) -> Tensor:
     """(..., 3, H, W) with the longer side at least `side`: a pretrained model makes nothing of a thumbnail."""
     shape = _enlarged(pictures.shape[-1], pictures.shape[-2], side)
-    return functional.interpolate(pictures.flatten(0, -4), shape, mode="bilinear").unflatten(
-        0, pictures.shape[:-3]
-    )
+    large = functional.interpolate(pictures.flatten(0, -4), shape, mode="bilinear")
+    return large.reshape(*pictures.shape[:-2], *shape)
 
 
 def shrink(pictures: Tensor, size: tuple[int, int], side: int) -> Tensor:

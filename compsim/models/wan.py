@@ -19,14 +19,13 @@ from .pretrained import INSTRUCTION, check_base, full_name, pad_sides
 from .simulator import Conditions, Guidance, Simulator
 from .wan_base import TEXT_TOKENS, Wan, encode_texts, pad_clip
 
-# %% ../../nbs/models/wan.ipynb #dfd740d7
+# %% ../../nbs/models/wan.ipynb #44629fb0
 def _lora(rank: int) -> Any:
     try:
         from peft import LoraConfig
     except ImportError as error:
         raise CompsimError(
-            "Fine-tuning Wan needs peft, for LoRA. Run `pip install -e '.[pretrained]'` in compsim's folder, "
-            "or use the gpu preset."
+            "Fine-tuning Wan needs peft, for LoRA. In a clone of compsim, run: pip install '.[pretrained]'"
         ) from error
     return LoraConfig(
         r=rank, lora_alpha=rank, target_modules=r"blocks\..*\.(to_[qkv]|to_out\.0|net\.0\.proj|net\.2)"
@@ -42,7 +41,7 @@ def _zeroed(layer: nn.Module) -> nn.Module:
 def _by_latent_frame(clip: Tensor) -> Tensor:
     """(B, T, C, ...) as (B, L, 4C, ...): the frames that each latent frame was made from."""
     clip = pad_clip(clip)
-    return torch.cat([clip[:, :1]] * 3 + [clip], dim=1).unflatten(1, (-1, 4)).flatten(2, 3)
+    return torch.unflatten(torch.cat([clip[:, :1]] * 3 + [clip], dim=1), 1, (-1, 4)).flatten(2, 3)
 
 # %% ../../nbs/models/wan.ipynb #cc216f92
 _CROP = 16  # latents a side

@@ -57,7 +57,7 @@ def _flow_scheduler(base: str) -> Any:
         {**config, "use_flow_sigmas": True, "prediction_type": "flow_prediction"}
     )
 
-# %% ../../nbs/models/wan_base.ipynb #ea2b03bd
+# %% ../../nbs/models/wan_base.ipynb #7d9225fb
 class Wan(nn.Module):
     """The frozen transformer and VAE. Clips are (B, T, 3, H, W) from −1 to 1, and latents (B, C, L, h, w)."""
 
@@ -81,9 +81,9 @@ class Wan(nn.Module):
     def encode(self, clip: Tensor) -> Tensor:
         """Standardised latents for a clip of any length and size."""
         with torch.autocast(clip.device.type, enabled=False):
-            videos = pad_sides(pad_clip(clip.float()), 16).transpose(1, 2).split(1)
+            videos = pad_sides(pad_clip(clip.float()), 16).transpose(1, 2)[:, None]
             latents = torch.cat([self.vae.encode(video).latent_dist.mode() for video in videos])
-        mean, spread = self._statistics(latents)
+        mean, spread = self._statistics(latents).unbind()
         return (latents - mean) / spread
 
     def decode(self, latents: Tensor) -> Tensor:
