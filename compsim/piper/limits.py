@@ -42,7 +42,7 @@ def _between(start: Array, end: Array) -> Array:
     turn = np.abs(end - start).reshape(-1, ARM_WIDTH)[:, :6].max()
     return np.linspace(start, end, max(math.ceil(turn / _SAMPLE), 1) + 1)
 
-# %% ../../nbs/piper/limits.ipynb #785a6bc1
+# %% ../../nbs/piper/limits.ipynb #d48178d2
 class Guard:
     """The limits, for one twin and one rate of actions."""
 
@@ -83,9 +83,8 @@ class Guard:
 
     def _trespass(self, start: Array, end: Array, leaving: bool = False) -> str | None:
         for spare, breach in self._margins(_between(start, end)):
-            if spare[1:].min() < (
-                spare[0] - 1e-3 if spare[0] < 0 else 0
-            ):  # what is past a limit already may leave
+            least = spare[0] - 1e-3 if leaving and spare[0] < 0 else 0  # if past it already, no farther
+            if spare[1:].min() < least:
                 return breach
         return None
 

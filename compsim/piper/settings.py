@@ -18,7 +18,7 @@ from ..core.files import PathLike, Settings, read_yaml, unstamp, write_text
 from ..robot.kinematics import JOINT_LIMITS, STROKE
 from ..sim.twin import Metres, Radians, Twin, load_twin
 
-# %% ../../nbs/piper/settings.ipynb #ed98e831
+# %% ../../nbs/piper/settings.ipynb #7d7b2700
 class Bounds(Settings):
     """A box in the twin's world."""
 
@@ -38,10 +38,10 @@ class Limits(Settings):
 
     joints: tuple[tuple[Radians, Radians], ...] | None = Field(default=None, min_length=6, max_length=6)
     speed: float = Field(default=1, gt=0, le=1)
-    step: float = Field(default=0.6, gt=0, le=1.5)
+    step: float = Field(default=0.9, gt=0, le=1.5)
     desk_depth: float = Field(default=0.01, ge=-0.2, le=0.05)
     workspace: Bounds | None = None
-    arm_gap: float = Field(default=0.003, ge=0, le=0.5)
+    arm_gap: float = Field(default=0.002, ge=0, le=0.5)
     stale_joints: float = Field(default=0.1, ge=0.02, le=1)
     stale_frames: float = Field(default=0.5, ge=0.05, le=2)
     approach_speed: float = Field(default=0.5, gt=0, le=1)
@@ -83,7 +83,7 @@ class RigSettings(Settings):
             raise ValueError("each arm needs a port of its own")
         return ports
 
-# %% ../../nbs/piper/settings.ipynb #5b24ddd8
+# %% ../../nbs/piper/settings.ipynb #6f3843ab
 RIG_FILE = Path("rig.yaml")  # where commands look unless they are told
 _TEMPLATE = """\
 # Metres, radians and seconds. `compsim doctor` checks the equipment without moving it.
@@ -102,10 +102,10 @@ camera:
 limits:                 # an action that breaks one is not sent, and the arms hold
   joints: null          # six [lowest, highest]; null: the PiPER's own
   speed: 1.0            # share of each joint's rated speed, which is 3.1 to 3.9 a second
-  step: 0.6             # between a joint's command and its reading
+  step: 0.9             # between a joint's command and its reading
   desk_depth: 0.01      # how far below the twin's desk top a command may aim; negative keeps above it
   workspace: null       # {x: [..], y: [..], z: [..]} for the grippers; null: over the desk and the bases
-  arm_gap: 0.003        # the least distance between the arms
+  arm_gap: 0.002        # the least distance between the arms
   stale_joints: 0.1     # the greatest age of a joint reading
   stale_frames: 0.5     # and of a picture
   approach_speed: 0.5   # of the slow move to the start pose, at the fastest joint

@@ -31,7 +31,7 @@ from ..sim.twin import Twin
 from ..tasks.primitives import ready_state
 from ..tasks.task import Task
 
-# %% ../../nbs/rigs/piper.ipynb #102bf440
+# %% ../../nbs/rigs/piper.ipynb #d2d73294
 class Picture(Protocol):
     """What the rig reads of a camera's `Shot`."""
 
@@ -53,8 +53,8 @@ class Feed(Protocol):
 _LEAD_SECONDS = 0.1  # that a policy is given for its next chunk
 _ARRIVED, _BLOCKED = 0.05, 0.25  # radians from the slow move's setpoint
 _CONFIRMATION = (
-    "The grippers will open, the arms will move slowly to the start pose, and a policy will then drive them. "
-    "Are the master arms unplugged, and is everyone clear?"
+    "The grippers will let go of what they hold, the arms will move slowly to the start pose, and a policy will "
+    "then drive them. Are the master arms unplugged, and is everyone clear?"
 )
 
 # %% ../../nbs/rigs/piper.ipynb #68578b3a

@@ -72,16 +72,12 @@ class SafetyStop(CompsimError):
 class UnsafeAction(SafetyStop):
     """An action broke a limit, and was not sent."""
 
-# %% ../../nbs/rigs/rig.ipynb #8bd21c1a
+# %% ../../nbs/rigs/rig.ipynb #900401d3
 @contextmanager
-def running(
-    rig: Rig,
-    scene: Scene,
-    teleoperated: bool = False,  # the master arms will command, and the computer must not
-) -> Iterator[None]:
+def running(rig: Rig, scene: Scene) -> Iterator[None]:
     """Set a scene up, and hold the arms afterwards."""
     try:
-        (rig.listen if teleoperated else rig.reset)(scene)
+        rig.reset(scene)
         yield
     finally:
         rig.hold()
