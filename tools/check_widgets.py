@@ -1,4 +1,4 @@
-"""Click through the calibration and alignment widgets in JupyterLab, in a real browser, and check what they saved.
+"""Click through the widgets in JupyterLab, in a real browser, and check what they saved.
 
     python tools/check_widgets.py [--screenshots FOLDER]
 
@@ -30,7 +30,7 @@ from compsim.calib.boards import Board, board_picture, find_corners
 from compsim.calib.photos import read_photo, write_photo
 from compsim.calib.tables import read_points
 from compsim.core.geometry import transform
-from compsim.data.episode import Place
+from compsim.data.episode import Place, load_episode
 from compsim.rigs.stand_in import StandInRig
 from compsim.sim.twin import load_twin, save_twin
 
@@ -51,6 +51,33 @@ CalibrationWidget(
 ).add_class("calibration")
 """,
     'AlignmentWidget(twin, read_photo("desk.png"), "aligned").add_class("alignment")',
+    """
+import itertools
+
+from compsim.rigs.recording import record
+from compsim.rigs.stand_in import StandInRig
+from compsim.tasks.primitives import ready_state
+from compsim.tasks.registry import get_task
+from compsim.widgets.operator import OperatorPanel
+
+rig, task = StandInRig(), get_task("move_card_away")
+rig.teleoperate = lambda task: itertools.repeat(ready_state(2))  # as on real arms, only Done ends a take
+OperatorPanel(record, rig, task, "takes", episodes=1, twin=twin).add_class("recording")
+""",
+    """
+from dataclasses import replace
+
+from compsim.core.config import PolicySettings
+from compsim.models.policy import DiffusionPolicy
+from compsim.real_eval import compare
+
+policies = {
+    name: DiffusionPolicy(PolicySettings(), 2, (32, 24), 10).save(f"policy_{index}")
+    for index, name in enumerate(["<b>alpha", "beta"])
+}
+brief = replace(task, seconds=0.5)
+OperatorPanel(compare, policies, StandInRig(), brief, "trials", 1, ["ood"], twin=twin).add_class("trials")
+""",
 ]
 
 
@@ -126,7 +153,7 @@ def run_notebook(page: Page, address: str) -> None:
     )
     page.evaluate("window.jupyterapp.commands.execute('notebook:run-all-cells')")
     failure = page.locator('[data-mime-type="application/vnd.jupyter.stderr"]', has_text="Traceback")
-    page.locator(".alignment img").or_(failure).first.wait_for()
+    page.locator(".trials button").or_(failure).first.wait_for()
     if failure.count():
         sys.exit(f"The notebook failed:\n{failure.first.inner_text()}")
 
@@ -244,6 +271,41 @@ def check_alignment(widget: Locator, folder: Path, rig: StandInRig) -> None:
     )
 
 
+def check_recording(widget: Locator, folder: Path, rig: StandInRig) -> None:
+    press(widget, "Begin")
+    for choice in ("Redo", "Keep"):
+        expect(widget).to_contain_text("Demonstration 1 of 1")
+        expect(widget.locator("img")).to_have_js_property("naturalWidth", 640)
+        press(widget, "Start")
+        press(widget, "Done")
+        expect(widget).to_contain_text("0 dropped")
+        assert not list(folder.glob("takes/*.hdf5"))
+        press(widget, choice)
+    expect(widget).to_contain_text("Finished")
+    episode = load_episode(folder / "takes" / "episode_000000.hdf5")
+    assert episode.size == (320, 240) and len(episode) < 1000  # left alone, it would have run on past that
+
+
+def check_trials(widget: Locator, folder: Path, rig: StandInRig) -> None:
+    for label in ("Begin", "Start", "Success", "Break", "Resume"):
+        press(widget, label)
+        expect(widget).not_to_contain_text(re.compile("alpha|beta"))
+    expect(widget).to_contain_text("Trial 2 of 2")
+    press(widget, "Start")
+    press(widget, "Failure")
+    expect(widget.get_by_role("cell", name="<b>alpha").first).to_be_visible()
+    rates = json.loads((folder / "trials" / "comparison.json").read_text())["rates"]
+    assert sorted(splits["ood"]["successes"] for splits in rates.values()) == [0, 1]
+
+
+CHECKS = {
+    "calibration": check_calibration,
+    "alignment": check_alignment,
+    "recording": check_recording,
+    "trials": check_trials,
+}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Click through the widgets in a real browser.")
     parser.add_argument("--screenshots", type=Path, help="Keep a picture of each widget in this folder.")
@@ -255,10 +317,10 @@ def main() -> None:
             browser = playwright.chromium.launch(
                 executable_path=program, args=["--disable-gpu", "--disable-quic"]
             )
-            page = browser.new_page(viewport={"width": 1200, "height": 1900})
+            page = browser.new_page(viewport={"width": 1200, "height": 4200})
             page.set_default_timeout(PATIENCE_S * 1000)
             run_notebook(page, address)
-            for name, check in {"calibration": check_calibration, "alignment": check_alignment}.items():
+            for name, check in CHECKS.items():
                 try:
                     check(widget := page.locator(f".{name}"), folder, rig)
                 finally:

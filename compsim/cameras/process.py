@@ -5,11 +5,12 @@
 # %% auto #0
 __all__ = ['Pictures', 'CameraProcess']
 
-# %% ../../nbs/cameras/process.ipynb #d9105b64
-import multiprocessing
+# %% ../../nbs/cameras/process.ipynb #70a5c690
 import os
+import pickle
 import pkgutil
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -17,17 +18,32 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from .camera import CameraSettings, Shot
 from ..core.errors import CompsimError
 from ..core.geometry import Array
 from ..sim.camera import Intrinsics
 
-# %% ../../nbs/cameras/process.ipynb #6368dd9d
+# %% ../../nbs/cameras/process.ipynb #f289cb61
 Pictures = Iterator[tuple[Array, Array | None, Intrinsics | None]]  # colour, depth, and the lens
+
+
+def _send(line: socket.socket, message: object) -> None:
+    data = pickle.dumps(message, protocol=5)
+    line.sendall(len(data).to_bytes(8) + data)
+
+
+def _receive(line: socket.socket) -> Any:
+    def exactly(count: int) -> bytes:
+        # In one call: piece by piece, each piece would wait for the interpreter's lock behind the arms' threads.
+        data = line.recv(count, socket.MSG_WAITALL)
+        if not data:
+            raise EOFError
+        return data if len(data) == count else data + exactly(count - len(data))
+
+    return pickle.loads(exactly(int.from_bytes(exactly(8))))
 
 
 def _stop_with_parent() -> None:
@@ -40,18 +56,18 @@ def _stop_with_parent() -> None:
 def _serve(driver: str, settings: str, descriptor: str) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=_stop_with_parent, daemon=True).start()
-    parent = Connection(int(descriptor), readable=False)
-    with suppress(KeyboardInterrupt, BrokenPipeError):
+    parent = socket.socket(fileno=int(descriptor))
+    with suppress(KeyboardInterrupt, ConnectionError):
         try:
             with closing(
                 pkgutil.resolve_name(driver)(CameraSettings.model_validate_json(settings))
             ) as pictures:
                 for number, (color, depth, lens) in enumerate(pictures):
-                    parent.send((Shot(color, time.monotonic(), number, depth), lens))
+                    _send(parent, (Shot(color, time.monotonic(), number, depth), lens))
         except CompsimError as error:
-            parent.send(str(error))
+            _send(parent, str(error))
 
-# %% ../../nbs/cameras/process.ipynb #fca25520
+# %% ../../nbs/cameras/process.ipynb #44d7a7a0
 class CameraProcess:
     """A `LiveCamera` whose driver runs in a child process. It is returned once the first picture has come."""
 
@@ -67,7 +83,7 @@ class CameraProcess:
             prefix="compsim-camera-"
         )  # for the logs that drivers leave
         self._log = Path(self._scratch.name, "output.txt")
-        ours, theirs = multiprocessing.Pipe(duplex=False)
+        ours, theirs = socket.socketpair()
         program = "import sys; from compsim.cameras.process import _serve; _serve(*sys.argv[1:])"
         with self._log.open("wb") as log, theirs:
             self._child = subprocess.Popen(
@@ -92,10 +108,10 @@ class CameraProcess:
             self.close()
             raise
 
-    def _read(self, child: Connection) -> None:
+    def _read(self, child: socket.socket) -> None:
         try:
             with child:
-                while not isinstance(message := child.recv(), str):
+                while not isinstance(message := _receive(child), str):
                     self._shot, self.intrinsics = message
                     self._started.set()
         except (EOFError, OSError):

@@ -56,7 +56,7 @@ def _opened(
     with closing(make_rig(config, task, operator, twin=twin, **options)) as rig:
         yield _Lab(rig, task, operator, twin)
 
-# %% ../../nbs/cli/operator.ipynb #ef25b678
+# %% ../../nbs/cli/operator.ipynb #1b1eae48
 @verb
 def _photo(
     out: Annotated[Path, Argument(help="The folder for the photos. Those that it holds are kept.")],
@@ -140,6 +140,8 @@ def _survey(
     with _opened(settings, attended, rig_file=rig_file) as lab:
         lens = read_intrinsics(intrinsics, lab.rig.photo().shape[1::-1])
         known = known.replace(camera=known.camera.replace(intrinsics=lens))
+        if equipment := getattr(lab.rig, "settings", None):
+            known = known.replace(arms=[arm.replace(stroke=equipment.stroke) for arm in known.arms])
         hands = Surveyor(lab.rig, lab.operator, known, pattern)
         twin = calibrate_rig(hands, out, pattern, *places)
     report = out / "calibration.json"

@@ -66,8 +66,9 @@ def paired_test(first: Sequence[Trial], second: Sequence[Trial]) -> dict[str, fl
     p = float(binomtest(won, won + lost).pvalue) if won + lost else 1.0
     return {"only_first": won, "only_second": lost, "p": p}
 
-# %% ../../nbs/metrics/success.ipynb #8bd8efc6
-_PAGE = """<p><b>{{ heading }}</b></p>
+# %% ../../nbs/metrics/success.ipynb #cbf3659a
+_PAGE = """<style>.compsim-trials td, .compsim-trials th { padding: .1rem .7rem; text-align: left }</style>
+<div class="compsim-trials"><p><b>{{ heading }}</b></p>
 <table><tr><th>Policy</th><th>Split</th><th>Successes</th><th>95% Wilson interval</th><th>Stopped</th><th>Repeats</th></tr>
 {% for name, splits in rates.items() %}{% for split, n in splits.items() -%}
 <tr><td>{{ name }}</td><td>{{ split }}</td><td>{{ n.successes }}/{{ n.trials }}</td>
@@ -81,7 +82,7 @@ _PAGE = """<p><b>{{ heading }}</b></p>
 <td>{{ pair.only_first }}</td><td>{{ pair.only_second }}</td><td>{{ "%.2g" % pair.p }}</td></tr>
 {% endfor %}</table>
 <p>p is from McNemar's exact test, two-sided, and is not adjusted for the number of rows.</p>
-{% endif %}{% if mishaps %}<ul>{% for line in mishaps %}<li>{{ line }}</li>{% endfor %}</ul>{% endif %}
+{% endif %}{% if mishaps %}<ul>{% for line in mishaps %}<li>{{ line }}</li>{% endfor %}</ul>{% endif %}</div>
 """
 
 
@@ -119,6 +120,6 @@ class Comparison:
 
     def html(self) -> str:
         """The tables, as part of a page."""
-        return jinja2.Template(_PAGE, autoescape=True).render(heading=self.heading, **self.summary())
+        return str(jinja2.Template(_PAGE, autoescape=True).render(heading=self.heading, **self.summary()))
 
     _repr_html_ = html

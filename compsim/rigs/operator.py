@@ -5,18 +5,19 @@
 # %% auto #0
 __all__ = ['Break', 'Operator', 'confirm', 'Scripted', 'Terminal']
 
-# %% ../../nbs/rigs/operator.ipynb #87b71d3c
+# %% ../../nbs/rigs/operator.ipynb #5374675e
 import os
 import select
 import sys
-import tempfile
 import termios
+import weakref
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import cv2
 
 from ..core.errors import CompsimError
+from ..core.files import PathLike, cache_folder, write_text
 from ..core.geometry import Array
 
 # %% ../../nbs/rigs/operator.ipynb #614141c3
@@ -80,9 +81,10 @@ class Scripted(Operator):
     def show(self, picture: Array) -> None:
         self.picture = picture
 
-# %% ../../nbs/rigs/operator.ipynb #85a5722f
+# %% ../../nbs/rigs/operator.ipynb #2d86740a
 _PAGE = """<!doctype html><meta charset="utf-8"><title>compsim live</title>
-<body style="margin: 0; background: #222"><img alt="The camera" style="width: 100vw; height: 99vh; object-fit: contain">
+<body style="margin: 0; background: #222; color: #eee">
+<img alt="No camera is running" style="width: 100vw; height: 99vh; object-fit: contain">
 <script>
 const img = document.images[0], load = () => (img.src = "live.jpg?" + Date.now());
 img.onload = img.onerror = () => setTimeout(load, 80);
@@ -94,9 +96,14 @@ load();
 class Terminal(Operator):
     """Asks on standard error, and reads the answers from a file descriptor."""
 
-    def __init__(self, keyboard: int = 0) -> None:
-        self._keyboard, self._typed = keyboard, b""
-        self._folder: tempfile.TemporaryDirectory[str] | None = None
+    def __init__(
+        self,
+        keyboard: int = 0,
+        folder: PathLike
+        | None = None,  # for the live picture. By default always the same, so its page can stay open
+    ) -> None:
+        self._keyboard, self._typed, self._showing = keyboard, b"", False
+        self._folder = Path(folder) if folder else cache_folder() / "live"
 
     def prompt(self, question: str, answers: Sequence[str]) -> None:
         if os.isatty(self._keyboard):
@@ -128,11 +135,13 @@ class Terminal(Operator):
         return None
 
     def show(self, picture: Array) -> None:
-        if self._folder is None:
-            self._folder = tempfile.TemporaryDirectory(prefix="compsim-live-")
-            (page := Path(self._folder.name, "live.html")).write_text(_PAGE)
-            print(f"For the live picture, open {page.as_uri()}", file=sys.stderr, flush=True)
-        cv2.imwrite(
-            str(draft := Path(self._folder.name, "next.jpg")), cv2.cvtColor(picture, cv2.COLOR_RGB2BGR)
-        )
-        draft.replace(draft.with_name("live.jpg"))
+        live = self._folder / "live.jpg"
+        if not self._showing:
+            page, self._showing = write_text(self._folder / "live.html", _PAGE), True
+            weakref.finalize(
+                self, live.unlink, missing_ok=True
+            )  # an old picture must not pass for a live one
+            print(f"For the live picture, open {page.absolute().as_uri()}", file=sys.stderr, flush=True)
+        draft = live.with_stem(str(os.getpid()))
+        if cv2.imwrite(str(draft), cv2.cvtColor(picture, cv2.COLOR_RGB2BGR)):
+            draft.replace(live)

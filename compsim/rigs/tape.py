@@ -19,7 +19,7 @@ from ..data.episode import Episode, Scene, write_episode
 from .rig import Rig
 from ..tasks.task import Task
 
-# %% ../../nbs/rigs/tape.ipynb #e31b76c5
+# %% ../../nbs/rigs/tape.ipynb #1ed34acf
 class Tape:
     """One run on a rig. Use it in a `with`, and `save` it there if it is to be kept."""
 
@@ -63,7 +63,7 @@ class Tape:
         if self._arrivals:
             ages = times - self._arrivals
             notes["frame_age_s"] = np.round([np.median(ages), ages.max()], 4).tolist()
-        about = {
+        about: dict[str, Any] = {
             "task": self._task.setting,
             "seed": seed,
             "scene": self._scene,
@@ -82,6 +82,6 @@ class Tape:
                     timestamps=times - times[0],
                     made_from=notes,
                     **about,
-                )  # type: ignore[arg-type]
+                )
             )
         return Path(path)

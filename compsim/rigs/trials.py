@@ -63,7 +63,7 @@ class _Turn:
         write_json(self.path(), stamp("trial", 1, outcome.model_dump(mode="json")))
         return outcome
 
-# %% ../../nbs/rigs/trials.ipynb #59f7a220
+# %% ../../nbs/rigs/trials.ipynb #289a58fa
 class _Halted(SafetyStop):
     pass
 
@@ -76,7 +76,7 @@ def _watch(station: Station, frame: Array) -> None:
 def _verdict(station: Station) -> bool:
     if not station.operator:
         return bool(station.rig.verdict(station.task))
-    question = f"The time is up. Has it been done? {station.task.instruction}"
+    question = f"The time is up. Has it been done? The task: {station.task.instruction}"
     return station.operator.ask(question, ("success", "failure")) == "success"
 
 
@@ -99,7 +99,9 @@ def _attempt(station: Station, turn: _Turn, outcome: _Outcome, film: bool) -> _O
             if begun and isinstance(error, UnsafeAction):
                 outcome = outcome.replace(success=False, stopped=str(error))
             elif begun and not station.shared_out:
-                outcome = turn.write(outcome.replace(stopped=str(error) or type(error).__name__))
+                outcome = turn.write(
+                    outcome.replace(stopped=str(error) or f"It ended with {type(error).__name__}.")
+                )
             if not (begun and isinstance(error, UnsafeAction | _Halted)):
                 raise
         finally:

@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['OperatorPanel']
 
-# %% ../../nbs/widgets/operator.ipynb #48ab86ab
+# %% ../../nbs/widgets/operator.ipynb #3f33ab3c
+import functools
 import html
 import queue
 import threading
@@ -21,7 +22,7 @@ from ..core.errors import CompsimError
 from ..core.geometry import Array
 from ..rigs.operator import Break, Operator
 
-# %% ../../nbs/widgets/operator.ipynb #2afb15ee
+# %% ../../nbs/widgets/operator.ipynb #243362f5
 _STYLES = {"start": "primary", "stop": "danger", "done": "warning", "keep": "success", "success": "success"}
 
 
@@ -33,7 +34,7 @@ class OperatorPanel(ipywidgets.VBox, Operator):
     """Runs `flow(*args, operator=panel, **options)` when *Begin* is pressed, and keeps its `result`."""
 
     def __init__(self, flow: Callable[..., Any], /, *args: Any, **options: Any) -> None:
-        self._flow = lambda: flow(*args, operator=self, **options)
+        self._flow = functools.partial(flow, *args, operator=self, **options)
         self._pressed, self._gone = queue.SimpleQueue[str](), False
         self.result: Any = None
         self.picture = ipywidgets.Image(format="jpeg", layout={"width": "640px", "display": "none"})
