@@ -25,7 +25,7 @@ from ..core.errors import CompsimError, suggest
 from ..data.episode import Place
 from .primitives import PlanError
 
-# %% ../../nbs/tasks/language.ipynb #cc19465a
+# %% ../../nbs/tasks/language.ipynb #5e9c98d7
 class ProgramError(PlanError):
     """A program is not in the language, misuses a word, or passes a limit."""
 
@@ -34,20 +34,20 @@ class ProgramError(PlanError):
 class Limits:
     """What one run of a program may use."""
 
-    characters: int = 20_000  # of source
-    nesting: int = 60  # of statements and expressions
     calls: int = 8  # of the program's own functions, one inside another
     steps: int = 50_000  # statements and expressions evaluated, and items made
     words: int = 300  # calls of the robot's words
-    items: int = 1000  # in one value: nested items and characters count too
     number: float = 1e9  # the largest magnitude
     argument: float = 100  # the largest magnitude given to a word: metres, radians, seconds or repeats
     seconds: float = 30  # of processor time, planning included; checked between steps
 
 
 _LIMITS = Limits()
+_CHARACTERS = 20_000  # of source
+_NESTING = 60  # of statements and expressions
+_ITEMS = 1000  # in one value: nested items and characters count too
 
-# %% ../../nbs/tasks/language.ipynb #8522038c
+# %% ../../nbs/tasks/language.ipynb #4d24e21d
 _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -107,15 +107,15 @@ def _refusal(node: ast.AST) -> str | None:
 
 @functools.lru_cache(maxsize=64)
 def _parse(source: str) -> ast.Module:
-    if len(source) > _LIMITS.characters:
-        raise ProgramError(f"The program is over {_LIMITS.characters} characters long. Shorten it.")
+    if len(source) > _CHARACTERS:
+        raise ProgramError(f"The program is over {_CHARACTERS} characters long. Shorten it.")
     try:
         tree = ast.parse(source)
         waiting: list[tuple[ast.AST, int, int]] = [(tree, 1, 0)]
         while waiting:
             node, line, depth = waiting.pop()
             line = getattr(node, "lineno", line)
-            if reason := "this is nested too deeply" if depth > _LIMITS.nesting else _refusal(node):
+            if reason := "this is nested too deeply" if depth > _NESTING else _refusal(node):
                 raise ProgramError(f"line {line}: {reason}.")
             waiting += reversed([(child, line, depth + 1) for child in ast.iter_child_nodes(node)])
         compile(tree, "program", "exec")  # never run: it finds a misplaced break or return
@@ -125,9 +125,9 @@ def _parse(source: str) -> ast.Module:
         raise ProgramError("The program is nested too deeply, or is not text. Simplify it.") from error
     return tree
 
-# %% ../../nbs/tasks/language.ipynb #8095f91b
+# %% ../../nbs/tasks/language.ipynb #d8055669
 def _range(*bounds: int) -> list[int]:
-    return list(range(*bounds)[: _LIMITS.items + 1])  # one too many is enough to be refused
+    return list(range(*bounds)[: _ITEMS + 1])  # one too many is enough to be refused
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -143,7 +143,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     },
 }
 
-# %% ../../nbs/tasks/language.ipynb #408caad1
+# %% ../../nbs/tasks/language.ipynb #ffab48c6
 def _contents(value: Any) -> Iterator[Any]:
     """`value` and all that is nested in it."""
     waiting = [value]
@@ -168,8 +168,8 @@ def _arithmetic(op: ast.operator, left: Any, right: Any) -> Any:
         raise TypeError("strings cannot be formatted")
     if isinstance(op, ast.Mult):
         for items, times in ((left, right), (right, left)):
-            if isinstance(items, str | list | tuple) and len(items) * abs(times) > _LIMITS.items:
-                raise ValueError(f"a value may hold {_LIMITS.items} items at most")
+            if isinstance(items, str | list | tuple) and len(items) * abs(times) > _ITEMS:
+                raise ValueError(f"a value may hold {_ITEMS} items at most")
     return _OPERATORS[type(op)](left, right)
 
 
@@ -177,7 +177,7 @@ _Scope = ChainMap[str, Any]
 _Jump = tuple[type[ast.stmt], Any] | None  # the break, continue or return that ended a block, and its value
 _MISUSE = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError, RecursionError)
 
-# %% ../../nbs/tasks/language.ipynb #0a389785
+# %% ../../nbs/tasks/language.ipynb #c82b9ebb
 class _Run:
     """One run of a program on one robot."""
 
@@ -217,8 +217,8 @@ class _Run:
         weight = 0
         for item in _contents(value):
             weight += max(len(item), 1) if isinstance(item, str) else 1
-            if weight > self.limits.items:
-                raise self.error(f"a value may hold {self.limits.items} items at most")
+            if weight > _ITEMS:
+                raise self.error(f"a value may hold {_ITEMS} items at most")
             if isinstance(item, int | float) and not abs(item) <= largest:
                 raise self.error(
                     f"a number here must lie within ±{largest:g}. Units are metres, radians and seconds"

@@ -25,7 +25,7 @@ from .language import Program
 from .roles import Region, Role, Side
 from .task import Task
 
-# %% ../../nbs/tasks/task_file.ipynb #7301e46d
+# %% ../../nbs/tasks/task_file.ipynb #968da393
 def _span(largest: float, unit: str) -> AfterValidator:
     def check(span: tuple[float, float]) -> tuple[float, float]:
         if not -largest <= span[0] <= span[1] <= largest:
@@ -35,7 +35,13 @@ def _span(largest: float, unit: str) -> AfterValidator:
     return AfterValidator(check)
 
 
-_Name = Annotated[str, Field(pattern=r"^\w[\w-]*$", max_length=80)]
+def _plain_name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w-]{0,79}", name):
+        raise ValueError("a name is up to 80 letters, digits, _ and -, with no spaces")
+    return name
+
+
+_Name = Annotated[str, AfterValidator(_plain_name)]
 
 
 class _Region(Settings):
@@ -66,10 +72,11 @@ class _Role(Settings):
         return self
 
     def role(self) -> Role:
-        regions = {"in_domain": Region(**dict(self.in_domain)), "whole": Region(**dict(self.whole))}
-        return Role(**dict(self) | regions)
+        fields = dict(self)
+        fields.update(in_domain=Region(**dict(self.in_domain)), whole=Region(**dict(self.whole)))
+        return Role(**fields)
 
-# %% ../../nbs/tasks/task_file.ipynb #9e3b6c1e
+# %% ../../nbs/tasks/task_file.ipynb #62865049
 class TaskSpec(Settings):
     """A task as data."""
 
@@ -121,7 +128,7 @@ class TaskSpec(Settings):
 
     def _role_objects(self) -> dict[str, ObjectModel]:
         names = [name for role in self.roles for name in (role.known, *role.new)]
-        return {name: self.objects.get(name) or _catalogued(name) for name in names}
+        return {name: _catalogued(name, OBJECTS | self.objects) for name in names}
 
     def task(self) -> Task:
         """The task itself."""
@@ -146,9 +153,9 @@ class TaskSpec(Settings):
         return {key: data[key] for key in TaskSpec.model_fields if key in data}
 
 
-def _catalogued(name: str) -> ObjectModel:
+def _catalogued(name: str, objects: dict[str, ObjectModel] = OBJECTS) -> ObjectModel:
     try:
-        return choose(name, OBJECTS, "object")
+        return choose(name, objects, "object")
     except CompsimError as error:
         raise ValueError(str(error)) from None
 
