@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Check', 'Limits', 'Finding', 'inspect_video']
 
-# %% ../../nbs/audit/checks.ipynb #574695db
+# %% ../../nbs/audit/checks.ipynb #86760ebe
 from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
@@ -19,7 +19,7 @@ from ..core.errors import CompsimError
 from ..core.files import Settings
 from ..core.geometry import Array
 from ..data.backdrop import pixel_scale, sim_pictures
-from ..data.episode import ARM_IDS, FIRST_OBJECT, GRIPPER_IDS, WALL, Episode, arm_mask
+from ..data.episode import ARM_IDS, FIRST_OBJECT, GRIPPER_IDS, WALL, Episode
 from ..metrics.kept import Sightings, contrast, find_objects
 
 # %% ../../nbs/audit/checks.ipynb #b2e99fe2
@@ -46,7 +46,7 @@ class Finding(NamedTuple):
     frame: int
     reason: str
 
-# %% ../../nbs/audit/checks.ipynb #6714b52b
+# %% ../../nbs/audit/checks.ipynb #f2116698
 _LAG = 3
 _LIMBS = dict(
     zip(ARM_IDS + GRIPPER_IDS, ("first arm", "second arm", "first gripper", "second gripper"), strict=True)
@@ -91,7 +91,9 @@ def _votes(now: _Look, before: _Look) -> tuple[float, float, int]:
 
 def _strangest(look: _Look, desk: Array) -> float:
     """A cable darkens the desk more than a shadow does, so beside an arm only a change of colour counts."""
-    darkest = np.where(_grown(arm_mask(look.parts), 8), np.float32(0.1), np.float32(0.55))
+    darkest = np.where(
+        _grown((look.parts > WALL) & (look.parts < FIRST_OBJECT), 8), np.float32(0.1), np.float32(0.55)
+    )
     odd = contrast(look.picture, desk, darkest, shading=0)
     return float(cv2.blur(np.minimum(odd, 60) * look.bare, (3, 3)).max())
 

@@ -62,11 +62,12 @@ def _key(part: int, names: Sequence[str]) -> int | str:
         return int(part in GRIPPER_IDS)
     return names[part - FIRST_OBJECT] if part - FIRST_OBJECT < len(names) else part
 
-# %% ../../nbs/baselines/composite.ipynb #d74ba7ff
+# %% ../../nbs/baselines/composite.ipynb #f9caba6c
 def _general_map(terms: Array, wanted: Array) -> Array:
-    rows = np.column_stack([terms[:, :3].ravel(), terms[:, 3].repeat(3)]).astype(float)
-    gain, offset = np.linalg.solve(rows.T @ rows + np.eye(2), rows.T @ wanted.ravel() + (255, 0))
-    return np.vstack([gain * np.eye(3), np.full(3, offset)]).astype(np.float32)
+    colors = terms[:, :3].astype(float)
+    return np.asarray(
+        np.eye(4, 3) * ((colors * wanted).sum() + 255) / (np.square(colors).sum() + 1), np.float32
+    )
 
 
 def _own_map(terms: Array, wanted: Array, prior: Array) -> Array:

@@ -30,21 +30,21 @@ def contrast(
     rest = (colors * colors) @ ones - 2 * shade * shared + (shade**2 + (shading * (1 - shade)) ** 2) * power
     return np.asarray(np.sqrt(np.maximum(rest, 0)))
 
-# %% ../../nbs/metrics/kept.ipynb #f79f4ee2
-_OPPONENT = np.array([[1, -0.5, -0.5], [0, 0.75**0.5, -(0.75**0.5)]]).T
+# %% ../../nbs/metrics/kept.ipynb #87c1ebb0
+_OPPONENT = np.exp(2j * np.pi * np.arange(3) / 3)  # takes RGB to a number whose angle is the hue
 
 
 def same_color(found: Array, wanted: Array) -> Array:
     """Whether (..., 3) colours would go by the same name."""
-    seen, meant = found @ _OPPONENT @ (1, 1j), wanted @ _OPPONENT @ (1, 1j)
+    seen, meant = found @ _OPPONENT, wanted @ _OPPONENT
     hue = (np.abs(np.angle(seen * meant.conj(), deg=True)) <= 30) & (np.abs(seen) >= np.abs(meant) / 3)
-    grey = (np.abs(seen - meant) < 30) & (np.abs(found.mean(-1) - wanted.mean(-1)) < 60)
+    grey = (np.abs(seen - meant) < 30) & (np.abs((found - wanted).sum(-1)) < 180)
     return np.where(np.abs(meant) >= 30, hue, grey)
 
-# %% ../../nbs/metrics/kept.ipynb #5bfdce73
-def _means(owner: Array, colors: Array, weights: Array, count: int) -> Array:
-    sums = [np.bincount(owner, weights * channel, count) for channel in colors.T]
-    return np.asarray(np.column_stack(sums) / np.bincount(owner, weights, count).clip(1e-6)[:, None])
+# %% ../../nbs/metrics/kept.ipynb #b120b19d
+def _means(members: Array, colors: Array) -> Array:
+    weights = members.astype(np.float32)
+    return np.asarray(weights @ colors / np.maximum(weights.sum(1, keepdims=True), 1))
 
 
 def find_objects(made: Array, sim: Array, parts: Array, desk: Array, count: int) -> Array:
@@ -54,13 +54,15 @@ def find_objects(made: Array, sim: Array, parts: Array, desk: Array, count: int)
     where = np.flatnonzero(near)
     owner, inside = nearest.take(where) - FIRST_OBJECT, distance.take(where) == 0
     seen, drawn, behind = (picture.reshape(-1, 3).take(where, 0) for picture in (made, sim, desk))
-    wanted = _means(owner, drawn, inside, count)
-    found = contrast(seen, behind) > np.maximum(contrast(wanted.take(owner, 0), behind) / 2, 10)
+    members = owner == np.arange(count)[:, None]
+    wanted = _means(members & inside, drawn)
+    expected = np.where(inside[:, None], drawn, wanted.take(owner, 0))  # a cap or a label has its own colour
+    found = contrast(seen, behind) > np.maximum(0.4 * contrast(expected, behind), 12)
     area, both, either = (
         np.bincount(owner, mask, count) for mask in (inside, found & inside, found | inside)
     )
-    right = same_color(_means(owner, seen, found & inside, count), wanted) & (both > 0)
-    return np.column_stack([area, both / either.clip(1), right])
+    right = same_color(_means(members & (found & inside), seen), wanted) & (both > 0)
+    return np.column_stack([area, both / np.maximum(either, 1), right])
 
 # %% ../../nbs/metrics/kept.ipynb #e401b5a9
 def mostly_visible(area: Array) -> Array:
