@@ -17,7 +17,7 @@ from ..core.pictures import Shown
 from ..metrics.success import Trial, wilson_interval
 from ..tasks.task import Task
 
-# %% ../../nbs/app/report.ipynb #d81d66ae
+# %% ../../nbs/app/report.ipynb #f82482d2
 _PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <title>compsim: {{ task.setting }}</title>
@@ -38,7 +38,8 @@ _PAGE = """<!doctype html>
 {{ counts | safe }}
 <p>Brackets and whiskers are 95% Wilson intervals. Every policy had the same model, {{ results.updates }} updates and the
  same trials. Each saw {{ results.real_episodes }} demonstrations directly, and all but real10 saw {{ results.generated }}
- generated episodes, of the same scenes. The pseudo-real ones also drew on the {{ results.real_pairs }} real pairs behind the neural
+ generated episodes, of the same scenes. The pseudo-real ones also drew on
+ the {{ results.real_pairs }} real pairs behind the neural
  simulator, a fifth of which were held out of its training for validation and test.</p>
 
 <h2>Where each policy succeeds</h2>

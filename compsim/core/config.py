@@ -14,7 +14,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, Pos
 from .errors import CompsimError, suggest
 from .files import PathLike, Settings, read_yaml, unstamp
 
-# %% ../../nbs/core/config.ipynb #130cbc9e
+# %% ../../nbs/core/config.ipynb #07e7ef37
 _Side = Annotated[int, Field(ge=16, le=4096)]
 _Decay = Annotated[float, Field(ge=0, lt=1)]
 _Width = Annotated[int, Field(gt=0, multiple_of=8)]
@@ -62,7 +62,7 @@ class Sim2RealSettings(Settings):
     object_weight: PositiveFloat = 10  # of an object's pixels in the loss
     arm_weight: PositiveFloat = 3  # and of an arm's
     losses: Losses = Losses()
-    training: Training = Training(steps=1200, epochs=4, batch=3, learning_rate=5e-3)
+    training: Training = Training(steps=1200, epochs=3, batch=3, learning_rate=5e-3)
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
@@ -78,9 +78,14 @@ class PolicySettings(Settings):
     observation_steps: PositiveInt = 3
     action_steps: PositiveInt = 6
     frames: PositiveInt = 1  # of the observation steps, how many of the newest come with a picture
+    backbone: Literal["small", "resnet18"] = "small"  # `encoder` gives the small one's channels per layer
+    crop: float = Field(
+        default=1, ge=0.5, le=1
+    )  # of each side: at random in training, and the middle afterwards
     encoder: tuple[_Width, ...] = Field(default=(32, 24), min_length=1)  # channels per layer
     keypoints: PositiveInt = 8
     unet: tuple[_Width, ...] = Field(default=(64,), min_length=1)  # channels per level
+    blocks: PositiveInt = 1  # at each level of the unet
     kernel: Literal[3, 5] = 3
     predict: Literal["sample", "epsilon"] = "sample"
     sampling_steps: PositiveInt = 4
@@ -88,6 +93,10 @@ class PolicySettings(Settings):
     joint_noise: NonNegativeFloat = 0.02  # added to the readings in training, in radians
     early_boost: NonNegativeFloat = 8  # how much more often an episode's first frames are drawn
     real_share: float | None = Field(default=None, ge=0, le=1)  # Algorithm 1's α; None pools the data
+    goal: bool = True  # also learn the next grasp from the picture, which the paper does not
+    fine_tuning: float = Field(
+        default=0.25, gt=0, lt=1
+    )  # share of the updates, when training is in two phases
     training: Training = Training(steps=4000, batch=32, learning_rate=3e-3)
 
     @model_validator(mode="after")
@@ -122,7 +131,7 @@ class Config(Settings):
     audit: dict[str, Any] = Field(default_factory=dict)  # changes to the audit's `Limits`
     policy: PolicySettings = PolicySettings()
 
-# %% ../../nbs/core/config.ipynb #2491c602
+# %% ../../nbs/core/config.ipynb #cf725d8a
 _LARGE_POLICY = {"frames": 3, "keypoints": 32, "kernel": 5, "sampling_steps": 10}
 PRESETS: dict[str, dict[str, Any]] = {
     "smoke": {
@@ -184,7 +193,13 @@ PRESETS: dict[str, dict[str, Any]] = {
         },
         "policy": {
             **_LARGE_POLICY,
-            "encoder": (64, 128, 256, 512),
+            "backbone": "resnet18",
+            "crop": 0.9,
+            "blocks": 2,
+            "goal": False,
+            "noise_draws": 1,
+            "joint_noise": 0,
+            "early_boost": 0,
             "unet": (256, 512, 1024),
             "predict": "epsilon",
             "training": {

@@ -133,7 +133,7 @@ class _Run:
         for name, mean in self.average.items():
             mean.lerp_(self.model.get_parameter(name).detach(), share)
 
-# %% ../../nbs/models/training.ipynb #bd1aa842
+# %% ../../nbs/models/training.ipynb #35656cc2
 class _Objective(nn.Module):
     def __init__(self, model: nn.Module, loss: Callable[[torch.Generator], Tensor]) -> None:
         super().__init__()
@@ -179,7 +179,7 @@ def fit(
     run, path = _Run(model, adam, accelerator.scaler, batches, average), folder / "progress.safetensors"
     if path.exists():
         run.load(path)
-    steps, saved_at = range(len(run.losses), settings.steps), time.monotonic()
+    steps, due = range(len(run.losses), settings.steps), time.monotonic() + save_seconds
     model.train()
     for step in progress(steps, label, settings.steps, steps.start) if writes else steps:
         adam.param_groups[0]["lr"] = _learning_rate(step, settings)
@@ -193,9 +193,9 @@ def fit(
             model.eval()
             watch(step + 1)
             model.train()
-        if writes and (time.monotonic() - saved_at >= save_seconds or step == steps[-1]):
+        if writes and ((start := time.monotonic()) >= due or step == steps[-1]):
             run.save(path)
-            saved_at = time.monotonic()
+            due = start + save_seconds * max(1, time.monotonic() - start)
     model.load_state_dict(average, strict=False)
     model.eval()
     if writes:
