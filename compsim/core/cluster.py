@@ -161,7 +161,7 @@ def on_cluster(
             say(f"The cluster at {address} has room for {crew.size} workers.")
         yield
 
-# %% ../../nbs/core/cluster.ipynb #7e4b0516
+# %% ../../nbs/core/cluster.ipynb #ab715927
 _PRIVATE = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 _HEAD = """
 import sys, ray
@@ -179,12 +179,14 @@ sys.stdin.read()
 
 @contextmanager
 def loopback_cluster(cores: int = 2) -> Iterator[str]:
-    """The address of a one-machine Ray cluster that lasts as long as the block. Enter it before importing Ray."""
-    with mock.patch.dict(os.environ, _PRIVATE), tempfile.TemporaryDirectory(prefix="ray") as folder:
-        if _import_ray()._private.ray_constants.ENABLE_RAY_CLUSTER:
-            raise CompsimError(
-                "Ray was imported before loopback_cluster began, and would look for the network. Restart Python."
-            )
+    """The address of a one-machine Ray cluster that lasts as long as the block."""
+    with (
+        mock.patch.dict(os.environ, _PRIVATE),
+        mock.patch.object(
+            _import_ray()._private.ray_constants, "ENABLE_RAY_CLUSTER", False
+        ),  # if imported before
+        tempfile.TemporaryDirectory(prefix="ray") as folder,
+    ):
         command, log = [sys.executable, "-c", _HEAD, str(cores), folder], Path(folder, "head.log")
         with (
             log.open("w") as errors,

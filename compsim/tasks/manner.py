@@ -44,7 +44,7 @@ def _briskness(speeds: Array) -> float:
 def _mean_speed(speeds: Array) -> float:
     return float(speeds[speeds > 0].mean())
 
-# %% ../../nbs/tasks/manner.ipynb #7b5c5cbf
+# %% ../../nbs/tasks/manner.ipynb #f8131f4c
 _PACES, _MOST_SCENES = (0.25, 3), 5
 
 
@@ -109,10 +109,11 @@ def _fit_pace(task: Task, twin: Twin, style: Style, episodes: Sequence[Episode],
     )
     pace, plannable = 1.0, 1.0
     for _ in range(3):
-        ratios = []
+        ratios, seconds = [], 0.0
         for scene, target in targets:
             with suppress(PlanError):
                 actions = task.plan(twin, scene, fps, replace(style, pace=pace))
+                seconds = max(seconds, len(actions) / fps)
                 if (speeds := _joint_speeds(np.arange(len(actions)) / fps, actions)).any():
                     ratios.append(target / measure(speeds))
         if not ratios:
@@ -121,6 +122,10 @@ def _fit_pace(task: Task, twin: Twin, style: Style, episodes: Sequence[Episode],
             )
             return plannable
         plannable, pace = pace, round(float(np.clip(pace * np.median(ratios), *_PACES)), 2)
+    if seconds > task.seconds:
+        say(
+            f"At this pace episodes take {seconds:.0f} s, and a trial allows {task.seconds:g} s. Raise the task's seconds."
+        )
     return pace
 
 
