@@ -44,19 +44,24 @@ def blend(photo: Array, rendering: Array, opacity: float = 0.5) -> Array:
     """The rendering laid over the photo. Anything that is misplaced shows twice."""
     return np.asarray(cv2.addWeighted(photo, 1 - opacity, rendering, opacity, 0))
 
-# %% ../../nbs/align/colors.ipynb #3b8c8b2c
+# %% ../../nbs/align/colors.ipynb #bb3ad372
 _GREY = (200, 200, 200)  # stays below white in the brightest light
 
 
 def takes_color(model: ObjectModel) -> bool:
     """Whether an object is drawn in the twin's colour for it, and not in its own file's colours or textures."""
-    return all(part.texture is None and part.color == model.color for part in object_parts(model))
+    return all(
+        part.texture is None and part.color in (model.color, model.label) for part in object_parts(model)
+    )
 
 
 def _shading(
     twin: Twin, photo: Array, state: Array | None, scene: Mapping[str, Place]
 ) -> tuple[Array, Array]:
-    objects = {name: model.replace(color=_GREY) for name, model in twin.objects.items()}
+    objects = {
+        name: model.replace(color=_GREY, label=model.label and (0, 0, 0))
+        for name, model in twin.objects.items()
+    }
     grey = twin.replace(
         table=twin.table.replace(color=_GREY), wall=twin.wall.replace(color=_GREY), objects=objects
     )
@@ -91,7 +96,7 @@ def pick_color(
             return _paint(photo[patch & (parts == FIRST_OBJECT)], shade[patch & (parts == FIRST_OBJECT)])
     return _paint(photo[patch], 1)
 
-# %% ../../nbs/align/colors.ipynb #6a322b6b
+# %% ../../nbs/align/colors.ipynb #e9ec9240
 def _regions(twin: Twin, parts: Array, state: Array | None) -> dict[int, Array]:
     size = parts.shape[1], parts.shape[0]
     clear = np.ones(parts.shape, bool) if state is None else ~arm_pixels(twin, state, size)
@@ -115,9 +120,9 @@ def _regions(twin: Twin, parts: Array, state: Array | None) -> dict[int, Array]:
 def match_colors(twin: Twin, photo: Array, state: Array | None, scene: Mapping[str, Place]) -> Twin:
     """`twin` with its desk, its wall and the objects of `scene` painted as the photo shows them."""
     shade, parts = _shading(twin, photo, state, scene)
-    paints = {
-        part: _paint(photo[region], shade[region]) for part, region in _regions(twin, parts, state).items()
-    }
+    # A bottle's label is drawn black there, and is left out.
+    bare = {part: region & (shade > 0.2) for part, region in _regions(twin, parts, state).items()}
+    paints = {part: _paint(photo[region], shade[region]) for part, region in bare.items() if region.any()}
     objects = {
         name: twin.objects[name].replace(color=paints[part])
         for part, name in enumerate(scene, FIRST_OBJECT)

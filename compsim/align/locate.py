@@ -235,7 +235,7 @@ def _fit_edge(still: _Still, model: ObjectModel, start: Place, usable: Array) ->
 
     return _minimise(cost, model, start, 0.002, 0.0001)
 
-# %% ../../nbs/align/locate.ipynb #2fef9d1b
+# %% ../../nbs/align/locate.ipynb #b157dd3d
 def _search(twin: Twin, still: _Still, name: str, hint: Place | None, taken: Array) -> Place:
     model = choose(name, twin.objects, "object in the twin")
     likeness = _likeness(twin, still, model) * ~taken
@@ -268,8 +268,20 @@ def locate_objects(
     """Where each object stands. Of the yaws that look alike, it gives the nearest to the hint's, or to zero."""
     still, hints, names = _still(twin, np.asarray(frames), state), hints or {}, list(names)
     scene, masks, nothing = Scene(), dict[str, Array](), np.zeros_like(still.seen)
+    hidden = Scene()
     for name in sorted(names, key=lambda name: name not in hints):
-        scene[name] = _search(twin, still, name, hints.get(name), np.any([nothing, *masks.values()], axis=0))
+        taken = np.any([nothing, *masks.values()], axis=0)
+        try:
+            scene[name] = _search(twin, still, name, hints.get(name), taken)
+        except CompsimError:
+            model = choose(name, twin.objects, "object in the twin")
+            if (
+                name not in hints
+                or 4 * (taken & (own := _mask(still, model, hints[name]))).sum() <= own.sum()
+            ):
+                raise
+            hidden[name] = hints[name]  # it is behind a taller object, so the hint is the best that is known
+            continue
         masks[name] = _mask(still, twin.objects[name], scene[name])
     for name, place in scene.items():
         model, others = (
@@ -281,7 +293,7 @@ def locate_objects(
         near, period = hints[name].yaw if name in hints else 0, yaw_period(model)
         yaw = near + wrap(place.yaw - near, period) if period else near
         scene[name] = Place(*(round(float(value), 5) for value in (place.x, place.y, yaw)))
-    return {name: scene[name] for name in names}
+    return {name: (scene | hidden)[name] for name in names}
 
 
 def place_error(model: ObjectModel, found: Place, true: Place) -> tuple[float, float]:
