@@ -79,7 +79,7 @@ def _in_words(scene: Scene) -> str:
         for name, (x, y, yaw) in scene.items()
     )
 
-# %% ../../nbs/rigs/station.ipynb #30106f83
+# %% ../../nbs/rigs/station.ipynb #2116b6c2
 _Item = TypeVar("_Item")
 
 
@@ -131,7 +131,8 @@ class Station:
             if by_pendant
             else "Take your hands away."
         )
-        question = f"{heading} The task: {self.task.instruction}\nPut each object in its outline:\n{_in_words(scene)}\n{then}"
+        objects = f"Put each object in its outline:\n{_in_words(scene)}"
+        question = f"{heading} The task: {self.task.instruction}\n{objects}\n{then}"
         if (
             self.operator.ask(
                 question, ("start", "break"), lambda: draw_places(rig.frame(), twin, scene, pose)
