@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['reproduce_table1']
 
-# %% ../../nbs/app/table1.ipynb #7023f841
+# %% ../../nbs/app/table1.ipynb #4d7c2207
 import functools
 import subprocess
 from collections.abc import Iterable, Mapping, Sequence
@@ -19,7 +19,6 @@ from .table1_pairs import Collection
 from .table1_views import draw_figure
 from ..audit.checks import inspect_video
 from ..baselines.composite import Composite
-from ..baselines.plain import plain_methods
 from ..core.errors import CompsimError
 from ..core.files import PathLike, atomic_path, digest, stamp, write_json
 from ..core.geometry import Array
@@ -34,14 +33,12 @@ from ..metrics.compare import Method, compare
 from ..metrics.kept import kept_counts
 from ..metrics.learned import Judges, load_judges
 from ..models.backbones import load_simulator
-from ..models.repaint import repaint
-from ..models.simulator import Guidance
 from ..replay import replay
-from ..sim2real import held_out_scores, train_sim2real
+from ..sim2real import held_out_scores, train_sim2real, video_methods
 from ..tasks.registry import PAPER_SETTINGS, get_task
 from ..tasks.task import Split
 
-# %% ../../nbs/app/table1.ipynb #c55015a5
+# %% ../../nbs/app/table1.ipynb #a9565916
 _ORDER = ("sim", "mean_frame", "composite", "baseline", "zero_shot", "cd", "vd", "full")
 _NOT_RUN = {
     "baseline": "It needs Stable Diffusion 1.5's weights: name them with --stable-diffusion.",
@@ -64,16 +61,10 @@ def _stored(method: Method, folder: Path, made_with: str) -> Method:
 
 
 def _own_methods(model: Path, split: Holdout, videos: Path) -> dict[str, Method]:
-    loaded = load_simulator(model)
-
-    def guided(guidance: Guidance | None) -> Method:
-        return lambda pair, sim, steps: repaint(loaded, sim, guidance, steps, str(pair.sim))
-
-    weights = {"cd": Guidance(control=1), "vd": Guidance(visual=1), "full": None}
-    neural = {
-        name: _stored(guided(guidance), videos / name, digest(model)) for name, guidance in weights.items()
+    methods = video_methods(load_simulator(model), split.train)
+    return methods | {
+        name: _stored(methods[name], videos / name, digest(model)) for name in ("cd", "vd", "full")
     }
-    return plain_methods(split.train) | neural
 
 
 def _pretrained_methods(

@@ -46,7 +46,7 @@ class Finding(NamedTuple):
     frame: int
     reason: str
 
-# %% ../../nbs/audit/checks.ipynb #f2116698
+# %% ../../nbs/audit/checks.ipynb #ee448daf
 _LAG = 3
 _LIMBS = dict(
     zip(ARM_IDS + GRIPPER_IDS, ("first arm", "second arm", "first gripper", "second gripper"), strict=True)
@@ -58,6 +58,7 @@ class _Look(NamedTuple):
     parts: Array
     solid: Array  # 1 where the twin has an arm or an object
     odd: Array  # the picture's contrast with the empty desk
+    arms: Array  # 1 on and beside the arms
     bare: Array  # 1 where the desk should show, clear of the parts' blurred edges
 
 
@@ -69,12 +70,11 @@ def _look(made: Array, parts: Array, desk: Array) -> _Look:
     made = cv2.resize(made, desk.shape[1::-1], interpolation=cv2.INTER_AREA)
     parts = cv2.resize(parts, desk.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT)
     solid = parts > WALL
-    bare = 1 - (_grown(solid & (parts < FIRST_OBJECT), 2) | _grown(solid, 1))
-    return _Look(made, parts, solid.view(np.uint8), contrast(made, desk), bare)
+    arms = _grown(solid & (parts < FIRST_OBJECT), 2)
+    return _Look(made, parts, solid.view(np.uint8), contrast(made, desk), arms, 1 - (arms | _grown(solid, 1)))
 
 
 def _limb_shares(look: _Look, desk: Array, first: _Look) -> Array:
-    """Where the arms start, the desk may never have been seen, so those pixels do not count."""
     fresh = (look.solid > 0) & (look.parts != first.parts)
     differs = cv2.transform(cv2.absdiff(look.picture, desk), np.ones((1, 3))) > 30
     area, shown = (np.bincount(look.parts[mask], minlength=FIRST_OBJECT) for mask in (fresh, fresh & differs))
@@ -89,13 +89,11 @@ def _votes(now: _Look, before: _Look) -> tuple[float, float, int]:
     return -late, early, len(moved)
 
 
-def _strangest(look: _Look, desk: Array) -> float:
+def _strangest(look: _Look, desk: Array, first: _Look) -> float:
     """A cable darkens the desk more than a shadow does, so beside an arm only a change of colour counts."""
-    darkest = np.where(
-        _grown((look.parts > WALL) & (look.parts < FIRST_OBJECT), 8), np.float32(0.1), np.float32(0.55)
-    )
+    darkest = np.where(_grown(look.arms, 6), np.float32(0.1), np.float32(0.55))
     odd = contrast(look.picture, desk, darkest, shading=0)
-    return float(cv2.blur(np.minimum(odd, 60) * look.bare, (3, 3)).max())
+    return float(cv2.blur(np.minimum(odd, 60) * (look.bare > first.arms), (3, 3)).max())
 
 
 def _jump(now: _Look, before: _Look) -> float:
@@ -108,11 +106,12 @@ def _measure(made: Iterable[Array], sim: Episode, desk: Array) -> Iterator[tuple
     first: _Look | None = None
     for frame, (drawn, parts) in zip(made, sim_pictures(sim), strict=True):
         recent.append(look := _look(frame, parts, small))
+        first = first or look
         yield (
             find_objects(frame, drawn, parts, desk, len(sim.object_poses)),
-            _limb_shares(look, small, first := first or look),
+            _limb_shares(look, small, first),
             np.array(_votes(look, recent[0])),
-            np.array(_strangest(look, small)),
+            np.array(_strangest(look, small, first)),
             np.array(_jump(look, recent[max(-2, -len(recent))])),
         )
 
