@@ -30,7 +30,7 @@ from .sim.twin import Twin, load_twin
 from .sim2real import train_sim2real
 from .tasks.registry import get_task
 
-# %% ../nbs/pipeline.ipynb #659b7977
+# %% ../nbs/pipeline.ipynb #59a1b715
 REGIMES = ("real10", "real10_sim200", "real10_pseudo200")
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
@@ -148,14 +148,10 @@ class Pipeline:
     def verdicts(self) -> list[Verdict]:
         """The audit of every converted episode. Further ones are generated until enough have passed."""
         sources, out, wanted = self._drawn(), self.workspace.pseudo_real, self.config.generated
-        while (
-            len(
-                passed := convert(
-                    self.neural_simulator(), sources, out, workers=self.workers, limits=self.limits
-                )
-            )
-            < wanted
-        ):
+        while True:
+            passed = convert(self.neural_simulator(), sources, out, workers=self.workers, limits=self.limits)
+            if len(passed) >= wanted:
+                return load_verdicts(out)
             if (lost := len(sources) - len(passed)) > wanted:
                 raise CompsimError(
                     f"The audit set aside {lost} of {len(sources)} converted episodes: "
@@ -163,7 +159,6 @@ class Pipeline:
                     f"Look at {out / 'audit.json'}, then train the neural simulator for longer or on more pairs."
                 )
             sources = self._generate(wanted + lost)
-        return load_verdicts(out)
 
     def pseudo_real(self) -> list[Path]:
         """The converted episodes that passed the audit."""

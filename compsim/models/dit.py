@@ -52,7 +52,7 @@ class _Block(nn.Module):
         out: Tensor = tokens + self.mlp(self.norm(tokens) * (1 + mlp_scale) + mlp_shift)
         return out
 
-# %% ../../nbs/models/dit.ipynb #91e5437c
+# %% ../../nbs/models/dit.ipynb #d8cbae8a
 _CONTEXT, _PIECE = (
     4,
     3,
@@ -115,6 +115,23 @@ class NeuralSimulator(Simulator):
         context: Tensor = cells.flatten(4, 5).flatten(2, 3)[:, :, :height, :width]
         return context
 
+    def _pictures(self, twin: Tensor, noisy: Tensor, levels: Tensor, sketch: Tensor) -> Tensor:
+        """All the inputs that are pictures, with their channels last, which is fastest on a CPU."""
+        signal = self.scheduler.alphas_cumprod.to(noisy.device)[levels].sqrt().view(-1, 1, 1, 1, 1)
+        table = functional.pad(self.pieces, (0, 0, 1, 0))
+        pieces = functional.embedding(sketch[..., 0].int(), table, padding_idx=0)
+        faded = noisy.movedim(2, -1) * signal  # input that is all noise says nothing
+        return torch.cat([twin.movedim(2, -1), faded, sketch[..., 1:] / 255, pieces], dim=-1)
+
+    def _paint(self, twin: Tensor, pictures: Tensor, context: Tensor, desk: Tensor) -> Tensor:
+        inputs = torch.cat([pictures, context, desk - 1], dim=-1).flatten(0, 1)
+        features = self.head(inputs.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
+        decided = self.decide(features).unflatten(0, twin.shape[:2]).float()
+        paint, cover, shade = decided.movedim(-1, 2).contiguous().split((3, 1, 1), dim=2)
+        behind = desk.movedim(-1, 2) * (1 + 0.3 * (shade + context[:, :, None, ..., 0])) - 1
+        covered = (cover + 6 * twin[:, :, 3:].sum(2, True) - 3).sigmoid()
+        return torch.lerp(behind, twin[:, :, :3] + 2 * paint, covered)
+
     def forward(
         self,
         noisy: Tensor,  # (B, T, 3, H, W)
@@ -123,36 +140,16 @@ class NeuralSimulator(Simulator):
         sees: Tensor,  # (B, 2): 1 where the visual, and the control, condition is given
         memory: dict[nn.Module, Tensor],  # of the frames before these
     ) -> Tensor:
-        """The clean clip. Inside, pictures have their channels last, which is fastest on a CPU."""
+        """The clean clip."""
         sees_visual, sees_control = sees.T[..., None, None, None, None]
-        signal = self.scheduler.alphas_cumprod.to(noisy.device)[
-            levels
-        ].sqrt()  # fades out input that is all noise
-        sketch = given.sketch * sees_control.byte()
-        visual, shadow = given.visual.movedim(2, -1) * sees_visual, sketch[..., 1:] / 255
-        pieces = functional.embedding(
-            sketch[..., 0].int(), functional.pad(self.pieces, (0, 0, 1, 0)), padding_idx=0
-        )
-        pictures = torch.cat(
-            [visual, noisy.movedim(2, -1) * signal.view(-1, 1, 1, 1, 1), shadow, pieces], dim=-1
-        )
+        twin, sketch = given.visual * sees_visual, given.sketch * sees_control.byte()
+        pictures = self._pictures(twin, noisy, levels, sketch)
         shared = torch.cat([embed_level(levels, 32), sees], dim=1)[:, None].expand(-1, noisy.shape[1], -1)
-        condition = self.condition(
-            torch.cat([shared, self.scaled(given.control) * sees[:, 1, None, None]], dim=2)
-        )
-        context = self._context(pictures, condition, memory)
+        control = self.scaled(given.control) * sees[:, 1, None, None]
+        context = self._context(pictures, self.condition(torch.cat([shared, control], dim=2)), memory)
         desk = self.backgrounds[given.desk, sees[:, 1].long(), None] / 127.5
-        desk = desk * (1 - shadow * self.shades[given.desk, None, None, None])
-        features = self.head(
-            torch.cat([pictures, context, desk - 1], dim=-1).flatten(0, 1).permute(0, 3, 1, 2)
-        )
-        decided = self.decide(features.permute(0, 2, 3, 1)).unflatten(0, noisy.shape[:2]).float()
-        paint, cover, shade = decided.movedim(-1, 2).contiguous().split((3, 1, 1), dim=2)
-        twin = given.visual * sees_visual
-        behind = desk.movedim(-1, 2) * (1 + 0.3 * (shade + context[:, :, None, ..., 0])) - 1
-        return torch.lerp(
-            behind, twin[:, :, :3] + 2 * paint, (cover + 6 * twin[:, :, 3:].sum(2, True) - 3).sigmoid()
-        )
+        light = 1 - sketch[..., 1:] / 255 * self.shades[given.desk, None, None, None]
+        return self._paint(twin, pictures, context, desk * light)
 
     def denoising(
         self, real: Tensor, given: Conditions, generator: torch.Generator, pictures: bool
@@ -164,9 +161,8 @@ class NeuralSimulator(Simulator):
         noise = torch.randn(real.shape, generator=generator).to(real.device)
         made = self(self.scheduler.add_noise(real, noise, levels), levels, given, sees, {})
         near_object = functional.max_pool2d(given.visual[:, :, 5], 3, 1, 1)
-        extra = (settings.object_weight - 1) * near_object + (settings.arm_weight - 1) * given.visual[
-            :, :, 3:5
-        ].sum(2)
+        arm = given.visual[:, :, 3:5].sum(2)
+        extra = (settings.object_weight - 1) * near_object + (settings.arm_weight - 1) * arm
         errors = functional.smooth_l1_loss(made, real, reduction="none", beta=0.1)
         return (errors * (1 + extra * sees[:, 0, None, None, None])[:, :, None]).mean(), (made, real)
 

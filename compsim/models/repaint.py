@@ -20,7 +20,7 @@ from .desks import Desk, desk_number
 from .simulator import Conditions, Guidance, Simulator, controls, to_pictures, visual_condition
 from .sketch import Sketcher, seen_states
 
-# %% ../../nbs/models/repaint.ipynb #f3f4c281
+# %% ../../nbs/models/repaint.ipynb #478daad2
 _sketcher = functools.lru_cache(8)(Sketcher)
 
 
@@ -43,6 +43,20 @@ def _check(model: Simulator, sim: Episode, name: str) -> None:
         )
 
 
+def _windows(model: Simulator, sim: Episode, number: int, steps: range) -> Iterator[tuple[Conditions, bool]]:
+    """Each window's conditions, and whether it is the last."""
+    desk = model.desks[number] if model.desks else Desk(color=(0, 0, 0))
+    states, control = seen_states(sim, desk.latency), torch.from_numpy(controls(sim))
+    for start in range(
+        steps.start, max(steps.start + 1, steps.stop - model.overlap), model.window - model.overlap
+    ):
+        part = slice(start, min(start + model.window, steps.stop))
+        visual = visual_condition(sim.frames[part], sim.segmentation[part])
+        sketch = torch.from_numpy(np.array(list(sketches(desk, states[part], model.size))))
+        given = Conditions(visual[None], control[None, part], sketch[None], torch.tensor([number]))
+        yield given.to(model.device), part.stop == steps.stop
+
+
 def repaint(
     model: Simulator,
     sim: Episode,  # loaded, or open for streaming
@@ -53,26 +67,13 @@ def repaint(
     """Pseudo-real frames for a simulated episode."""
     steps, number = range(len(sim)) if steps is None else steps, desk_number(model.desks, sim, name)
     _check(model, sim, name)
-    desk = model.desks[number] if model.desks else Desk(color=(0, 0, 0))
-    states, control = seen_states(sim, desk.latency), controls(sim)
-    generator, memory, tail = torch.Generator().manual_seed(sim.seed or 0), dict[Any, Any](), None
-    for start in steps[:: model.window - model.overlap]:
-        part = slice(start, min(start + model.window, steps.stop))
-        drawn = np.array(list(sketches(desk, states[part], model.size)))
-        known = (
-            visual_condition(sim.frames[part], sim.segmentation[part]),
-            *map(torch.from_numpy, (control[part], drawn)),
-        )
-        given = Conditions(known[0][None], known[1][None], known[2][None], torch.tensor([number])).to(
-            model.device
-        )
+    generator, memory = torch.Generator().manual_seed(sim.seed or 0), dict[Any, Any]()
+    tail = torch.zeros(0, 3, *model.size[::-1])
+    for given, last in _windows(model, sim, number, steps) if steps else ():
         with torch.no_grad():
             video = model.sample(given, guidance or model.guidance, generator, memory).float().cpu()
-        if tail is not None:
-            fade = torch.linspace(0, 1, len(tail) + 2)[1:-1, None, None, None]
-            video = torch.cat([torch.lerp(tail, video[: len(tail)], fade), video[len(tail) :]])
-        if part.stop == steps.stop:
-            yield from to_pictures(video)
-            return
-        done, tail = video.split([len(video) - model.overlap, model.overlap])
-        yield from to_pictures(done)
+        fade = torch.linspace(0, 1, len(tail) + 2)[1:-1, None, None, None]
+        video = torch.cat([torch.lerp(tail, video[: len(tail)], fade), video[len(tail) :]])
+        done = len(video) - (0 if last else model.overlap)
+        tail = video[done:]
+        yield from to_pictures(video[:done])

@@ -5,9 +5,8 @@
 # %% auto #0
 __all__ = ['Layout', 'Lamp', 'seen_states', 'piece_count', 'Sketcher']
 
-# %% ../../nbs/models/sketch.ipynb #26b37e61
+# %% ../../nbs/models/sketch.ipynb #86c85581
 import functools
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import cv2
@@ -77,16 +76,14 @@ def piece_count() -> int:
     """How many pieces an arm is drawn in. A sketch numbers them from 1."""
     return len(_pieces(True)[0])
 
-# %% ../../nbs/models/sketch.ipynb #a68f2771
+# %% ../../nbs/models/sketch.ipynb #f230749d
 _CROSS = np.array([[0, 1, 0], [1, 1, 1], [0, 1, 0]], np.uint8)
 
 
 def _on_desk(layout: Layout, rays: Array) -> Array:
     pose = np.linalg.inv(layout.world_to_camera)
-    directions, offset = (
-        np.column_stack([rays, np.ones(len(rays))]) @ pose[:3, :3].T,
-        pose[:3, 3] - layout.desk_centre,
-    )
+    directions = np.column_stack([rays, np.ones(len(rays))]) @ pose[:3, :3].T
+    offset = pose[:3, 3] - layout.desk_centre
     met = offset - directions * offset[2] / directions[:, 2:].clip(None, -1e-6)
     return np.asarray((np.abs(met[:, :2]) < np.divide(layout.desk_size, 2)).all(1))
 
@@ -132,7 +129,7 @@ class Sketcher:
             & (points[:, 2].max(1) > 0)
         )
         fixed, canvas = np.ascontiguousarray(16 * places, np.int32), np.zeros(self._canvas, np.uint8)
-        far_to_near: Iterable[int] = np.argsort(-points[:, 2].mean(1))
+        far_to_near = np.argsort(-points[:, 2].mean(1))
         for index in (index for index in far_to_near if within[index]):
             value = int(1 + index % len(link)) if cut else 255
             cv2.fillConvexPoly(canvas, cv2.convexHull(fixed[index]), (value,), shift=4)
@@ -143,9 +140,8 @@ class Sketcher:
         flatten = np.eye(4)
         flatten[:3] += np.outer([lamp.x, lamp.y, -1], [0, 0, 1, -self.layout.desk_centre[2]])
         drawn = self._fill(self._world_to_canvas @ flatten @ links, cut=False)
-        trimmed = (
-            drawn // 2 + cv2.erode(drawn, _CROSS) // 2
-        )  # filling takes in every pixel that an edge touches
+        # Filling takes in every pixel that an edge touches, which is half a pixel too much.
+        trimmed = drawn // 2 + cv2.erode(drawn, _CROSS) // 2
         fine = cv2.remap(trimmed, self._desk_lookup, None, cv2.INTER_LINEAR)
         sharp = cv2.resize(fine, self.size, interpolation=cv2.INTER_AREA)
         return np.asarray(cv2.GaussianBlur(sharp, (0, 0), max(0.1, lamp.softness * self.size[0])))
