@@ -18,7 +18,7 @@ from ..core.files import PathLike, Settings, read_yaml, unstamp, write_text
 from ..robot.kinematics import JOINT_LIMITS, STROKE
 from ..sim.twin import Metres, Radians, Twin, load_twin
 
-# %% ../../nbs/piper/settings.ipynb #7d7b2700
+# %% ../../nbs/piper/settings.ipynb #f34f7fea
 class Bounds(Settings):
     """A box in the twin's world."""
 
@@ -68,6 +68,7 @@ class RigSettings(Settings):
     stroke: float = Field(default=STROKE, gt=0, le=0.15)
     grip_effort: float = Field(default=1, gt=0, le=5)
     control_rate: float = Field(default=100, ge=20, le=200)
+    think_time: float = Field(default=0.1, ge=0, le=2)
     camera: CameraSettings = CameraSettings()
     limits: Limits = Limits()
 
@@ -83,7 +84,7 @@ class RigSettings(Settings):
             raise ValueError("each arm needs a port of its own")
         return ports
 
-# %% ../../nbs/piper/settings.ipynb #6f3843ab
+# %% ../../nbs/piper/settings.ipynb #a4378ade
 RIG_FILE = Path("rig.yaml")  # where commands look unless they are told
 _TEMPLATE = """\
 # Metres, radians and seconds. `compsim doctor` checks the equipment without moving it.
@@ -94,6 +95,7 @@ twin: null              # the calibrated twin.yaml, from this file's folder; no 
 stroke: 0.07            # the grippers' full opening
 grip_effort: 1.0        # N·m
 control_rate: 100       # setpoints a second
+think_time: 0.1         # how early a policy starts on its next chunk; 0: the arms pause while it thinks
 camera:
   kind: uvc             # or orbbec
   device: 0             # a number, a path such as /dev/video2, or an Orbbec's serial number

@@ -31,7 +31,7 @@ from ..sim.twin import Twin
 from ..tasks.primitives import ready_state
 from ..tasks.task import Task
 
-# %% ../../nbs/rigs/piper.ipynb #d2d73294
+# %% ../../nbs/rigs/piper.ipynb #9a42c082
 class Picture(Protocol):
     """What the rig reads of a camera's `Shot`."""
 
@@ -50,14 +50,13 @@ class Feed(Protocol):
     def close(self) -> None: ...
 
 
-_LEAD_SECONDS = 0.1  # that a policy is given for its next chunk
 _ARRIVED, _BLOCKED = 0.05, 0.25  # radians from the slow move's setpoint
 _CONFIRMATION = (
     "The grippers will let go of what they hold, the arms will move slowly to the start pose, and a policy will "
     "then drive them. Are the master arms unplugged, and is everyone clear?"
 )
 
-# %% ../../nbs/rigs/piper.ipynb #68578b3a
+# %% ../../nbs/rigs/piper.ipynb #537d2be9
 class PiperRig:
     """A `Rig` of PiPERs. It owns the camera and the clock, and closes them."""
 
@@ -79,7 +78,7 @@ class PiperRig:
         self.settings, self.size, self.fps, self.twin, self.operator = settings, size, fps, twin, operator
         self.camera, self.dry_run = camera, dry_run
         self.clock = clock = clock or WallClock(settings.control_rate)
-        self.lead = math.ceil(_LEAD_SECONDS * fps - 1e-9)
+        self.lead = math.ceil(settings.think_time * fps - 1e-9)
         with ExitStack() as stack:
             stack.callback(camera.close)
             stack.callback(clock.stop)
@@ -252,7 +251,7 @@ class PiperRig:
             self._step(goal, speed=min(1.25 * self.settings.limits.speed, 1))
 
     def compute(self, work: Callable[[], Array]) -> "Future[Array]":
-        return self._thinker.submit(work) if self.clock.real_time else computed(work)
+        return self._thinker.submit(work) if self.clock.real_time and self.lead else computed(work)
 
     def hold(self) -> None:
         self._seen = ()
