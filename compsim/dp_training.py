@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['train_policy']
 
-# %% ../nbs/07_dp_training.ipynb #a429a651
+# %% ../nbs/07_dp_training.ipynb #d109c15d
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -18,17 +18,16 @@ from .core.config import PolicySettings
 from .core.errors import CompsimError
 from .core.files import PathLike, digest
 from .core.geometry import Array
-from .core.stage import stage_folder
 from .data.episode import Dataset, episode_paths, open_episode
 from .data.pairs import usable_episodes
 from .data.store import load_alike, spill
 from .models.checkpoint import model_path
 from .models.policy import DiffusionPolicy
-from .models.training import fit, seeded
+from .models.training import fit, is_first_process, seeded, training_folder
 from .robot.kinematics import ARM_WIDTH
 from .sim.camera import Size, resize, same_shape
 
-# %% ../nbs/07_dp_training.ipynb #8f98c6fb
+# %% ../nbs/07_dp_training.ipynb #0907c908
 def _chances(seconds: Array, is_real: Array, settings: PolicySettings) -> Array:
     weights = 1 + settings.early_boost * np.exp(-seconds / 1.5)
     if settings.real_share is not None and is_real.any() and not is_real.all():
@@ -73,8 +72,13 @@ class _Mixture:
             (lengths.cumsum() - 1).repeat(lengths),
         )
         self.is_real = (np.arange(len(episodes)) < len(real)).repeat(lengths)
-        seconds = (np.arange(lengths.sum()) - self.first) / self.fps
-        self.cumulative = _chances(seconds, self.is_real, settings).cumsum()
+        self.mix(settings.real_share)
+
+    def mix(self, real_share: float | None) -> None:
+        seconds = (np.arange(len(self.states)) - self.first) / self.fps
+        self.cumulative = _chances(
+            seconds, self.is_real, self.settings.replace(real_share=real_share)
+        ).cumsum()
 
     def draw(self, count: int, generator: torch.Generator) -> Array:
         return np.searchsorted(
@@ -93,7 +97,7 @@ class _Mixture:
             )
         ]
 
-# %% ../nbs/07_dp_training.ipynb #89f0d8ac
+# %% ../nbs/07_dp_training.ipynb #94389edd
 def _disturb(
     frames: Tensor, states: Tensor, joint_noise: float, generator: torch.Generator
 ) -> tuple[Tensor, Tensor]:
@@ -108,35 +112,54 @@ def _disturb(
     return frames * light, states + joint_noise * (normal(batch, 1, width) + 0.2 * normal(*states.shape))
 
 
+def _train(
+    policy: DiffusionPolicy, data: _Mixture, real_share: float | None, share: float, folder: Path
+) -> None:
+    settings, training = policy.settings, policy.settings.training
+    budget = {
+        "steps": max(1, round(share * training.steps)),
+        "epochs": training.epochs and share * training.epochs,
+    }
+    data.mix(real_share)
+
+    def loss(generator: torch.Generator) -> Tensor:
+        frames, states, actions, goals = (
+            x.to(policy.device) for x in data.windows(data.draw(training.batch, generator))
+        )
+        return policy.loss(
+            *_disturb(frames, states, settings.joint_noise, generator), actions, goals, generator
+        )
+
+    fit(policy, loss, training.replace(**budget), folder, f"Training {folder.name}", samples=len(data.states))
+
+
 def train_policy(
     real: Dataset,  # a folder of pairs stands for its kept ones
     generated: Dataset,  # simulated or pseudo-real; either dataset may be an empty list
     out: PathLike,
     settings: PolicySettings | None = None,
     size: Size = (96, 72),  # at which the policy sees
+    pretrain: bool = False,  # on the generated episodes, and then give the last updates to the real ones
 ) -> Path:
     """Train a Diffusion Policy, and return its file."""
     settings, real, generated = settings or PolicySettings(), usable_episodes(real), episode_paths(generated)
     if not real and not generated:
         raise CompsimError("There are no episodes to train on. Give real ones, generated ones or both.")
-    with stage_folder(
-        out, "train-policy", real=digest(*real), generated=digest(*generated), settings=settings, size=size
-    ) as folder:
+    if pretrain and not (real and generated):
+        raise CompsimError("Pre-training needs generated episodes, and real ones to fine-tune on. Give both.")
+    recipe = {"real": digest(*real), "generated": digest(*generated), "settings": settings, "size": size}
+    with training_folder(out, "train-policy", **recipe, pretrain=pretrain) as folder:
         if not model_path(folder).exists():
             data = _Mixture(real, generated, settings, size, folder)
             policy = seeded(
                 lambda: DiffusionPolicy(settings, data.arms, size, data.fps), settings.training.seed
             )
             policy.fit_range(data.actions)
-
-            def loss(generator: torch.Generator) -> Tensor:
-                frames, states, actions, goals = (
-                    x.to(policy.device) for x in data.windows(data.draw(settings.training.batch, generator))
-                )
-                return policy.loss(
-                    *_disturb(frames, states, settings.joint_noise, generator), actions, goals, generator
-                )
-
-            fit(policy, loss, settings.training, folder, f"Training {folder.name}")
-            policy.save(folder)
-        return model_path(folder)
+            if pretrain:
+                _train(policy, data, 0, 1 - settings.fine_tuning, folder / "pretraining")
+                _train(policy, data, 1, settings.fine_tuning, folder)
+            else:
+                _train(policy, data, settings.real_share, 1, folder)
+            if is_first_process():
+                policy.save(folder)
+    return model_path(folder)
