@@ -79,7 +79,7 @@ def check_one_desk(pictures: Sequence[Array], names: Sequence[object]) -> None:
                 "Align a twin on each desk and replay with it; if the camera moved, train a model for each place."
             )
 
-# %% ../../nbs/models/desks.ipynb #8fdda3a1
+# %% ../../nbs/models/desks.ipynb #9d94cde2
 def _changes(values: Array, weights: Array) -> Array:
     mean = (values * weights).sum(0) / weights.sum(0).clip(1)
     return np.asarray((values - mean) * weights)
@@ -120,5 +120,5 @@ def fit_light(desk: Desk, frames: Array, segmentation: Array, states: Array) -> 
 
 def unshaded(frames: Array, segmentation: Array, shadows: Array, desk: Desk) -> Array:
     """The empty desk with no shadow on it."""
-    darkness = shadows[..., None] / np.float32(255) * np.float32(desk.shade)
+    darkness = shadows[..., None] / np.float32(255) * np.array(desk.shade, np.float32)
     return empty_desk((frames / (1 - darkness)).round().clip(0, 255).astype(np.uint8), segmentation)

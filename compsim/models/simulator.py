@@ -75,7 +75,7 @@ class Survey(NamedTuple):
     controls: Array  # (frames, 14 × arms)
     backgrounds: Array  # (desks, 2, H, W, 3): each empty desk with its usual shadows, and with none
 
-# %% ../../nbs/models/simulator.ipynb #8f1277cf
+# %% ../../nbs/models/simulator.ipynb #e184f721
 class Simulator(Saved):
     """Sim-to-real for one camera, at one `size` and rate."""
 
@@ -140,7 +140,7 @@ class Simulator(Saved):
                 f"The guidance weights {tuple(guidance)} do not sum to 1. Adjust them so that they do."
             )
         branches = [weight * predict(SEES[name]) for name, weight in guidance._asdict().items() if weight]
-        return sum(branches[1:], branches[0])
+        return torch.stack(branches).sum(0)
 
     def denoising(
         self, real: Tensor, given: Conditions, generator: torch.Generator, pictures: bool

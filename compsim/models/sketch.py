@@ -49,13 +49,13 @@ def seen_states(episode: Episode, latency: float) -> Array:
     times = episode.timestamps
     return np.column_stack([np.interp(times - latency, times, joint) for joint in episode.state.T])
 
-# %% ../../nbs/models/sketch.ipynb #ffb44389
+# %% ../../nbs/models/sketch.ipynb #96f3ebe5
 def _cut(piece: Array) -> list[Array]:
     start, end = piece[: len(piece) // 2], piece[len(piece) // 2 :]
     if np.ptp(end - start, axis=0).max() > 1e-6 or (length := np.linalg.norm(end[0] - start[0])) < 0.1:
         return [piece]
     rings = np.linspace(start, end, round(float(length) / 0.03) + 1)
-    return [np.vstack(rings[index : index + 2]) for index in range(len(rings) - 1)]
+    return [rings[index : index + 2].reshape(-1, 3) for index in range(len(rings) - 1)]
 
 
 @functools.cache
