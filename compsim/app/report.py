@@ -17,7 +17,7 @@ from ..core.pictures import Shown
 from ..metrics.success import Trial, wilson_interval
 from ..tasks.task import Task
 
-# %% ../../nbs/app/report.ipynb #f82482d2
+# %% ../../nbs/app/report.ipynb #2cfc4d48
 _PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <title>compsim: {{ task.setting }}</title>
@@ -30,7 +30,8 @@ _PAGE = """<!doctype html>
 <h1>{{ task.setting }}</h1>
 <p>“{{ task.instruction }}” · rig seed {{ results.rig_seed }} · preset {{ results.preset }}
  · {{ (results.seconds / 60) | round(1) }} minutes</p>
-{% if results.rig == "stand-in" %}<p class="note">These are <b>stand-in</b> results, from a second simulated lab.
+{% if results.rig != "piper" %}<p class="note">These are <b>stand-in</b> results, from a second simulated lab
+{%- if results.rig != "stand-in" %} behind the {{ results.rig }} driver{% endif %}.
  They show whether the method works, not how a physical robot will do.</p>{% endif %}
 
 <h2>Success rates</h2>
@@ -70,9 +71,14 @@ _PAGE = """<!doctype html>
 """
 
 
-def _with_interval(successes: int, trials: int) -> str:
+_RIG_NAMES = {"emulated-piper": "stand-in (emulated)"}
+
+
+def _with_interval(count: Mapping[str, int]) -> str:
+    successes, trials = count["successes"], count["trials"]
     low, high = wilson_interval(successes, trials)
-    return f"{successes}/{trials} [{low:.0%}, {high:.0%}]"
+    stopped = f", {count['stopped']} stopped by a limit" if count.get("stopped") else ""
+    return f"{successes}/{trials} [{low:.0%}, {high:.0%}]{stopped}"
 
 
 def render_report(
@@ -85,7 +91,7 @@ def render_report(
 ) -> str:
     """The page's HTML."""
     counts = {
-        regime: {SPLIT_NAMES.get(split, split): _with_interval(**count) for split, count in splits.items()}
+        regime: {SPLIT_NAMES.get(split, split): _with_interval(count) for split, count in splits.items()}
         for regime, splits in results["policy"].items()
     }
     tables = {"counts": counts, "video_ood": results["video_ood"]}
@@ -98,6 +104,6 @@ def render_report(
         set_aside=set_aside,
         overlay=overlay,
         clips=clips,
-        rates=draw_success_rates(results["policy"], results["rig"]),
+        rates=draw_success_rates(results["policy"], _RIG_NAMES.get(results["rig"], results["rig"])),
         maps=draw_success_maps(trials, task),
     )
