@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.transform import Rotation
 
-# %% ../../nbs/core/geometry.ipynb #3eedb35a
+# %% ../../nbs/core/geometry.ipynb #b1ea3f18
 Array = NDArray[Any]
 
 
@@ -21,8 +21,12 @@ def transform(
     rpy: ArrayLike = (0, 0, 0),  # roll, pitch and yaw about fixed axes, as in a URDF
 ) -> Array:
     """The 4×4 matrix that turns by `rpy` and then moves by `position`."""
-    matrix = np.eye(4)
-    matrix[:3, :3] = Rotation.from_euler("xyz", rpy).as_matrix()
+    (cr, cp, cy), (sr, sp, sy), matrix = np.cos(rpy).tolist(), np.sin(rpy).tolist(), np.eye(4)
+    matrix[:3, :3] = [  # written out, since scipy takes twenty times as long
+        [cy * cp, cy * sp * sr - sy * cr, cy * sp * cr + sy * sr],
+        [sy * cp, sy * sp * sr + cy * cr, sy * sp * cr - cy * sr],
+        [-sp, cp * sr, cp * cr],
+    ]
     matrix[:3, 3] = position
     return matrix
 

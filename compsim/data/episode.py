@@ -7,7 +7,7 @@ __all__ = ['Origin', 'DESK', 'WALL', 'ARM_IDS', 'GRIPPER_IDS', 'FIRST_OBJECT', '
            'object_mask', 'Episode', 'EpisodeWriter', 'write_episode', 'save_episode', 'open_episode', 'load_episode',
            'episode_path', 'episode_paths', 'refuse_surplus']
 
-# %% ../../nbs/data/episode.ipynb #985f6764
+# %% ../../nbs/data/episode.ipynb #5d26a5fa
 import json
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -18,6 +18,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 import h5py
 import numpy as np
+from isal import isal_zlib
 
 from ..core.errors import CompsimError
 from ..core.files import PathLike, atomic_path, stamp, unstamp
@@ -126,7 +127,7 @@ def _check(episode: Episode) -> None:
     if len(back := np.flatnonzero(np.diff(episode.timestamps) <= 0)):
         raise CompsimError(f"Timestamps do not advance after step {back[0]}. Repair or drop this episode.")
 
-# %% ../../nbs/data/episode.ipynb #8bc10a30
+# %% ../../nbs/data/episode.ipynb #33d8f3d2
 class EpisodeWriter:
     """An episode on its way to disk: `add` each picture, then `finish`."""
 
@@ -138,7 +139,7 @@ class EpisodeWriter:
             shape = picture.shape
             self._stacks[name] = self._file.create_dataset(
                 name, (0, *shape), picture.dtype, maxshape=(None, *shape), chunks=(1, *shape),
-                compression="gzip", compression_opts=1, fletcher32=True,
+                compression="gzip", compression_opts=1,
             ).id  # fmt: skip
         stack = self._stacks[name]
         count, *sides = stack.shape
@@ -146,11 +147,11 @@ class EpisodeWriter:
             raise CompsimError(
                 f"Picture {count} has shape {picture.shape}, unlike those before it. Keep to one size."
             )
-        stack.set_extent(
-            (count + 1, *sides)
-        )  # for a small picture, h5py's indexing costs more than compressing it
-        (slot := stack.get_space()).select_hyperslab((count, *[0] * len(sides)), (1, *sides))
-        stack.write(h5py.h5s.create_simple((1, *sides)), slot, np.ascontiguousarray(picture))
+        stack.set_extent((count + 1, *sides))
+        # The stream that HDF5's own filter would write, checksum included, several times as fast.
+        stack.write_direct_chunk(
+            (count, *[0] * len(sides)), isal_zlib.compress(np.ascontiguousarray(picture, stack.dtype).data, 1)
+        )
 
     def add(self, frame: Array, segmentation: Array | None = None) -> None:
         """Append one picture."""

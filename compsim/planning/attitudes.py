@@ -15,15 +15,17 @@ from scipy.spatial.transform import Rotation
 from ..core.geometry import Array, wrap
 from ..sim.twin import ObjectModel
 
-# %% ../../nbs/planning/attitudes.ipynb #9b1dea22
+# %% ../../nbs/planning/attitudes.ipynb #4eb88316
 def turned(
     pose: Array,
-    axis: ArrayLike,  # in the world
+    axis: ArrayLike,  # of length one, in the world
     angles: ArrayLike,
     about: Array | None = None,  # a point; the pose's own unless given
 ) -> Array:
     """(n, 4, 4) copies of a pose, turned by each angle."""
-    turns = Rotation.from_rotvec(np.multiply.outer(np.atleast_1d(angles), axis)).as_matrix()
+    (x, y, z), angles = np.asarray(axis), np.reshape(angles, (-1, 1, 1))
+    cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
+    turns = np.eye(3) + np.sin(angles) * cross + (1 - np.cos(angles)) * (cross @ cross)
     poses, centre = np.tile(pose, (len(turns), 1, 1)), pose[:3, 3] if about is None else about
     poses[:, :3, :3], poses[:, :3, 3] = turns @ pose[:3, :3], turns @ (pose[:3, 3] - centre) + centre
     return poses

@@ -36,7 +36,7 @@ def find_object(word: str, names: Iterable[str]) -> str:
         raise Violation("logical", f"{word!r} {problem}. {suggest(str(word), found or names)}")
     return found[0]
 
-# %% ../../nbs/planning/desk.ipynb #f4d966c0
+# %% ../../nbs/planning/desk.ipynb #877b0e38
 _MARGIN, _DESK_MARGIN, _LOAD_MARGIN = 0.006, 0.002, 0.004
 _TOUCH = -0.003  # the gap allowed where a load is meant to touch
 _MOVING, _HAND, _BASE = PIECE_LINKS >= 2, PIECE_LINKS >= 5, PIECE_LINKS <= 1
@@ -56,7 +56,7 @@ class Desk:
     def __init__(self, twin: Twin, scene: Scene) -> None:
         self.twin, self.grips = twin, dict[int, Grip]()
         self.poses = {name: resting_pose(twin, name, place) for name, place in scene.items()}
-        self._bases = [arm.base_to_world for arm in twin.arms]
+        self._bases, self._still = [arm.base_to_world for arm in twin.arms], dict[tuple[int, bytes], Array]()
 
     def arm_name(self, arm: int) -> str:
         return f"the {('left', 'right')[arm]} arm" if len(self.twin.arms) > 1 else "the arm"
@@ -93,7 +93,11 @@ class Desk:
     def _pieces(self, arm: int, readings: Array) -> Array:
         if arm in self.grips:
             readings = np.column_stack([readings[:, :6], readings[:, 6].clip(self.grips[arm].opening)])
-        return piece_poses(self.twin.arms[arm], readings)
+        if (readings != readings[0]).any():
+            return piece_poses(self.twin.arms[arm], readings)
+        if (key := (arm, readings[0].tobytes())) not in self._still:  # as the idle arm is, again and again
+            self._still[key] = piece_poses(self.twin.arms[arm], readings[:1])
+        return np.broadcast_to(self._still[key], (len(readings), *self._still[key].shape[1:]))
 
     def slack(
         self,

@@ -18,7 +18,7 @@ from .mover import Mover, Touching
 from .solids import lowest, object_solids
 from .violation import Violation
 
-# %% ../../nbs/planning/grasping.ipynb #7fb6e9a8
+# %% ../../nbs/planning/grasping.ipynb #15c8b471
 HOVER = 0.05  # how far from a grasp the fingers pass
 VARIANTS = 8
 _WRIST_ROOM = 0.1  # radians short of the joints' limits, to leave a policy room to correct itself
@@ -70,8 +70,7 @@ def first_clear(
             reasons[index] = f"{mover.desk.arm_name(arm)} cannot reach just short of the place"
             continue
         hover[6] = commands[index, 6]
-        reasons[index] = mover.blocked(arm, np.array([commands[index], hover]), touching)
-        reasons[index] = reasons[index] or mover.obstacles(arm, hover[None], touching)[0]
+        reasons[index] = mover.blocked(arm, np.array([commands[index], hover]), touching, stop=True)
         if not reasons[index]:
             return index, hover
     raise no_room(reasons)
@@ -122,7 +121,7 @@ def close_on(mover: Mover, arm: int, name: str) -> None:
     mover.follow(arm, np.array([mover.now(arm), np.append(mover.now(arm)[:6], 0)]), 0.5)
     desk.grips[arm] = Grip(name, object_to_tip, min(1, float(width) / desk.twin.arms[arm].stroke))
 
-# %% ../../nbs/planning/grasping.ipynb #54d63239
+# %% ../../nbs/planning/grasping.ipynb #ed327d1b
 def _level(pose: Array) -> Array:
     axis = np.abs(pose[2, :3]).argmax()
     up = pose[:3, axis] * np.sign(pose[2, axis])
@@ -145,14 +144,23 @@ def set_down(mover: Mover, arm: int, x: float, y: float, yaw: float | None = Non
         period = np.pi / 2 if abs(model.size[0] / model.size[1] - 1) < 0.05 else np.pi
         turns = swing + wrap(yaw - yaw_of(pose) - swing, period) + both_ways(np.pi, period)
     flat = np.ptp(desk.span(grip.name)) < 0.04 and model.size[2] < 0.03
-    poses = np.array(
-        [leaning(each, heading, 0.2 if flat else 0.04) for each in turned(pose, (0, 0, 1), turns)]
-    )
-    kinds, poses = np.arange(len(turns)).repeat(poses.shape[1]), poses.reshape(-1, 4, 4)
-    poses[:, :2, 3] = x, y
-    poses[:, 2, 3] += floor + 0.002 - lowest(object_solids(model), poses[:, None])[:, 0]
-    tips, commands = reachable(mover, arm, poses @ np.linalg.inv(grip.object_to_tip), kinds)
-    index, hover = first_clear(mover, arm, tips, commands, [support], [np.array([0, 0, HOVER])] * len(tips))
-    hover[6] = commands[index, 6] = 0
+
+    def search(turns: Array) -> tuple[Array, Array]:
+        poses = np.array(
+            [leaning(each, heading, 0.2 if flat else 0.04) for each in turned(pose, (0, 0, 1), turns)]
+        )
+        kinds, poses = np.arange(len(turns)).repeat(poses.shape[1]), poses.reshape(-1, 4, 4)
+        poses[:, :2, 3] = x, y
+        poses[:, 2, 3] += floor + 0.002 - lowest(object_solids(model), poses[:, None])[:, 0]
+        tips, commands = reachable(mover, arm, poses @ np.linalg.inv(grip.object_to_tip), kinds)
+        index, hover = first_clear(
+            mover, arm, tips, commands, [support], [np.array([0, 0, HOVER])] * len(tips)
+        )
+        return np.append(hover[:6], 0), np.append(commands[index, :6], 0)
+
+    try:
+        hover, down = search(turns[:1])  # which nearly always does
+    except Violation:
+        hover, down = search(turns)
     mover.go(arm, hover)
-    mover.follow(arm, np.array([hover, commands[index]]))
+    mover.follow(arm, np.array([hover, down]))

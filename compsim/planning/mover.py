@@ -36,14 +36,16 @@ def ready_state(arms: int) -> Array:
     turns = [-0.35, 0.35] if arms == 2 else [0]
     return np.array([[turn, 1.0, -0.85, 0, 1.1, 0, 1] for turn in turns]).ravel()
 
-# %% ../../nbs/planning/mover.ipynb #ab07df84
+# %% ../../nbs/planning/mover.ipynb #d90a3f55
 _TIP_SPEED = 0.3  # on average, in metres a second
 _CHECK_EVERY = 0.012  # metres of travel
 Touching = Collection[str | None]
 
 
 def _along(path: Array, shares: Array) -> Array:
-    return np.column_stack([np.interp(shares, np.linspace(0, 1, len(path)), column) for column in path.T])
+    place = shares * (len(path) - 1)
+    before = np.minimum(place.astype(int), len(path) - 2)
+    return np.asarray(path[before] + (place - before)[:, None] * (path[before + 1] - path[before]))
 
 
 class Mover:
@@ -63,7 +65,9 @@ class Mover:
 
     def states(self, frames: Array) -> Array:
         """(n, arms, 7) commands at some frames. An arm whose track has ended keeps still."""
-        return np.array([[track[min(frame, len(track) - 1)] for track in self.tracks] for frame in frames])
+        return np.stack(
+            [np.array(track)[np.minimum(frames, len(track) - 1)] for track in self.tracks], axis=1
+        )
 
     def now(self, arm: int) -> Array:
         """An arm's last command."""
@@ -97,15 +101,20 @@ class Mover:
         quickest = 2 * (len(path) - 1) * (np.abs(np.diff(path[:, :6], axis=0)) / JOINT_SPEEDS).max()
         return int(np.ceil(self.fps * max(seconds, quickest)))
 
-    def blocked(self, arm: int, path: Array, touching: Touching = (), past: str = "") -> str:
-        """What is wrong with a path of (n, 7) commands, if anything. It may stay as near to a thing as it starts."""
+    def blocked(
+        self, arm: int, path: Array, touching: Touching = (), past: str = "", stop: bool = False
+    ) -> str:
+        """What is wrong with a path of (n, 7) commands, if anything. It may stay as near to a thing as it starts,
+        unless it is to `stop` there."""
         sweep = self._travel(arm, path) + 0.08 * np.abs(np.diff(path[:, 3:], axis=0)).sum(0).max()
         shares = np.linspace(0, 1, int(sweep / _CHECK_EVERY) + 3)
         frames = np.arccos(1 - 2 * shares) / np.pi * self._frames(arm, path, 0.5)
         states = self.states(len(self.tracks[arm]) - 1 + frames.round().astype(int))
         states[:, arm] = _along(path, shares)
         for reason, slack in self.desk.slack(arm, states, touching).items():
-            if slack.min() < min(0, slack[0]) - 0.001 and not reason.endswith(f"hit {past}"):
+            if (slack.min() < min(0, slack[0]) - 0.001 or (stop and slack[-1] < 0)) and not reason.endswith(
+                f"hit {past}"
+            ):
                 return reason
         return ""
 

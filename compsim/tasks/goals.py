@@ -197,7 +197,7 @@ class HandedOver(_Check):
             return f"the receiving arm does not hold {track.name} alone"
         return ""
 
-# %% ../../nbs/tasks/goals.ipynb #935fb855
+# %% ../../nbs/tasks/goals.ipynb #b71cb029
 _AnyCheck = At | Away | On | RightOf | Aligned | Stays | Held | Lifted | Slid | Shaken | HandedOver
 CHECKS = get_args(_AnyCheck)
 
@@ -225,7 +225,7 @@ class Goal(Settings):
                 found.append(f"{name} was knocked out of place")
         kinds = {type(check) for check in self.checks}
         in_hand = kinds & {Held, HandedOver} or kinds <= {Lifted, Shaken}
-        if not in_hand and (motion.state[-1, 6::7] <= 0.8).any():
+        if not in_hand and ((grippers := motion.state[:, 6::7] > 0.8).any(0) & ~grippers[-1]).any():
             found.append("a gripper is not open at the end")
         return list(dict.fromkeys(filter(None, found)))
 
