@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['measure_calibration', 'measure_alignment', 'measure_replay', 'measure_outline']
 
-# %% ../../nbs/app/bench.ipynb #976d9d1b
+# %% ../../nbs/app/bench.ipynb #79d1b027
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ from ..rigs.recording import record
 from ..rigs.stand_in import StandInRig
 from ..sim.camera import Camera
 from ..sim.twin import load_twin
-from ..tasks.cards import MOVE_CARD_AWAY
+from ..tasks.built_in import MOVE_CARD_AWAY
 
 # %% ../../nbs/app/bench.ipynb #b1206ad8
 _Row = dict[str, Any]

@@ -14,10 +14,12 @@ from typer import Argument, Option
 if TYPE_CHECKING:
     from compsim.core.config import Config
 
-# %% ../../nbs/cli/options.ipynb #eb47e600
+# %% ../../nbs/cli/options.ipynb #604297d3
 Out = Annotated[Path, Argument(help="A new folder, or one that this command left unfinished.")]
-TaskName = Annotated[str | None, Option(help="A task, a setting or a Python file. Default: move_card_away.")]
-Preset = Annotated[str | None, Option(help="smoke, cpu or gpu. Default: cpu.")]
+TaskName = Annotated[
+    str | None, Option(help="A task, a setting, or a YAML or Python file. Default: move_card_away.")
+]
+Preset = Annotated[str | None, Option(help="smoke, cpu, gpu or paper. Default: cpu.")]
 ConfigFile = Annotated[Path | None, Option(help="A config.yaml from `compsim init`, in place of --preset.")]
 RigName = Annotated[str | None, Option(help="stand-in, emulated-piper or piper. Default: stand-in.")]
 RigSeed = Annotated[int | None, Option(min=0, help="Which stand-in lab. Default: 0.")]

@@ -14,7 +14,7 @@ from typer import Option
 from .options import ConfigFile, Out, Preset, RigName, RigSeed, TaskName, chosen_config
 from .support import Result, Workers, parse_size, verb
 
-# %% ../../nbs/cli/stages.ipynb #b5f9524e
+# %% ../../nbs/cli/stages.ipynb #041e08cf
 @verb
 def _demo(
     folder: Out,
@@ -26,8 +26,10 @@ def _demo(
 ) -> Result:
     """Run the whole pipeline, and leave results.json and report.html. Stopped and started again, it continues."""
     from compsim.core.workspace import Workspace
+    from compsim.rigs.registry import refuse_physical
     from compsim.tasks.registry import task_key
 
+    refuse_physical(rig)  # before the folder is made
     workspace = Workspace(folder, task=task and task_key(task), preset=preset, rig=rig, rig_seed=rig_seed)
 
     from compsim.app.demo import run_demo
@@ -61,6 +63,10 @@ def _train_policy(
     size: Annotated[
         str | None, Option(help="At which the policy sees, such as 96x72. Default: the preset's.")
     ] = None,
+    pretrain: Annotated[
+        bool,
+        Option("--pretrain", help="Train on the generated episodes, and then fine-tune on the real ones."),
+    ] = False,
     preset: Preset = None,
     config: ConfigFile = None,
 ) -> Result:
@@ -68,7 +74,9 @@ def _train_policy(
     from compsim.dp_training import train_policy
 
     settings = chosen_config(config, preset, size=size and parse_size(size))
-    return {"policy": train_policy(real or [], generated or [], out, settings.policy, settings.size)}
+    return {
+        "policy": train_policy(real or [], generated or [], out, settings.policy, settings.size, pretrain)
+    }
 
 
 COMMANDS = {"demo": _demo, "init": _init, "train-policy": _train_policy}

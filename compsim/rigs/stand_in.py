@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['StandInRig']
 
-# %% ../../nbs/rigs/stand_in.ipynb #12b75acf
+# %% ../../nbs/rigs/stand_in.ipynb #8fdf3c72
 import zlib
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
@@ -27,7 +27,7 @@ from ..sim.film import stack_poses
 from ..sim.physics import STEP, Physics, sapien_pose
 from ..sim.twin import ObjectModel, Twin
 from ..sim.view import View, textured
-from ..tasks.cards import MOVE_CARD_AWAY
+from ..tasks.built_in import MOVE_CARD_AWAY
 from ..tasks.primitives import Style, ready_state
 from ..tasks.task import Task
 
