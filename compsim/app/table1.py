@@ -91,9 +91,13 @@ def _pretrained_methods(
         )
     return methods
 
-# %% ../../nbs/app/table1.ipynb #a5a6fdc9
+# %% ../../nbs/app/table1.ipynb #3239b5dc
 def _camera(pair: Pair, sim: Episode, steps: range) -> Iterable[Array]:
     return list(load_episode(pair.real).frames[steps])
+
+
+def _pasted(composite: Composite, pair: Pair, sim: Episode, steps: range) -> Iterable[Array]:
+    return composite.video(sim, steps)
 
 
 def _judge_unseen(
@@ -124,10 +128,11 @@ def _unseen(
         ):
             continue
         pairs = load_pairs(collection.unseen_pairs(setting, split))
-        pasted = functools.partial(lambda composite, pair, sim, steps: composite.video(sim, steps), known)
+        ways: dict[str, Method] = {**methods, "rig": _camera, "composite": functools.partial(_pasted, known)}
         for name, row in rows.items():
-            method = {**methods, "rig": _camera, "composite": pasted}[name]
-            _judge_unseen(method, [p for p in pairs if p.kept or name != "rig"], known.background, names, row)
+            _judge_unseen(
+                ways[name], [p for p in pairs if p.kept or name != "rig"], known.background, names, row
+            )
     return rows
 
 # %% ../../nbs/app/table1.ipynb #f3431cff

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Collection']
 
-# %% ../../nbs/app/table1_pairs.ipynb #e5ace1d1
+# %% ../../nbs/app/table1_pairs.ipynb #e76a7d83
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,10 +18,11 @@ from ..core.workspace import Workspace
 from ..replay import replay
 from ..rigs.recording import record
 from ..rigs.registry import make_rig
+from ..rigs.stand_in import StandInRig
 from ..tasks.registry import PAPER_SETTINGS, TASKS, get_task
-from ..tasks.task import Split
+from ..tasks.task import Split, Task
 
-# %% ../../nbs/app/table1_pairs.ipynb #891bb8de
+# %% ../../nbs/app/table1_pairs.ipynb #2ec8680a
 @dataclass(frozen=True)
 class Collection:
     """The pairs of many settings in one workspace. Each method keeps what is finished and makes the rest."""
@@ -46,12 +47,19 @@ class Collection:
         """Where a setting's `alignment`, `demonstrations` and `pairs` are."""
         return self.workspace.root / "settings" / setting.replace(":", "-")
 
+    def _rig(self, task: Task) -> StandInRig:
+        if not isinstance(rig := make_rig(self.workspace.config, task), StandInRig):
+            raise CompsimError(
+                f"Table 1 needs the stand-in rig. Set `rig: stand-in` in {self.workspace.root}/config.yaml."
+            )
+        return rig
+
     def pairs(self, setting: str) -> Path:
         """Align, record and replay one setting, and return its folder of pairs."""
         config, folder, task = self.workspace.config, self.folder(setting), get_task(setting)
-        count, rig = self.counts([setting])[setting], make_rig(config, task)
+        count, rig = self.counts([setting])[setting], self._rig(task)
         say(f"{setting}: {count} pairs")
-        calibrated = calibrate_rig(make_rig(config, get_task(config.task)), self.workspace.calibration)
+        calibrated = calibrate_rig(self._rig(get_task(config.task)), self.workspace.calibration)
         twin = align_rig(rig, task, calibrated, folder / "alignment")
         recordings = record(rig, task, folder / "demonstrations", count, workers=self.workers)
         replay(twin, recordings, folder / "pairs", config.size, task=task, workers=self.workers)
@@ -62,7 +70,7 @@ class Collection:
         config, folder, task = self.workspace.config, self.folder(setting), get_task(setting)
         out, count, twin = folder / split, 2 * config.test_demonstrations - 1, folder / "pairs/twin.yaml"
         recordings = record(
-            make_rig(config, task), task, out / "demonstrations", count, split, "video test", self.workers
+            self._rig(task), task, out / "demonstrations", count, split, "video test", self.workers
         )
         replay(
             twin, recordings, out / "pairs", config.size, task=task, workers=self.workers, keep_latency=True

@@ -82,9 +82,9 @@ def _doubled(frames: Array, sim: Episode, desk: Array, rng: np.random.Generator)
         spoiled[step, copy] = np.roll(frames[step], move, (0, 1))[copy]
     return spoiled
 
-# %% ../../nbs/audit/faults.ipynb #b87da0ec
+# %% ../../nbs/audit/faults.ipynb #7b76d25e
 def _late(frames: Array, sim: Episode, desk: Array, rng: np.random.Generator) -> Array:
-    return frames[(np.arange(len(frames)) - 3).clip(0)]
+    return frames.take(np.arange(len(frames)) - 3, axis=0, mode="clip")
 
 
 def _frozen(frames: Array, sim: Episode, desk: Array, rng: np.random.Generator) -> Array:

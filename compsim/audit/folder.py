@@ -83,7 +83,7 @@ def summarize(verdicts: Sequence[Verdict]) -> dict[str, Any]:
         "checks": dict(checks),
     }
 
-# %% ../../nbs/audit/folder.ipynb #2612578e
+# %% ../../nbs/audit/folder.ipynb #c7aad4f2
 def _match(folder: Path, simulated: Dataset) -> list[tuple[Path, Path]]:
     names = sorted({path.name for place in (folder, folder / _ASIDE) for path in place.glob("[!.]*.hdf5")})
     if not names:
@@ -119,7 +119,7 @@ def _match(folder: Path, simulated: Dataset) -> list[tuple[Path, Path]]:
 
 
 def _own_desk(jobs: Sequence[tuple[Path, Path]]) -> Array:
-    some, frames, masks = jobs[:: 1 + len(jobs) // 24], [], []
+    some, frames, masks = jobs[:: 1 + len(jobs) // 24], list[Array](), list[Array]()
     for path, source in some:
         with open_episode(path) as made, open_episode(source) as sim:
             if frames and made.frames.shape[1:] != frames[0].shape[1:]:

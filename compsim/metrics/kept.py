@@ -30,7 +30,7 @@ def contrast(
     rest = (colors * colors) @ ones - 2 * shade * shared + (shade**2 + (shading * (1 - shade)) ** 2) * power
     return np.asarray(np.sqrt(np.maximum(rest, 0)))
 
-# %% ../../nbs/metrics/kept.ipynb #87c1ebb0
+# %% ../../nbs/metrics/kept.ipynb #e77090b8
 _OPPONENT = np.exp(2j * np.pi * np.arange(3) / 3)  # takes RGB to a number whose angle is the hue
 
 
@@ -39,7 +39,7 @@ def same_color(found: Array, wanted: Array) -> Array:
     seen, meant = found @ _OPPONENT, wanted @ _OPPONENT
     hue = (np.abs(np.angle(seen * meant.conj(), deg=True)) <= 30) & (np.abs(seen) >= np.abs(meant) / 3)
     grey = (np.abs(seen - meant) < 30) & (np.abs((found - wanted).sum(-1)) < 180)
-    return np.where(np.abs(meant) >= 30, hue, grey)
+    return np.asarray(np.where(np.abs(meant) >= 30, hue, grey))
 
 # %% ../../nbs/metrics/kept.ipynb #b120b19d
 def _means(members: Array, colors: Array) -> Array:

@@ -20,21 +20,21 @@ from .video import Scores
 from .weights import NETWORKS, Network, load_network
 from ..models.checkpoint import pick_device
 
-# %% ../../nbs/metrics/learned.ipynb #dee7a338
+# %% ../../nbs/metrics/learned.ipynb #1ee34915
+def _factor(sample: Array) -> Array:
+    return np.asarray(np.linalg.qr((sample - sample.mean(0)) / np.sqrt(len(sample) - 1), "r"))
+
+
 def frechet_distance(first: Array, second: Array) -> float:
     """The squared Fréchet distance between Gaussians fitted to two (N, features) samples."""
-    a, b = (
-        np.linalg.qr((x - x.mean(0)) / np.sqrt(len(x) - 1), "r")
-        for x in (first.astype(float), second.astype(float))
-    )
+    a, b = (_factor(sample.astype(float)) for sample in (first, second))
     shift = np.square(first.mean(0, float) - second.mean(0, float)).sum()
     return max(
         float(shift + np.square(a).sum() + np.square(b).sum() - 2 * np.linalg.norm(a @ b.T, "nuc")), 0.0
     )
 
-# %% ../../nbs/metrics/learned.ipynb #eee60e59
-_SCORES = {"clip": ("clip",), "lpips": ("lpips",), "fid": ("fid",), "fvd": ("fvd",)}
-_SCORES["dino"] = ("dino_similarity", "dino_frechet")
+# %% ../../nbs/metrics/learned.ipynb #5b181f2f
+_SCORES = {name: [name] for name in NETWORKS} | {"dino": ["dino_similarity", "dino_frechet"]}
 
 
 @dataclass(frozen=True)
