@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Method', 'compare']
 
-# %% ../../nbs/metrics/compare.ipynb #414811fc
+# %% ../../nbs/metrics/compare.ipynb #529de1fe
 import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..core.geometry import Array
+from ..core.jobs import progress
 from ..data.backdrop import in_runs
 from ..data.episode import Episode, open_episode
 from ..data.holdout import Stretch
@@ -23,7 +24,7 @@ from .video import Scores, score_videos
 if TYPE_CHECKING:
     from compsim.metrics.learned import Judges
 
-# %% ../../nbs/metrics/compare.ipynb #79fb16d4
+# %% ../../nbs/metrics/compare.ipynb #1ee7139a
 Method = Callable[[Pair, Episode, range], Iterable[Array]]
 _CLIP = 16
 
@@ -66,5 +67,5 @@ def compare(
         name: _score(test, method, judges)
         if judges
         else score_videos(_video(stretch, method) for stretch in test)
-        for name, method in methods.items()
+        for name, method in progress(methods.items(), "Scoring", len(methods))
     }
