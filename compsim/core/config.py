@@ -131,7 +131,7 @@ class Config(Settings):
     audit: dict[str, Any] = Field(default_factory=dict)  # changes to the audit's `Limits`
     policy: PolicySettings = PolicySettings()
 
-# %% ../../nbs/core/config.ipynb #cf725d8a
+# %% ../../nbs/core/config.ipynb #a045639c
 _LARGE_POLICY = {"frames": 3, "keypoints": 32, "kernel": 5, "sampling_steps": 10}
 PRESETS: dict[str, dict[str, Any]] = {
     "smoke": {
@@ -140,14 +140,13 @@ PRESETS: dict[str, dict[str, Any]] = {
         "generated": 3,
         "trials": 1,
         "test_demonstrations": 1,
-        "audit": {
-            "ignore": ("object", "color", "arm", "timing", "invented", "flicker")
-        },  # 60 steps learn too little
+        # So short a run learns too little to be held to the audit.
+        "audit": {"ignore": ("object", "color", "arm", "timing", "invented", "flicker")},
         "sim2real": {
             "width": 32,
             "depth": 1,
             "pixel_width": 8,
-            "training": {"steps": 60, "epochs": None, "warmup": 5},
+            "training": {"steps": 150, "epochs": None, "warmup": 5},
         },
         "policy": {"encoder": (8, 8), "unet": (16,), "training": {"steps": 30, "batch": 8, "warmup": 5}},
     },

@@ -27,7 +27,7 @@ from ..core.jobs import progress
 from ..core.stage import stage_folder
 from .checkpoint import load_own_state, load_tensors, own_state, pick_device, save_tensors
 
-# %% ../../nbs/models/training.ipynb #c6948549
+# %% ../../nbs/models/training.ipynb #410c8575
 M = TypeVar("M", bound=nn.Module)
 
 
@@ -63,7 +63,7 @@ def _accelerator(settings: Training, label: str) -> Any:
     if on_cpu and settings.precision == "fp16":
         raise CompsimError(f"{label}: the precision fp16 needs a GPU. Use bf16 or no.")
     AcceleratorState._reset_state()  # it would keep the precision of the last model that this process trained
-    sharing = DistributedDataParallelKwargs(find_unused_parameters=True, broadcast_buffers=False)
+    sharing = DistributedDataParallelKwargs(find_unused_parameters=True)
     return Accelerator(
         cpu=on_cpu,
         mixed_precision=settings.precision,
