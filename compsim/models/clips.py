@@ -26,13 +26,14 @@ from .repaint import sketches
 from .simulator import Conditions, Survey, controls, to_unit, visual_condition
 from .sketch import Layout, seen_states
 
-# %% ../../nbs/models/clips.ipynb #27a785fd
+# %% ../../nbs/models/clips.ipynb #d894f251
 def recolor(
     video: Tensor,  # (B, T, 3, H, W)
     background: Tensor,  # (B, 3, H, W)
     cover: Tensor,  # (B, T, 1, H, W): the share of each pixel that is object; pixels with none stay as they are
     turns: Tensor,  # (B,) radians of hue
     strengths: Tensor,  # (B,) factors on the saturation
+    gains: Tensor | None = None,  # (B,) factors on the brightness
 ) -> Tensor:
     """`video` with its objects in other colours."""
     hues, cross = torch.eye(3) - 1 / 3, torch.tensor([[0, -1, 1], [1, 0, -1], [-1, 1, 0]]) / 3**0.5
@@ -40,7 +41,10 @@ def recolor(
         :, None, None
     ] * cross
     own = (video - (1 - cover) * background[:, None]) * (cover > 0)
-    return (video + (change[:, None] @ own.flatten(3)).view(video.shape)).clamp(-1, 1)
+    shift = (change[:, None] @ own.flatten(3)).view(video.shape)
+    if gains is not None:
+        shift += (gains - 1).view(-1, 1, 1, 1, 1) * (own + shift + cover)
+    return (video + shift).clamp(-1, 1)
 
 # %% ../../nbs/models/clips.ipynb #3c148f36
 def paired_frames(stretches: Sequence[Stretch]) -> Iterator[Array]:
@@ -87,7 +91,7 @@ def _survey(desk: Desk, stretches: Sequence[Stretch]) -> tuple[Desk, Array]:
     shadows = np.array(list(sketches(desk, states, (real.shape[2], real.shape[1]))))[..., 1]
     return desk, np.stack([empty_desk(real, parts), unshaded(real, parts, shadows, desk)])
 
-# %% ../../nbs/models/clips.ipynb #34d84b9f
+# %% ../../nbs/models/clips.ipynb #6099bcbe
 class Clips:
     """Every run of `clip` frames within some stretches of pairs. The frames are unpacked onto `folder`'s disk."""
 
@@ -140,7 +144,8 @@ class Clips:
         real, visual = to_unit(frames[..., :3]), visual_condition(frames[..., 3:6], frames[..., 6])
         cover = (1.3 * functional.avg_pool2d(visual[:, :, 5], 3, 1, 1) - 0.1).clamp(0, 1)[:, :, None]
         changed, turns, strengths = torch.rand(3, count, generator=generator)
-        change = 2 * math.pi * turns * (changed < 0.7), torch.where(changed < 0.35, 1.3 * strengths, 1)
+        gains = torch.where((changed >= 0.35) & (changed < 0.7), 0.15 + strengths, 1)
+        change = 2 * math.pi * turns * (changed < 0.7), torch.where(changed < 0.35, 1.3 * strengths, 1), gains
         real = recolor(real, to_unit(self.survey.backgrounds[desk, 0]), cover, *change)
         twin_desk = torch.tensor([self.desks[number].color for number in desk])[..., None, None] / 127.5 - 1
         visual[:, :, :3] = recolor(visual[:, :, :3], twin_desk, cover, *change)
