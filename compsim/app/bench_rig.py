@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['compare_rigs', 'measure_rig']
 
-# %% ../../nbs/app/bench_rig.ipynb #d8669328
+# %% ../../nbs/app/bench_rig.ipynb #acd85252
 import tempfile
 import time
 from collections.abc import Callable
@@ -17,7 +17,7 @@ import numpy as np
 
 from ..core.config import Config
 from ..core.errors import CompsimError
-from ..core.files import PathLike
+from ..core.files import PathLike, stamp
 from ..core.jobs import say
 from ..core.workspace import Workspace
 from ..data.episode import load_episode
@@ -30,7 +30,7 @@ from ..rigs.rig import SafetyStop
 from ..sim.twin import Twin
 from ..tasks.task import Split, Task
 
-# %% ../../nbs/app/bench_rig.ipynb #5fefce34
+# %% ../../nbs/app/bench_rig.ipynb #2652b545
 _REGIME = "real10_pseudo200"
 _INTERRUPTIONS = 5  # by the equipment, as when the machine stalls; each is repeated, and counted
 
@@ -112,7 +112,5 @@ def measure_rig(workspace: PathLike, trials: int = 30, split: Split = "ood") -> 
     if not Path(workspace, "results.json").exists():
         raise CompsimError(f"{workspace} holds no finished demo. Run: compsim demo {workspace}")
     lab = Pipeline(Workspace(workspace))
-    return {
-        "policy": _REGIME,
-        **compare_rigs(lab.policy(_REGIME), lab.config, lab.task, lab.twin(), trials, split),
-    }
+    figures = compare_rigs(lab.policy(_REGIME), lab.config, lab.task, lab.twin(), trials, split)
+    return stamp("rig-benchmark", 1, {"policy": _REGIME, **figures})

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['show_verdict', 'ReviewWidget']
 
-# %% ../../nbs/widgets/review.ipynb #889bcb7d
+# %% ../../nbs/widgets/review.ipynb #1929c799
 import html
 
 import ipywidgets
@@ -15,9 +15,9 @@ from ..core.errors import CompsimError, choose
 from ..core.files import PathLike
 from ..core.pictures import Shown, show
 from ..data.episode import Dataset, episode_paths, load_episode, open_episode
-from .pairs import _outlined
+from .pairs import outlined
 
-# %% ../../nbs/widgets/review.ipynb #81fcec37
+# %% ../../nbs/widgets/review.ipynb #028b8833
 def show_verdict(verdict: Verdict, simulated: Dataset, step: int | None = None) -> Shown:
     """The twin's frame, the converted one, and the twin's outlines on it; by default at the first finding."""
     source = choose(verdict.name, {path.name: path for path in episode_paths(simulated)}, "simulated episode")
@@ -27,7 +27,7 @@ def show_verdict(verdict: Verdict, simulated: Dataset, step: int | None = None) 
             raise CompsimError(f"{source} has no step {step}. Give one from 0 to {len(sim) - 1}.")
         picture, checks = made.frames[step], sorted({found.check for found in verdict.findings})
         titles = [f"twin, frame {step}", "converted", ", ".join(checks) or "passed"]
-        return show(sim.frames[step], picture, _outlined(picture, sim.segmentation[step]), titles=titles)
+        return show(sim.frames[step], picture, outlined(picture, sim.segmentation[step]), titles=titles)
 
 # %% ../../nbs/widgets/review.ipynb #c0723570
 class ReviewWidget(ipywidgets.VBox):
