@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['GOAL_KEYS', 'statement', 'fenced', 'goal_prompt', 'program_prompt', 'extract']
 
-# %% ../../nbs/synthesis/prompts.ipynb #724b5d21
+# %% ../../nbs/synthesis/prompts.ipynb #9815ce23
 import ast
 import inspect
 import re
@@ -19,7 +19,8 @@ from .chat import Message, Reply
 from ..tasks.built_in import BUILT_IN
 from ..tasks.catalogue import OBJECTS
 from ..tasks.goals import CHECKS
-from ..tasks.language import FUNCTIONS, usage
+from ..tasks.grammar import FUNCTIONS
+from ..tasks.language import usage
 from ..tasks.primitives import Robot
 from ..tasks.task_file import TaskSpec, as_yaml, describe
 
