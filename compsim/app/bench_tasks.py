@@ -71,7 +71,7 @@ def measure_tasks(
     rows = run_jobs(functools.partial(_in_the_twin, scenes), settings, "Measuring tasks", workers)
     return stamp("tasks-benchmark", 1, {"settings": dict(zip(settings, rows, strict=True))})
 
-# %% ../../nbs/app/bench_tasks.ipynb #131dc0d9
+# %% ../../nbs/app/bench_tasks.ipynb #213a3660
 def _demonstrate(rig: StandInRig, task: Task, scene: Scene) -> tuple[Episode, list[Any]] | None:
     rig.reset(scene)
     pictures, steps = [], list[Any]()
@@ -104,7 +104,7 @@ def _on_the_rig(takes: int, seed: int, folder: Path, setting: str) -> dict[str, 
 
 
 def measure_settings(
-    takes: int = 10, seed: int = 0, settings: Sequence[str] = (), workers: int | None = None
+    takes: int = 5, seed: int = 0, settings: Sequence[str] = (), workers: int | None = None
 ) -> dict[str, Any]:
     """For each of the thirty settings, how many takes succeed on a stand-in rig, and how many of those do in the twin."""
     settings = settings or _settings("plain", "cluttered", "colored")
