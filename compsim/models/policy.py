@@ -78,7 +78,7 @@ class _UNet(nn.Module):
         out: Tensor = self.leave(x).mT
         return out
 
-# %% ../../nbs/models/policy.ipynb #4982bdc2
+# %% ../../nbs/models/policy.ipynb #ce023a19
 class DiffusionPolicy(Saved):
     """A visuomotor policy for `arms` PiPERs, from pictures of `size` at `fps`."""
 
@@ -167,12 +167,10 @@ class DiffusionPolicy(Saved):
     ) -> Array:
         """The next `action_steps` actions."""
         settings = self.settings
-        seen, _ = self._encode(
-            *(
-                torch.tensor(np.array(x), dtype=torch.float32, device=self.device)[None]
-                for x in (frames, states)
-            )
+        pictures, joints = (
+            torch.tensor(np.array(x), dtype=torch.float32, device=self.device)[None] for x in (frames, states)
         )
+        seen, _ = self._encode(pictures, joints)
         noise = torch.randn(
             1, settings.horizon, 7 * self.arms, generator=torch.Generator().manual_seed(seed)
         ).to(self.device)
