@@ -108,7 +108,7 @@ def _likeness(twin: Twin, still: _Still, model: ObjectModel) -> Array:
     near, rival = _squared_gap(tones, own), _squared_gap(tones, [*desk, *others]) + 1e-6
     return np.asarray(still.seen * np.exp(-((near / 0.5**2) ** 2)) / (1 + (near / rival) ** 2))
 
-# %% ../../nbs/align/locate.ipynb #a9d817a5
+# %% ../../nbs/align/locate.ipynb #58b350b0
 def _minimise(
     cost: Callable[[Place], float], model: ObjectModel, start: Place, step: float, within: float
 ) -> Place:
@@ -159,16 +159,18 @@ def _peaks(twin: Twin, still: _Still, model: ObjectModel, likeness: Array) -> li
 
 
 def _miscoloring(still: _Still, model: ObjectModel, place: Place) -> float:
-    """How unlike its own colour the picture is at the middle of each part; zero for an object of one colour."""
-    colors = [part.color for part in object_parts(model)]
-    middles = np.array([corners.mean(0) for corners in still.outline(model, place)])
-    x, y = middles.round().clip(0, np.subtract(still.camera.intrinsics.size, 1)).astype(int).T
-    return float(np.square(_tone(still.picture[y, x]) - _tone(np.array(colors))).sum()) * (
-        len(set(colors)) > 1
-    )
+    """How unlike its parts' colours the pixels that it covers are; zero for an object of one colour."""
+    colors, pixels = [part.color for part in object_parts(model)], still.around(model, place, 0)
+    if len(set(colors)) == 1 or not len(pixels):
+        return 0
+    owners = np.argmax([depth_inside([corners], pixels) for corners in still.outline(model, place)], axis=0)
+    gaps = _tone(still.picture[pixels[:, 1], pixels[:, 0]]) - _tone(np.array(colors))[owners]
+    return float(np.square(gaps).sum(1).mean())
 
 
-def _cover(still: _Still, model: ObjectModel, likeness: Array, start: Place) -> tuple[float, Place]:
+def _cover(
+    still: _Still, model: ObjectModel, likeness: Array, start: Place, hint: Place | None
+) -> tuple[float, Place]:
     """The place near `start` that covers the most likeness, and how much fuller it is than its surroundings."""
     breadth = still.breadth(model, start)
     x, y = (pixels := still.around(model, start, 0.7 * breadth)).T
@@ -183,9 +185,11 @@ def _cover(still: _Still, model: ObjectModel, likeness: Array, start: Place) -> 
     fits = sorted(
         (_minimise(cost, model, turned, min(model.size[:2]) / 5, 0.001) for turned in tries), key=cost
     )
-    # A bottle covers nearly the same pixels either way round. Its cap and label tell which.
+    # A bottle covers nearly the same pixels either way round. Its cap and label tell which, and the hint settles a near tie.
     alike = [fit for fit in fits if cost(fit) <= 0.7 * cost(fits[0])]
-    place = min(alike or fits[:1], key=lambda fit: _miscoloring(still, model, fit))
+    doubts = [3 if hint and abs(wrap(fit.yaw - hint.yaw)) > 0.5 else 1 for fit in alike]
+    wrongs = [doubt * _miscoloring(still, model, fit) for doubt, fit in zip(doubts, alike, strict=True)]
+    place = alike[np.argmin(wrongs)] if alike else fits[0]
     x, y = (pixels := still.around(model, place, 0.25 * breadth + 1)).T
     depth, seen, like = depth_inside(still.outline(model, place), pixels), still.seen[y, x], likeness[y, x]
     inside, outside = seen & (depth > 0), seen & (depth < -1)
@@ -235,11 +239,11 @@ def _fit_edge(still: _Still, model: ObjectModel, start: Place, usable: Array) ->
 
     return _minimise(cost, model, start, 0.002, 0.0001)
 
-# %% ../../nbs/align/locate.ipynb #b157dd3d
+# %% ../../nbs/align/locate.ipynb #fc6b2f71
 def _search(twin: Twin, still: _Still, name: str, hint: Place | None, taken: Array) -> Place:
     model = choose(name, twin.objects, "object in the twin")
     likeness = _likeness(twin, still, model) * ~taken
-    covers = [_cover(still, model, likeness, peak) for peak in _peaks(twin, still, model, likeness)]
+    covers = [_cover(still, model, likeness, peak, hint) for peak in _peaks(twin, still, model, likeness)]
     covers = [(score, place) for score, place in covers if on_desk(twin.table, np.array(place))]
     if (best := max((score for score, _ in covers), default=0)) < 0.2:
         raise CompsimError(
