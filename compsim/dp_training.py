@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['train_policy']
 
-# %% ../nbs/07_dp_training.ipynb #d109c15d
+# %% ../nbs/07_dp_training.ipynb #f580274b
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -22,27 +22,20 @@ from .data.episode import Dataset, episode_paths, open_episode
 from .data.pairs import usable_episodes
 from .data.store import load_alike, spill
 from .models.checkpoint import model_path
+from .models.goals import goal_labels
 from .models.policy import DiffusionPolicy
 from .models.training import fit, is_first_process, seeded, training_folder
-from .robot.kinematics import ARM_WIDTH
 from .sim.camera import Size, resize, same_shape
 
-# %% ../nbs/07_dp_training.ipynb #0907c908
-def _chances(seconds: Array, is_real: Array, settings: PolicySettings) -> Array:
-    weights = 1 + settings.early_boost * np.exp(-seconds / 1.5)
-    if settings.real_share is not None and is_real.any() and not is_real.all():
-        weights[is_real] *= settings.real_share / weights[is_real].sum()
-        weights[~is_real] *= (1 - settings.real_share) / weights[~is_real].sum()
+# %% ../nbs/07_dp_training.ipynb #c90cea6d
+def _chances(
+    since_start: Array, until_end: Array, is_real: Array, boost: float, real_share: float | None
+) -> Array:
+    weights = 1 + boost * (np.exp(-since_start / 1.5) + 0.75 * (until_end < 0.25))
+    if real_share is not None and is_real.any() and not is_real.all():
+        weights[is_real] *= real_share / weights[is_real].sum()
+        weights[~is_real] *= (1 - real_share) / weights[~is_real].sum()
     return np.asarray(weights / weights.sum())
-
-
-def _goals(actions: Array) -> Array:
-    goals, steps = np.full_like(actions, np.nan), np.arange(len(actions))
-    for arm in (slice(start, start + ARM_WIDTH) for start in range(0, actions.shape[1], ARM_WIDTH)):
-        switches = 1 + np.flatnonzero(np.diff(actions[:, arm][:, -1] > 0.5))
-        upcoming = np.searchsorted(switches, steps)
-        goals[upcoming < len(switches), arm] = actions[switches[upcoming[upcoming < len(switches)]], arm]
-    return goals
 
 
 def _pictures(paths: Sequence[Path], size: Size) -> Iterator[Array]:
@@ -66,7 +59,7 @@ class _Mixture:
         self.frames = spill(_pictures([*real, *other], size), folder)
         self.states = np.concatenate([episode.state for episode in episodes])
         self.actions = np.concatenate([episode.action for episode in episodes])
-        self.goals = np.concatenate([_goals(episode.action) for episode in episodes])
+        self.goals = np.concatenate([goal_labels(episode.action, self.fps) for episode in episodes])
         self.first, self.last = (
             (lengths.cumsum() - lengths).repeat(lengths),
             (lengths.cumsum() - 1).repeat(lengths),
@@ -75,41 +68,53 @@ class _Mixture:
         self.mix(settings.real_share)
 
     def mix(self, real_share: float | None) -> None:
-        seconds = (np.arange(len(self.states)) - self.first) / self.fps
-        self.cumulative = _chances(
-            seconds, self.is_real, self.settings.replace(real_share=real_share)
-        ).cumsum()
+        steps = np.arange(len(self.states))
+        seconds = (steps - self.first) / self.fps, (self.last - steps) / self.fps
+        self.cumulative = _chances(*seconds, self.is_real, self.settings.early_boost, real_share).cumsum()
 
     def draw(self, count: int, generator: torch.Generator) -> Array:
-        return np.searchsorted(
-            self.cumulative[:-1], torch.rand(count, generator=generator, dtype=torch.float64).numpy()
-        )
+        """The first moments of `count` runs."""
+        chances = torch.rand(count, generator=generator, dtype=torch.float64).numpy()
+        now = np.searchsorted(self.cumulative[:-1], chances)
+        earlier = torch.randint(self.settings.run, (count,), generator=generator).numpy()
+        return np.maximum(now - earlier, self.first[now])
 
-    def windows(self, now: Array) -> list[Tensor]:
-        seen = self.settings.observation_steps
-        steps = (now[:, None] + np.arange(self.settings.horizon) - seen + 1).clip(
-            self.first[now, None], self.last[now, None]
-        )
-        frames = self.frames[steps[:, seen - self.settings.frames : seen]]
-        return [
-            *map(
-                torch.from_numpy, (frames, self.states[steps[:, :seen]], self.actions[steps], self.goals[now])
+    def windows(self, starts: Array) -> list[Tensor]:
+        """What `DiffusionPolicy.loss` takes."""
+        settings, seen = self.settings, self.settings.observation_steps
+
+        def steps(offsets: Array) -> Array:
+            return np.asarray(
+                (starts[:, None] + offsets).clip(self.first[starts, None], self.last[starts, None])
             )
-        ]
 
-# %% ../nbs/07_dp_training.ipynb #94389edd
+        run = np.arange(settings.run)
+        horizons = steps((run[:, None] + np.arange(settings.horizon) - seen + 1).ravel()).reshape(
+            -1, settings.horizon
+        )
+        frames = self.frames[steps(np.arange(1 - settings.frames, settings.run))]
+        parts = (
+            frames,
+            self.states[horizons[:, :seen]],
+            self.actions[horizons],
+            self.goals[steps(run).ravel()],
+        )
+        return [*map(torch.from_numpy, parts)]
+
+# %% ../nbs/07_dp_training.ipynb #c53a823f
 def _disturb(
     frames: Tensor, states: Tensor, joint_noise: float, generator: torch.Generator
 ) -> tuple[Tensor, Tensor]:
     def normal(*shape: int) -> Tensor:
         return torch.randn(shape, generator=generator).to(states.device)
 
-    batch, _, width = states.shape
+    batch = len(frames)
     shade = 1.1 - 0.55 * (5 * normal(batch, 1, 9, 12) - 3).sigmoid()
-    shade = functional.interpolate(shade, frames.shape[2:4], mode="bilinear")[..., None]
-    tint = 1 + 0.08 * normal(batch, 1, 1, 1, 1) + 0.04 * normal(batch, 1, 1, 1, 3)
-    light = (shade.flatten(1, 3) @ tint.view(batch, 1, 3)).view(batch, 1, *frames.shape[2:])
-    return frames * light, states + joint_noise * (normal(batch, 1, width) + 0.2 * normal(*states.shape))
+    tint = 1 + 0.08 * normal(batch, 1, 1, 1) + 0.04 * normal(batch, 3, 1, 1)
+    light = (shade * tint).contiguous(memory_format=torch.channels_last)
+    light = functional.interpolate(light, frames.shape[2:4], mode="bilinear").permute(0, 2, 3, 1)
+    slip = normal(len(states), 1, states.shape[2]) + 0.2 * normal(*states.shape)
+    return frames * light[:, None], states + joint_noise * slip
 
 
 def _train(
@@ -124,7 +129,7 @@ def _train(
 
     def loss(generator: torch.Generator) -> Tensor:
         frames, states, actions, goals = (
-            x.to(policy.device) for x in data.windows(data.draw(training.batch, generator))
+            x.to(policy.device) for x in data.windows(data.draw(training.batch // settings.run, generator))
         )
         return policy.loss(
             *_disturb(frames, states, settings.joint_noise, generator), actions, goals, generator

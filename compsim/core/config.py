@@ -14,7 +14,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, Pos
 from .errors import CompsimError, suggest
 from .files import PathLike, Settings, read_yaml, unstamp
 
-# %% ../../nbs/core/config.ipynb #07e7ef37
+# %% ../../nbs/core/config.ipynb #00c43d53
 _Side = Annotated[int, Field(ge=16, le=4096)]
 _Decay = Annotated[float, Field(ge=0, lt=1)]
 _Width = Annotated[int, Field(gt=0, multiple_of=8)]
@@ -33,6 +33,7 @@ class Training(Settings):
     warmup_ratio: float | None = Field(default=None, ge=0, le=1)  # of the steps, in place of `warmup`
     accumulation: PositiveInt = 1  # batches for each update, in each process
     precision: Literal["no", "bf16", "fp16"] = "no"  # mixed precision, by accelerate's names
+    optimizer: Literal["adamw", "soap"] = "adamw"  # soap costs more a step, and a small model needs far fewer
     average: _Decay = 0  # the decay of a running mean of the weights, which becomes the result; 0 for none
 
 
@@ -82,22 +83,26 @@ class PolicySettings(Settings):
     crop: float = Field(
         default=1, ge=0.5, le=1
     )  # of each side: at random in training, and the middle afterwards
-    encoder: tuple[_Width, ...] = Field(default=(32, 24), min_length=1)  # channels per layer
+    encoder: tuple[_Width, ...] = Field(default=(16, 16), min_length=1)  # channels per layer
     keypoints: PositiveInt = 8
-    unet: tuple[_Width, ...] = Field(default=(64,), min_length=1)  # channels per level
+    unet: tuple[_Width, ...] = Field(default=(48,), min_length=1)  # channels per level
     blocks: PositiveInt = 1  # at each level of the unet
     kernel: Literal[3, 5] = 3
+    condition: _Width = 128  # numbers that sum up an observation for the unet
     predict: Literal["sample", "epsilon"] = "sample"
     sampling_steps: PositiveInt = 4
     noise_draws: PositiveInt = 2  # noise levels trained on each encoded observation
     joint_noise: NonNegativeFloat = 0.02  # added to the readings in training, in radians
-    early_boost: NonNegativeFloat = 8  # how much more often an episode's first frames are drawn
+    run: PositiveInt = 1  # consecutive samples that are drawn together, and share their encoded pictures
+    early_boost: NonNegativeFloat = (
+        4  # how much more often an episode's first frames, and its last, are drawn
+    )
     real_share: float | None = Field(default=None, ge=0, le=1)  # Algorithm 1's α; None pools the data
-    goal: bool = True  # also learn the next grasp from the picture, which the paper does not
+    goal: bool = True  # also learn where each arm is heading, which the paper does not
     fine_tuning: float = Field(
         default=0.25, gt=0, lt=1
     )  # share of the updates, when training is in two phases
-    training: Training = Training(steps=4000, batch=32, learning_rate=3e-3)
+    training: Training = Training(steps=2000, batch=32, learning_rate=6e-3, warmup=50, optimizer="soap")
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
@@ -108,6 +113,8 @@ class PolicySettings(Settings):
             raise ValueError(
                 "the horizon must hold observation_steps − 1 + action_steps, and frames at most observation_steps"
             )
+        if self.training.batch % self.run:
+            raise ValueError("the batch must be a multiple of run")
         if self.horizon % 2 ** (len(self.unet) - 1):
             raise ValueError("each unet level after the first halves the horizon, which must divide evenly")
         return self
@@ -130,9 +137,13 @@ class Config(Settings):
     sim2real: Sim2RealSettings = Sim2RealSettings()
     audit: dict[str, Any] = Field(default_factory=dict)  # changes to the audit's `Limits`
     policy: PolicySettings = PolicySettings()
+    # By task: a multiple of the policy's steps, for every regime alike.
+    effort: dict[str, PositiveFloat] = Field(
+        default={"place_mouse_pad": 1.25, "stack_blocks_two": 2.5, "handover_bottle": 2}
+    )
 
-# %% ../../nbs/core/config.ipynb #a045639c
-_LARGE_POLICY = {"frames": 3, "keypoints": 32, "kernel": 5, "sampling_steps": 10}
+# %% ../../nbs/core/config.ipynb #d7c03fe7
+_LARGE_POLICY = {"frames": 3, "keypoints": 32, "kernel": 5, "condition": 256, "sampling_steps": 10, "run": 4}
 PRESETS: dict[str, dict[str, Any]] = {
     "smoke": {
         "size": (48, 36),
@@ -168,7 +179,13 @@ PRESETS: dict[str, dict[str, Any]] = {
             **_LARGE_POLICY,
             "encoder": (32, 64, 128, 128),
             "unet": (128, 256),
-            "training": {"steps": 40000, "batch": 64, "learning_rate": 3e-4, "warmup": 500},
+            "training": {
+                "steps": 40000,
+                "batch": 64,
+                "learning_rate": 3e-4,
+                "warmup": 500,
+                "optimizer": "adamw",
+            },
         },
     },
     "paper": {
@@ -208,6 +225,7 @@ PRESETS: dict[str, dict[str, Any]] = {
                 "learning_rate": 1e-4,
                 "betas": (0.95, 0.999),
                 "warmup": 500,
+                "optimizer": "adamw",
                 "average": 0.999,
             },
         },

@@ -24,12 +24,13 @@ def spatial_softmax(
     rows, columns = (torch.linspace(-1, 1, size, device=heat.device) for size in heat.shape[1:3])
     return weights @ torch.cartesian_prod(rows, columns).flip(1), weights @ features.flatten(1, 2)
 
-# %% ../../nbs/models/encoder.ipynb #2b301832
+# %% ../../nbs/models/encoder.ipynb #e9d57d5b
 LOOKS = 4
+_CELL = 4  # pixels
 
 
 def _small(widths: Sequence[int]) -> nn.Module:
-    layers: list[nn.Module] = [nn.Conv2d(3, widths[0], 4, stride=4), nn.ReLU(inplace=True)]
+    layers: list[nn.Module] = [nn.Conv2d(3, widths[0], _CELL, stride=_CELL), nn.ReLU(inplace=True)]
     for index, (narrow, wide) in enumerate(itertools.pairwise(widths)):
         layers += [nn.Conv2d(narrow, wide, 3, 1 + index % 2, 1), nn.GroupNorm(4, wide), nn.ReLU(inplace=True)]
     return nn.Sequential(*layers)
@@ -57,11 +58,25 @@ class Encoder(nn.Module):
         self.heat = nn.Linear(width, keypoints)
         self.looks = nn.Parameter(torch.randn(keypoints, width, LOOKS) / (3 * width) ** 0.5)
 
-    def forward(self, frames: Tensor) -> tuple[Tensor, Tensor]:
-        light = (frames + 10.0).log_().sub_(4.6).mul_(2) if self.small else frames / 127.5 - 1
+    def _points(self, light: Tensor, sharpness: float) -> tuple[Tensor, Tensor]:
         features = self.layers(light.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
-        points, found = spatial_softmax((6 if self.small else 1) * self.heat(features), features)
+        points, found = spatial_softmax(sharpness * self.heat(features), features)
         return points, torch.einsum("bkc,kcv->bkv", found, self.looks)
+
+    def _on_grid(self, frames: Tensor, x: int, y: int) -> tuple[Tensor, Tensor]:
+        height, width = (side - _CELL for side in frames.shape[1:3])
+        light = frames[:, y : y + height, x : x + width].mul(0.01).add_(0.1).log_().mul_(2)
+        points, looks = self._points(light, 3)
+        offset = torch.tensor([(2 * x - _CELL) / (width - _CELL), (2 * y - _CELL) / (height - _CELL)])
+        return points + offset.to(points) + 0.1 * looks[..., :2], looks
+
+    def forward(self, frames: Tensor, generator: torch.Generator | None = None) -> tuple[Tensor, Tensor]:
+        if not self.small:
+            return self._points(frames / 127.5 - 1, 1)
+        if generator:
+            return self._on_grid(frames, *torch.randint(_CELL, (2,), generator=generator).tolist())
+        points, looks = zip(*(self._on_grid(frames, x, (x + 2) % _CELL) for x in range(_CELL)), strict=True)
+        return torch.stack(points).mean(0), torch.stack(looks).mean(0)
 
 # %% ../../nbs/models/encoder.ipynb #0aff105e
 def crop(

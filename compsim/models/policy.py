@@ -5,10 +5,9 @@
 # %% auto #0
 __all__ = ['DiffusionPolicy']
 
-# %% ../../nbs/models/policy.ipynb #d49e058b
-import itertools
+# %% ../../nbs/models/policy.ipynb #7eeded7d
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -20,65 +19,17 @@ from ..core.geometry import Array
 from .checkpoint import Saved
 from .diffusion import LEVELS, denoise, embed_level, make_scheduler
 from .encoder import LOOKS, Encoder, crop
+from .goals import GOALS, GoalHead, goal_loss, mlp, tip_error
+from .unet import UNet
+from ..robot.kinematics import ARM_WIDTH
 
-# %% ../../nbs/models/policy.ipynb #53d09987
-def _mlp(*widths: int) -> nn.Module:
-    return nn.Sequential(
-        *[layer for a, b in itertools.pairwise(widths) for layer in (nn.Linear(a, b), nn.SiLU())][:-1]
-    )
-
-
-_CONDITION = 256
-
-
-class _Block(nn.Module):
-    def __init__(self, before: int, after: int, kernel: int) -> None:
-        super().__init__()
-        self.first = nn.Sequential(nn.Conv1d(before, after, kernel, padding="same"), nn.GroupNorm(8, after))
-        self.second = nn.Conv1d(after, after, kernel, padding="same")
-        self.film = nn.Linear(_CONDITION, 2 * after)
-        self.skip = nn.Identity() if before == after else nn.Conv1d(before, after, 1)
-
-    def forward(self, x: Tensor, condition: Tensor) -> Tensor:
-        scale, shift = self.film(condition)[..., None].chunk(2, dim=1)
-        out: Tensor = self.skip(x) + self.second(functional.silu(self.first(x) * (1 + scale) + shift))
-        return out
+# %% ../../nbs/models/policy.ipynb #5e37a74b
+class _Seen(NamedTuple):
+    summary: Tensor  # (B, condition)
+    now: Tensor  # (B, arms, 7), scaled
+    ways: Tensor  # (B, arms, goals, 6) from there; there may be no goals
 
 
-class _Level(nn.ModuleList):
-    def __init__(self, before: int, after: int, settings: PolicySettings) -> None:
-        super().__init__(
-            _Block(after if n else before, after, settings.kernel) for n in range(settings.blocks)
-        )
-
-    def forward(self, x: Tensor, condition: Tensor) -> Tensor:
-        for block in self:
-            x = block(x, condition)
-        return x
-
-
-class _UNet(nn.Module):
-    def __init__(self, width: int, settings: PolicySettings) -> None:
-        super().__init__()
-        levels = settings.unet
-        self.enter, self.leave = nn.Conv1d(width, levels[0], 1), nn.Conv1d(levels[0], width, 1)
-        self.position = nn.Parameter(0.5 * torch.randn(levels[0], settings.horizon))
-        self.down = nn.ModuleList(_Level(a, b, settings) for a, b in itertools.pairwise([levels[0], *levels]))
-        self.middle = _Level(levels[-1], levels[-1], settings)
-        self.up = nn.ModuleList(_Level(a + b, b, settings) for a, b in itertools.pairwise(levels[::-1]))
-
-    def forward(self, actions: Tensor, condition: Tensor) -> Tensor:
-        x, skips = self.enter(actions.mT) + self.position, list[Tensor]()
-        for block in self.down:
-            x = block(functional.avg_pool1d(x, 2) if skips else x, condition)
-            skips.append(x)
-        x = self.middle(skips.pop(), condition)
-        for block in self.up:
-            x = block(torch.cat([x.repeat_interleave(2, dim=2), skips.pop()], dim=1), condition)
-        out: Tensor = self.leave(x).mT
-        return out
-
-# %% ../../nbs/models/policy.ipynb #ce023a19
 class DiffusionPolicy(Saved):
     """A visuomotor policy for `arms` PiPERs, from pictures of `size` at `fps`."""
 
@@ -91,20 +42,15 @@ class DiffusionPolicy(Saved):
     ) -> None:
         super().__init__()
         self.settings = settings = PolicySettings.parse(settings, "policy settings")
-        self.arms, self.size, self.fps, width = arms, (size[0], size[1]), fps, 7 * arms
+        self.arms, self.size, self.fps, width = arms, (size[0], size[1]), fps, ARM_WIDTH * arms
         self.about = {"settings": settings, "arms": arms, "size": size, "fps": fps}
-        self.encoder = Encoder(settings)
-        sight = (2 + LOOKS) * settings.keypoints * settings.frames
-        self.goal = _mlp(sight + arms, 128, 128, width) if settings.goal else None
-        self.observe = _mlp(
-            sight + width * (2 * settings.observation_steps + (1 if settings.goal else -1)),
-            _CONDITION,
-            _CONDITION,
-            _CONDITION,
-        )
-        self.level = nn.Linear(32, _CONDITION)
-        self.unet = _UNet(width, settings)
-        self.scheduler = make_scheduler(settings.predict)
+        sight, goals = (2 + LOOKS) * settings.keypoints * settings.frames, arms * len(GOALS) * settings.goal
+        clues = sight + (6 + 1) * goals + width * (2 * settings.observation_steps - 1)
+        self.encoder, self.goal = Encoder(settings), GoalHead(sight, arms) if settings.goal else None
+        self.observe = mlp(clues, *[settings.condition] * 3)
+        self.heading_for = nn.Linear(settings.condition, goals) if goals else None
+        self.level = nn.Linear(32, settings.condition)
+        self.unet, self.scheduler = UNet(width, width + goals, settings), make_scheduler(settings.predict)
         self.register_buffer("centre", torch.zeros(width))
         self.register_buffer("spread", torch.ones(width))
 
@@ -119,44 +65,66 @@ class DiffusionPolicy(Saved):
         points: Tensor = self.encoder(frames)[0]
         return points
 
-    def _scaled(self, joints: Tensor) -> Tensor:
-        return (joints - self.centre) / self.spread
+    def _sight(self, frames: Tensor, generator: torch.Generator | None = None) -> Tensor:
+        """A row for each window of `settings.frames` pictures. Each picture is encoded once."""
+        points, looks = self.encoder(crop(frames, self.settings.crop, generator).flatten(0, 1), generator)
+        each = torch.cat([4 * points, looks], dim=2).reshape(*frames.shape[:2], -1)
+        return each.unfold(1, self.settings.frames, 1).flatten(2).flatten(0, 1)
 
-    def _encode(
-        self, frames: Tensor, states: Tensor, generator: torch.Generator | None = None
-    ) -> tuple[Tensor, Tensor | None]:
-        points, looks = self.encoder(crop(frames, self.settings.crop, generator).flatten(0, 1))
-        sight, joints = torch.cat([4 * points, looks], dim=2).reshape(len(frames), -1), self._scaled(states)
-        goal = self.goal(torch.cat([sight, joints[:, -1, 6::7]], dim=1)) if self.goal else None
-        aims = [] if goal is None else [goal.detach(), 2 * (goal.detach() - joints[:, -1])]
-        clues = [0.25 * sight, *aims, joints.flatten(1), 4 * joints.diff(dim=1).flatten(1)]
-        return self.observe(torch.cat(clues, dim=1)), goal
+    def _see(self, sight: Tensor, states: Tensor, labels: Tensor | None = None) -> tuple[_Seen, Tensor]:
+        joints, loss = (states - self.centre) / self.spread, sight.new_zeros(())
+        now, speeds = joints[:, -1].unflatten(1, (-1, ARM_WIDTH)), 4 * joints.diff(dim=1)
+        centre, spread = (x.view(-1, 1, 1, ARM_WIDTH)[..., :6] for x in (self.centre, self.spread))
+        ways = now.new_zeros(len(now), self.arms, 0, 6)
+        if self.goal:
+            offers, logits = self.goal(sight, joints[:, -1], speeds[:, -1:].sum(1))
+            taken = logits.argmax(-1)
+            if labels is not None:
+                loss, taken = goal_loss(offers * spread + centre, logits, labels, spread)
+            ways = offers.detach().take_along_dim(taken[..., None, None], 3)[..., 0, :] - now[:, :, None, :6]
+        nearness = 0.4 * ((ways * spread[:, 0])[..., :3].square().sum(-1) + 0.02**2).log() + 1.5
+        clues = [0.25 * sight, 2 * ways, nearness, joints, speeds]
+        summary = self.observe(torch.cat([clue.flatten(1) for clue in clues], dim=1))
+        if (
+            self.heading_for and labels is not None
+        ):  # a release and a grasp look alike, so this is asked outright
+            heading_for = labels[..., 0].isfinite().flatten(1).float()
+            loss = loss + 0.05 * functional.binary_cross_entropy_with_logits(
+                self.heading_for(summary), heading_for
+            )
+        return _Seen(summary, now, ways), loss
 
-    def _predict(self, noisy: Tensor, levels: Tensor, seen: Tensor) -> Tensor:
-        out: Tensor = self.unet(noisy, functional.silu(seen + self.level(embed_level(levels, 32))))
-        return out
+    def _predict(self, noisy: Tensor, levels: Tensor, seen: _Seen) -> Tensor:
+        out: Tensor = self.unet(noisy, functional.silu(seen.summary + self.level(embed_level(levels, 32))))
+        if not self.goal or self.settings.predict == "epsilon":
+            return out[..., : noisy.shape[2]]
+        correction, gripper, shares = out.unflatten(2, (self.arms, -1)).split([6, 1, len(GOALS)], dim=3)
+        move = 0.3 * (correction + (shares[..., None] * seen.ways[:, None]).sum(3))
+        return torch.cat([seen.now[:, None, :, :6] + move, gripper], dim=3).flatten(2)
 
     def loss(
         self,
-        frames: Tensor,  # (B, frames, H, W, 3)
+        frames: Tensor,  # (B / run, frames + run − 1, H, W, 3): the pictures of `run` consecutive samples
         states: Tensor,  # (B, observation_steps, D)
         actions: Tensor,  # (B, horizon, D)
-        goals: Tensor,  # (B, D): the action at the next grasp or release; NaN for an arm that has none to come
+        goals: Tensor,  # (B, arms, 3, 6), from `goal_labels`
         generator: torch.Generator,
     ) -> Tensor:
-        """The denoising loss, plus the loss of any goal that is read from the picture."""
-        (seen, goal), draws = self._encode(frames, states, generator), self.settings.noise_draws
-        goal_loss = seen.new_zeros(())
-        if goal is not None:
-            wanted = torch.where(goals.isnan(), goal.detach(), self._scaled(goals))
-            goal_loss = functional.smooth_l1_loss(goal, wanted, beta=0.02)
-        seen, clean = seen.repeat(draws, 1), self._scaled(actions).repeat(draws, 1, 1)
+        """The denoising loss, plus that of the goals."""
+        (seen, loss), draws = (
+            self._see(self._sight(frames, generator), states, goals),
+            self.settings.noise_draws,
+        )
+        clean = ((actions - self.centre) / self.spread).repeat(draws, 1, 1)
         noise = torch.randn(clean.shape, generator=generator).to(self.device)
         levels = torch.randint(LEVELS, (len(clean),), generator=generator).to(self.device)
+        seen = _Seen(*(torch.cat([part] * draws) for part in seen))
         predicted = self._predict(self.scheduler.add_noise(clean, noise, levels), levels, seen)
         if self.settings.predict == "epsilon":
-            return goal_loss + functional.mse_loss(predicted, noise)
-        return goal_loss + functional.smooth_l1_loss(predicted, clean, beta=0.02)
+            return loss + functional.mse_loss(predicted, noise)
+        errors = ((predicted - clean) * self.spread).view(draws, *actions.shape[:2], self.arms, ARM_WIDTH)
+        at_tips = tip_error(errors[..., :6].transpose(2, 3), states[:, -1].view(-1, self.arms, ARM_WIDTH))
+        return loss + 0.5 * functional.smooth_l1_loss(predicted, clean, beta=0.02) + 2.5 * at_tips.mean()
 
     @torch.no_grad()
     def act(
@@ -170,13 +138,13 @@ class DiffusionPolicy(Saved):
         pictures, joints = (
             torch.tensor(np.array(x), dtype=torch.float32, device=self.device)[None] for x in (frames, states)
         )
-        seen, _ = self._encode(pictures, joints)
+        seen, _ = self._see(self._sight(pictures), joints)
         noise = torch.randn(
-            1, settings.horizon, 7 * self.arms, generator=torch.Generator().manual_seed(seed)
-        ).to(self.device)
+            1, settings.horizon, len(self.centre), generator=torch.Generator().manual_seed(seed)
+        )
         plan = denoise(
             lambda noisy, levels: self._predict(noisy, levels, seen),
-            noise,
+            noise.to(self.device),
             self.scheduler,
             settings.sampling_steps,
         )

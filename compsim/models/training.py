@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['M', 'is_first_process', 'training_folder', 'seeded', 'fit']
 
-# %% ../../nbs/models/training.ipynb #eb7393c1
+# %% ../../nbs/models/training.ipynb #b7d4ea29
 import math
 import time
 from collections.abc import Callable, Iterator
@@ -26,6 +26,7 @@ from ..core.files import PathLike, stamp, write_json
 from ..core.jobs import progress
 from ..core.stage import stage_folder
 from .checkpoint import load_own_state, load_tensors, own_state, pick_device, save_tensors
+from .optimizer import Soap
 
 # %% ../../nbs/models/training.ipynb #410c8575
 M = TypeVar("M", bound=nn.Module)
@@ -133,7 +134,7 @@ class _Run:
         for name, mean in self.average.items():
             mean.lerp_(self.model.get_parameter(name).detach(), share)
 
-# %% ../../nbs/models/training.ipynb #35656cc2
+# %% ../../nbs/models/training.ipynb #10631a7e
 class _Objective(nn.Module):
     def __init__(self, model: nn.Module, loss: Callable[[torch.Generator], Tensor]) -> None:
         super().__init__()
@@ -173,16 +174,20 @@ def fit(
     batches, writes = settings.accumulation * accelerator.num_processes, accelerator.is_main_process
     settings = _in_steps(settings, samples, batches, label)
     weights = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
-    adam = torch.optim.AdamW(weights.values(), betas=settings.betas, weight_decay=1e-6, fused=True)
-    objective, optimizer = accelerator.prepare(_Objective(model, loss), adam)
+    plain = (
+        Soap(weights.values(), betas=settings.betas)
+        if settings.optimizer == "soap"
+        else torch.optim.AdamW(weights.values(), betas=settings.betas, weight_decay=1e-6, fused=True)
+    )
+    objective, optimizer = accelerator.prepare(_Objective(model, loss), plain)
     average = {name: weight.detach().clone() for name, weight in weights.items() if settings.average}
-    run, path = _Run(model, adam, accelerator.scaler, batches, average), folder / "progress.safetensors"
+    run, path = _Run(model, plain, accelerator.scaler, batches, average), folder / "progress.safetensors"
     if path.exists():
         run.load(path)
     steps, due = range(len(run.losses), settings.steps), time.monotonic() + save_seconds
     model.train()
     for step in progress(steps, label, settings.steps, steps.start) if writes else steps:
-        adam.param_groups[0]["lr"] = _learning_rate(step, settings)
+        plain.param_groups[0]["lr"] = _learning_rate(step, settings)
         first = settings.seed * 1_000_003 + step * batches
         seeds = range(first + accelerator.process_index, first + batches, accelerator.num_processes)
         run.losses.append(value := _update(accelerator, objective, optimizer, seeds))

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['ARM_WIDTH', 'JOINT_LIMITS', 'JOINT_SPEEDS', 'STROKE', 'FINGER_LENGTH', 'JOINT_TO_PARENT', 'FINGER_TO_FLANGE',
-           'TIP_TO_FLANGE', 'flange_pose', 'tip_pose', 'link_poses', 'solve_ik']
+           'TIP_TO_FLANGE', 'flange_pose', 'tip_pose', 'link_poses', 'tip_jacobian', 'solve_ik']
 
 # %% ../../nbs/robot/kinematics.ipynb #ecbd3809
 import numpy as np
@@ -74,6 +74,13 @@ def link_poses(
     fingers = frames[..., 5:, :, :] @ FINGER_TO_FLANGE
     fingers[..., 3] += fingers[..., 2] * (state[..., 6, None, None].clip(0, 1) * stroke / 2)
     return np.concatenate([np.broadcast_to(np.eye(4), frames[..., :1, :, :].shape), frames, fingers], axis=-3)
+
+# %% ../../nbs/robot/kinematics.ipynb #1b4fd5ae
+def tip_jacobian(joints: ArrayLike) -> Array:
+    """(..., 6, 6): a row for each joint, with how far a radian of it moves the fingertips and how it turns them."""
+    frames = _joint_frames(joints)
+    axes, tip = frames[..., :3, 2], (frames[..., 5:, :, :] @ TIP_TO_FLANGE)[..., :3, 3]
+    return np.concatenate([np.cross(axes, tip - frames[..., :3, 3]), axes], axis=-1)
 
 # %% ../../nbs/robot/kinematics.ipynb #2577236f
 def solve_ik(
