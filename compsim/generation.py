@@ -121,7 +121,7 @@ def _fill(job: _Job, episodes: int, workers: int | None, deadline: float) -> Gen
         kept, attempted = kept + batch.kept(workers, deadline), batch.numbers.stop
     return Generated(kept, attempted, job.fps, job.style.pace)
 
-# %% ../nbs/05_primitive_generation.ipynb #616c89f2
+# %% ../nbs/05_primitive_generation.ipynb #190ca5eb
 def _check_ranges(**given: tuple[float | None, float, float]) -> None:
     for name, (value, low, high) in given.items():
         if value is not None and not low <= value <= high:
@@ -162,6 +162,7 @@ def generate(
         first, fps, pace = manner_of(demonstrations, task, twin, first, fps, pace)
     style, fps = Style(pace=pace or 1.0, wander=wander, start=first, knock=knock), float(fps or 10)
     recipe = {"seed": seed, "fps": fps, "size": size, "video": video, "randomize": randomize, "style": style}
+    recipe |= {"variant": task.variant} if task.variant else {}
     with stage_folder(out, "generate", task=task.recipe(), twin=twin_recipe(twin), **recipe) as folder:
         made = _fill(
             _Job(task, twin, folder, seed, fps, size, video, randomize, style), episodes, workers, deadline

@@ -18,7 +18,7 @@ from ..sim.twin import Twin
 from .goals import Goal
 from .task import Task
 
-# %% ../../nbs/tasks/attempt.ipynb #f0ff384a
+# %% ../../nbs/tasks/attempt.ipynb #0597e4ab
 def _judge(task: Task, motion: Episode, twin: Twin) -> None:
     if not task.success(motion, twin):
         unmet = task.success.unmet(motion, twin) if isinstance(task.success, Goal) else []
@@ -29,7 +29,7 @@ def attempt(
     task: Task, twin: Twin, scene: Scene, fps: float = 10, style: Style | None = None, seed: int = 0
 ) -> Episode:
     """A successful motion, or a `PlanError` that says why there is none."""
-    robot = task.rehearse(twin, scene, fps, style, seed)
+    robot = task.rehearse(twin, scene, fps, style, seed, task.variant)
     start = np.array(style.start) if style and style.start else ready_state(len(twin.arms))
     _judge(task, motion := act_out(twin, scene, start, robot.actions, fps), twin)
     if robot.pushes.any():

@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['MOVE_CARD_AWAY', 'BUILT_IN']
 
-# %% ../../nbs/tasks/built_in.ipynb #397f1dda
+# %% ../../nbs/tasks/built_in.ipynb #bbaa34a0
 import itertools
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -106,7 +107,7 @@ _ALIGN_BOX = _task(
     11,
 )
 
-# %% ../../nbs/tasks/built_in.ipynb #f36b16a3
+# %% ../../nbs/tasks/built_in.ipynb #980a58f0
 _NEW_BOTTLES = ("bottle_brown", "bottle_green", "bottle_violet")
 _BOTTLE = Role(
     "bottle_orange",
@@ -141,6 +142,8 @@ _HANDOVER_BOTTLE = _task(
     [HandedOver(object="bottle"), Held(object="bottle")],
     17,
 )
+# With less lean than this the two grippers only just clear each other, and chance decides how each scene is done.
+_HANDOVER_BOTTLE = replace(_HANDOVER_BOTTLE, variant=2)
 _ADJUST_BOTTLE = _task(
     "adjust_bottle",
     "pick up the lying bottle and hold it upright",

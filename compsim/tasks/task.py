@@ -28,7 +28,7 @@ from .roles import Region, Role, Split, add_clutter, draw_roles
 # %% ../../nbs/tasks/task.ipynb #9dfcafe9
 _all_ = ["Region", "Role", "Split"]
 
-# %% ../../nbs/tasks/task.ipynb #77374897
+# %% ../../nbs/tasks/task.ipynb #76823e4e
 CLOTH = (70, 120, 120)  # about the colour of a `colored` desk, until alignment measures it
 
 
@@ -56,6 +56,7 @@ class Task:
     background: str = "plain"
     clutter: int = 0  # how many objects lie about that have no part in it
     keep_clear: tuple[Region, ...] = ()  # of clutter
+    variant: int = 0  # the grasps that generation tries first. A policy learns best from one way that nearly always works
 
     @property
     def setting(self) -> str:
@@ -97,19 +98,19 @@ class Task:
         return twin.replace(objects={**self.objects, **twin.objects}, table=table)
 
     def rehearse(
-        self, twin: Twin, scene: Scene, fps: float, style: Style | None = None, seed: int = 0
+        self, twin: Twin, scene: Scene, fps: float, style: Style | None = None, seed: int = 0, first: int = 0
     ) -> Robot:
         """The robot after the program has run on a scene. When room or reach runs out, other grasps are tried."""
         refusals = []
-        for variant in range(VARIANTS):
+        for count, variant in enumerate(sorted(range(VARIANTS), key=lambda each: each != first)):
             robot = Robot(twin, scene, fps, style, seed, self.roles, self.seconds, variant)
             try:
                 self.program(robot)
                 robot.wait(0.3)
             except Violation as violation:
-                if violation.kind != "spatial" and not variant:
+                if violation.kind != "spatial" and not count:
                     raise
-                refusals.append((robot.steps, -variant, violation))
+                refusals.append((robot.steps, -count, violation))
             else:
                 return robot
         raise max(refusals)[2]  # from the try that got furthest
