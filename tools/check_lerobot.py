@@ -19,7 +19,7 @@ import venv
 from pathlib import Path
 
 LEROBOT = "lerobot==0.4.4"  # the last release for Python 3.11
-# What lerobot's dataset classes import, within its own ranges. The rest serves robots and training.
+# What lerobot's datasets and its Diffusion Policy import, within its own ranges. The rest serves robots and logging.
 NEEDS = [
     "torch==2.9.1",
     "torchvision==0.24.1",
@@ -28,6 +28,14 @@ NEEDS = [
     "accelerate>=1.10,<2",
     "av>=15,<16",
     "packaging>=24.2,<26",
+    "diffusers>=0.27.2,<0.36",
+    "einops>=0.8,<0.9",
+    "draccus==0.10.0",
+    "gymnasium>=1.1.1,<2",
+    "imageio>=2.34,<3",
+    "pyserial>=3.5,<4",
+    "deepdiff>=7.0.1,<9",
+    "termcolor>=2.4,<4",
 ]
 CAMERA = "observation.images.top"
 LOSSY = (

@@ -97,7 +97,7 @@ def _run_steps(lab: Pipeline) -> dict[str, float]:
             say(f"  Look at {picture}")
     return seconds
 
-# %% ../../nbs/app/demo.ipynb #3377d2d4
+# %% ../../nbs/app/demo.ipynb #954b3936
 def _clip(model: Simulator, pair: Pair) -> Shown:
     sim = load_episode(pair.sim)
     clips = sim.frames, np.array(list(repaint(model, sim))), load_episode(pair.real).frames
@@ -152,7 +152,7 @@ def run_demo(lab: Pipeline) -> dict[str, Any]:
             **config.model_dump(include={"preset", "task", "rig", "rig_seed", "generated"}),
             "real_pairs": scores["pairs"],
             "real_episodes": len(lab.regime_data("real10")[0]),
-            "updates": config.policy.training.steps,
+            "updates": lab.policy_settings.training.steps,
             "seconds": round(sum(seconds.values()), 1),
             "stage_seconds": seconds,
             "guidance": scores["guidance"],

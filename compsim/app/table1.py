@@ -5,16 +5,15 @@
 # %% auto #0
 __all__ = ['reproduce_table1']
 
-# %% ../../nbs/app/table1.ipynb #4d7c2207
+# %% ../../nbs/app/table1.ipynb #0e37f8d5
 import functools
-import subprocess
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-import compsim
+from .provenance import PROJECT, code_commit
 from .table1_pairs import Collection
 from .table1_views import draw_figure
 from ..audit.checks import inspect_video
@@ -135,14 +134,11 @@ def _unseen(
             )
     return rows
 
-# %% ../../nbs/app/table1.ipynb #f3431cff
-_PROJECT = Path(compsim.__file__).parents[1]
-
-
+# %% ../../nbs/app/table1.ipynb #3bc259ef
 def _real_pairs(workspace: Workspace, source: PathLike) -> Path:
     joint_map, twin = (
-        _PROJECT / "data/joint_maps/piper_normalized.yaml",
-        _PROJECT / "data/twins/piper_episode.yaml",
+        PROJECT / "data/joint_maps/piper_normalized.yaml",
+        PROJECT / "data/twins/piper_episode.yaml",
     )
     if not twin.exists():
         raise CompsimError("The real episode's twin is in compsim's repository. Run this from a clone of it.")
@@ -160,24 +156,13 @@ def _real_table(workspace: Workspace, pairs: Path, judges: Judges) -> dict[str, 
     video = compare(split.test, _own_methods(model, split, pairs.parent / "videos"), judges)
     return {"rig": "real", "frames": held_out_scores(model)["frames"], "video": video}
 
-# %% ../../nbs/app/table1.ipynb #5e4a52e8
-def _commit() -> str | None:
-    if not (_PROJECT / ".git").exists():
-        return None
-    try:
-        return subprocess.check_output(
-            ["git", "describe", "--always", "--dirty"], cwd=_PROJECT, text=True
-        ).strip()
-    except (OSError, subprocess.CalledProcessError):
-        return None
-
-
+# %% ../../nbs/app/table1.ipynb #07eb1b79
 def _provenance(workspace: Workspace, folders: Mapping[str, Path], model: Path) -> dict[str, Any]:
     config, trained = workspace.config, held_out_scores(model)
     return {
         "rig": config.rig,
         "rig_seed": config.rig_seed,
-        "commit": _commit(),
+        "commit": code_commit(),
         "settings": config.model_dump(
             mode="json", include={"preset", "fps", "camera_size", "size", "sim2real"}
         ),

@@ -22,7 +22,7 @@ from ..rigs.stand_in import StandInRig
 from ..tasks.registry import PAPER_SETTINGS, TASKS, get_task
 from ..tasks.task import Split, Task
 
-# %% ../../nbs/app/table1_pairs.ipynb #2ec8680a
+# %% ../../nbs/app/table1_pairs.ipynb #8701f421
 @dataclass(frozen=True)
 class Collection:
     """The pairs of many settings in one workspace. Each method keeps what is finished and makes the rest."""
@@ -40,7 +40,9 @@ class Collection:
             name: max(1, many * 2 // 5) for name in TASKS if name not in covered
         }
         if unknown := [setting for setting in settings if setting not in counts]:
-            raise CompsimError(f"Table 1 has no setting named {unknown[0]!r}. {suggest(unknown[0], counts)}")
+            raise CompsimError(
+                f"The tables have no setting named {unknown[0]!r}. {suggest(unknown[0], counts)}"
+            )
         return {setting: count for setting, count in counts.items() if setting in settings or not settings}
 
     def folder(self, setting: str) -> Path:
@@ -50,17 +52,20 @@ class Collection:
     def _rig(self, task: Task) -> StandInRig:
         if not isinstance(rig := make_rig(self.workspace.config, task), StandInRig):
             raise CompsimError(
-                f"Table 1 needs the stand-in rig. Set `rig: stand-in` in {self.workspace.root}/config.yaml."
+                f"The tables need the stand-in rig. Set `rig: stand-in` in {self.workspace.root}/config.yaml."
             )
         return rig
+
+    def calibrated(self) -> Path:
+        """The twin's file after the one calibration."""
+        return calibrate_rig(self._rig(get_task(self.workspace.config.task)), self.workspace.calibration)
 
     def pairs(self, setting: str) -> Path:
         """Align, record and replay one setting, and return its folder of pairs."""
         config, folder, task = self.workspace.config, self.folder(setting), get_task(setting)
         count, rig = self.counts([setting])[setting], self._rig(task)
         say(f"{setting}: {count} pairs")
-        calibrated = calibrate_rig(self._rig(get_task(config.task)), self.workspace.calibration)
-        twin = align_rig(rig, task, calibrated, folder / "alignment")
+        twin = align_rig(rig, task, self.calibrated(), folder / "alignment")
         recordings = record(rig, task, folder / "demonstrations", count, workers=self.workers)
         replay(twin, recordings, folder / "pairs", config.size, task=task, workers=self.workers)
         return folder / "pairs"

@@ -5,17 +5,18 @@
 # %% auto #0
 __all__ = ['COMMANDS']
 
-# %% ../../nbs/cli/judging.ipynb #24df4975
+# %% ../../nbs/cli/judging.ipynb #c208e262
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from .cluster import Cluster, ClusterGpus
 from .options import Out, Preset, RigSeed
 from .support import Result, Workers, verb
-from ..core.errors import choose
+from ..core.errors import CompsimError, choose
 
-# %% ../../nbs/cli/judging.ipynb #73267100
+# %% ../../nbs/cli/judging.ipynb #bdc23d90
 @verb
 def _audit(
     converted: Annotated[Path, Argument(help="What `compsim convert` made.")],
@@ -44,29 +45,70 @@ def _audit(
 
 @verb
 def _reproduce(
-    table: Annotated[str, Argument(help="table1.")],
+    table: Annotated[str, Argument(help="table1, table2 or table3. They can share one folder.")],
     out: Out,
     preset: Preset = None,
     rig_seed: RigSeed = None,
     setting: Annotated[
         list[str] | None, Option(help="Use only this setting. Repeatable. Default: all.")
     ] = None,
+    regime: Annotated[
+        list[str] | None, Option(help="Tables 2 and 3: only this regime. Repeatable. Default: all.")
+    ] = None,
+    results: Annotated[
+        Path | None,
+        Option(help="Tables 2 and 3: the folder for the cells. Those in it are kept. Default: OUT/results."),
+    ] = None,
+    pairs_from: Annotated[
+        list[str] | None,
+        Option(
+            help="Tables 2 and 3: train the neural simulator only on this setting and those in use. Repeatable."
+        ),
+    ] = None,
+    validation: Annotated[
+        bool,
+        Option(
+            "--validation", help="Tables 2 and 3: use the scenes for tuning, and leave the trials unseen."
+        ),
+    ] = False,
     real_episode: Annotated[
-        Path | None, Option(help="The reference PiPER episode, for a table of its own.")
+        Path | None, Option(help="Table 1: the reference PiPER episode, for a table of its own.")
     ] = None,
     stable_diffusion: Annotated[
-        str | None, Option(help="Stable Diffusion 1.5's hub name or folder, for `baseline`.")
+        str | None, Option(help="Table 1: Stable Diffusion 1.5's hub name or folder, for `baseline`.")
     ] = None,
-    wan: Annotated[str | None, Option(help="Wan 2.1's hub name or folder, for `zero_shot`.")] = None,
+    wan: Annotated[str | None, Option(help="Table 1: Wan 2.1's hub name or folder, for `zero_shot`.")] = None,
     workers: Workers = None,
+    ray: Cluster = None,
+    ray_gpus: ClusterGpus = 0,
 ) -> Result:
     """Repeat one of the paper's tables on the stand-in rig."""
+    from compsim.app.policy_tables import reproduce_policy_table, table_cells
     from compsim.app.table1 import reproduce_table1
+    from compsim.core.cluster import on_cluster
     from compsim.core.workspace import Workspace
 
-    run = choose(table, {"table1": reproduce_table1}, "table")
+    for_video = {"--real-episode": real_episode, "--stable-diffusion": stable_diffusion, "--wan": wan}
+    for_policies = {
+        "--regime": regime,
+        "--results": results,
+        "--pairs-from": pairs_from,
+        "--validation": validation,
+    }
+    foreign = choose(table, {"table1": for_policies, "table2": for_video, "table3": for_video}, "table")
+    if given := [flag for flag, value in foreign.items() if value]:
+        raise CompsimError(f"{table} has no use for {given[0]}. Leave it out.")
+    settings, regimes = setting or (), regime or ()
+    if table != "table1":
+        table_cells(table, settings, regimes)  # a wrong name is refused before the folder is made
     workspace = Workspace(out, preset=preset, rig_seed=rig_seed)
-    return run(workspace, setting or (), real_episode, stable_diffusion, wan, workers)
+    with on_cluster(ray, out, ray_gpus):
+        if table == "table1":
+            return reproduce_table1(workspace, settings, real_episode, stable_diffusion, wan, workers)
+        stream = "validation" if validation else "trials"
+        return reproduce_policy_table(
+            workspace, table, settings, regimes, results, pairs_from or (), stream, workers
+        )
 
 
 COMMANDS = {"audit": _audit, "reproduce": _reproduce}

@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['Workspace', 'tutorial_workspace']
 
-# %% ../../nbs/core/workspace.ipynb #8578e2b8
+# %% ../../nbs/core/workspace.ipynb #32d9ada7
 import atexit
+import copy
 import os
 import shutil
 import tempfile
@@ -18,7 +19,7 @@ from .config import load_config, make_config
 from .errors import CompsimError
 from .files import PathLike, stamp, write_yaml
 
-# %% ../../nbs/core/workspace.ipynb #81019bad
+# %% ../../nbs/core/workspace.ipynb #710bd000
 _COMMENT = "Edit freely. A finished stage that an edit affects will say so.\n`preset` only fills in keys that you delete."
 
 
@@ -37,6 +38,16 @@ class Workspace:
                 raise CompsimError(
                     f"{path} has {key} {stored!r}, not {value!r}. Use another folder for another experiment."
                 )
+        self._name_folders()
+
+    def within(self, folder: PathLike, **changes: Any) -> "Workspace":
+        """A part of this workspace with stages of its own in `folder`, and a config that is changed but not stored."""
+        part = copy.copy(self)
+        part.root, part.config = Path(folder), self.config.replace(**changes)
+        part._name_folders()
+        return part
+
+    def _name_folders(self) -> None:
         self.calibration = self.root / "calibration"
         self.alignment = self.root / "alignment"
         self.demonstrations = self.root / "demonstrations"
@@ -44,6 +55,8 @@ class Workspace:
         self.sim2real = self.root / "sim2real"
         self.generated = self.root / "generated"
         self.pseudo_real = self.root / "pseudo_real"
+        self.randomized = self.root / "randomized"
+        self.composite = self.root / "composite"
         self.video_test = self.root / "video_test"
         self.policies = self.root / "policies"
         self.evaluation = self.root / "evaluation"
