@@ -4,7 +4,7 @@ DIR ?= runs/demo
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test test-browser test-lerobot lab docs export
+.PHONY: demo test test-browser test-install test-lerobot bench-lerobot lab docs export
 
 demo: .venv/.core  ## The whole pipeline on the stand-in rig. ARGS="--rig-seed 1" passes options.
 	$(BIN)/compsim demo "$(DIR)" $(ARGS)
@@ -15,14 +15,21 @@ test: .venv/.dev  ## Every notebook, ruff, mypy, and that compsim/ matches nbs/.
 test-browser: .venv/.dev  ## The widgets, clicked through in JupyterLab. Needs Chromium.
 	$(BIN)/python tools/check_widgets.py
 
+test-install: .venv/.dev  ## The demo from a wheel and from a git URL, in empty environments.
+	$(BIN)/python tools/check_install.py $(ARGS)
+
 test-lerobot: .venv/.dev  ## An export, read by lerobot in an environment of its own (7 GB).
 	$(BIN)/python tools/check_lerobot.py
+
+bench-lerobot: .venv/.dev  ## The policy's speed beside LeRobot's, in that same environment.
+	$(BIN)/python tools/bench_lerobot.py $(ARGS)
 
 lab: .venv/.dev  ## The tutorial, in JupyterLab.
 	$(BIN)/jupyter lab nbs/01_calibration.ipynb --ServerApp.root_dir=. $(ARGS)
 
 docs: .venv/.dev  ## The site, in _docs, and README.md.
 	$(BIN)/python tools/build_docs.py
+	$(BIN)/python tools/check_links.py
 
 export: .venv/.dev  ## After editing a notebook: format and clean it, and write compsim/.
 	$(BIN)/ruff format nbs tools setup.py

@@ -49,3 +49,4 @@ website:
           - {section: widgets, contents: "widgets/*.ipynb"}
           - {section: app, contents: "app/*.ipynb"}
           - {section: cli, contents: "cli/*.ipynb"}
+          - {section: checks, contents: "checks/*.ipynb"}

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['read_photo', 'write_photo']
 
-# %% ../../nbs/calib/photos.ipynb #558f07df
+# %% ../../nbs/calib/photos.ipynb #41d13aef
 import io
 from pathlib import Path
 
@@ -15,8 +15,9 @@ from PIL import Image, ImageOps
 from ..core.errors import CompsimError
 from ..core.files import PathLike, atomic_path
 from ..core.geometry import Array
+from ..core.limits import MAX_PIXELS, check_picture
 
-# %% ../../nbs/calib/photos.ipynb #cef4aa0a
+# %% ../../nbs/calib/photos.ipynb #d47b33e9
 def read_photo(
     source: PathLike | bytes,  # a file, or its contents
     name: str = "The photo",  # what errors call contents that have no path
@@ -25,12 +26,15 @@ def read_photo(
     name = name if isinstance(source, bytes) else str(source)
     try:
         with Image.open(io.BytesIO(source) if isinstance(source, bytes) else Path(source)) as opened:
+            check_picture(*opened.size, name)
             image = ImageOps.exif_transpose(opened)
             if image.mode.startswith("I"):  # 16-bit grey, which Pillow would clip
                 grey = np.asarray(image, float)
                 image = Image.fromarray((grey * 255 / max(grey.max(), 1)).astype(np.uint8))
             return np.array(image.convert("RGB"))
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+    except Image.DecompressionBombError as error:
+        raise CompsimError(f"{name} is past the limit of {MAX_PIXELS:,} pixels. Scale it down.") from error
+    except (OSError, SyntaxError, ValueError) as error:
         if cause := getattr(error, "strerror", None):
             raise CompsimError(f"Cannot read {name}: {cause}. Check the path.") from error
         raise CompsimError(

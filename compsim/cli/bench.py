@@ -15,7 +15,7 @@ from typer import Argument, Option
 from .support import Result, verb
 from ..core.errors import CompsimError, choose
 
-# %% ../../nbs/cli/bench.ipynb #f26ef501
+# %% ../../nbs/cli/bench.ipynb #56bddbc5
 def _of_the_twin(name: str, seeds: range, urdf: Path | None, episode: Path | None) -> Result:
     from compsim.app.bench import measure_alignment, measure_calibration, measure_outline, measure_replay
     from compsim.outline.accuracy import measure_real_episode
@@ -48,10 +48,14 @@ def _of_the_tasks(name: str) -> Result:
 
 
 def _of_the_models(name: str, workspace: Path | None) -> Result:
+    from compsim.app.bench_policy import measure_policy
     from compsim.app.bench_rig import measure_rig
     from compsim.app.conversion_bench import measure_conversion
     from compsim.app.table1_audit import measure_audit
+    from compsim.core.config import Config
 
+    if name == "policy":
+        return measure_policy(Config().policy, Config().size)
     if name == "audit":
         return measure_audit(workspace)
     if workspace is None:
@@ -60,7 +64,7 @@ def _of_the_models(name: str, workspace: Path | None) -> Result:
 
 
 _TWIN = ("calibration", "alignment", "replay", "outline", "arm-shape")
-_TASKS, _MODELS = ("tasks", "settings", "generation"), ("conversion", "audit", "rig")
+_TASKS, _MODELS = ("tasks", "settings", "generation"), ("conversion", "audit", "policy", "rig")
 
 
 @verb

@@ -6,7 +6,7 @@
 __all__ = ['PathLike', 'S', 'atomic_path', 'write_text', 'write_json', 'write_yaml', 'read_text', 'untab', 'read_yaml',
            'read_json', 'Settings', 'stamp', 'unstamp', 'cache_folder', 'digest']
 
-# %% ../../nbs/core/files.ipynb #41074a1c
+# %% ../../nbs/core/files.ipynb #824f680d
 import codecs
 import hashlib
 import json
@@ -22,6 +22,7 @@ import pydantic
 import yaml
 
 from .errors import CompsimError, suggest
+from .limits import MAX_DEPTH, MAX_TEXT_BYTES, MAX_VALUES
 
 # %% ../../nbs/core/files.ipynb #73c3f672
 PathLike = str | os.PathLike[str]
@@ -70,11 +71,10 @@ def write_yaml(path: PathLike, data: Any, comment: str = "") -> Path:
     body = yaml.safe_dump(data, sort_keys=False, default_flow_style=None, allow_unicode=True, width=110)
     return write_text(path, header + body)
 
-# %% ../../nbs/core/files.ipynb #5986452c
+# %% ../../nbs/core/files.ipynb #75a02d8f
 _PLAIN = str.maketrans(
     {"\u00a0": " ", "\u202f": " ", "\u2212": "-", "\u200b": None, "\ufeff": None, "\x1a": None}
 )
-_MAX_TEXT_BYTES = 64 * 2**20
 
 
 def _decode(raw: bytes) -> str:
@@ -91,7 +91,7 @@ def _decode(raw: bytes) -> str:
 def read_text(path: PathLike) -> str:
     """The text of a file in UTF-8, UTF-16 or Windows-1252, with plain spaces and line ends."""
     try:
-        if Path(path).stat().st_size > _MAX_TEXT_BYTES:
+        if Path(path).stat().st_size > MAX_TEXT_BYTES:
             raise CompsimError(f"{path} is over 64 MB, too large for a text file of ours. Check the path.")
         text = _decode(Path(path).read_bytes())
     except OSError as error:
@@ -100,7 +100,7 @@ def read_text(path: PathLike) -> str:
         raise CompsimError(f"{path} is not a text file. Check the path, or save it as UTF-8.") from error
     return re.sub(r"\r\n?", "\n", text).translate(_PLAIN)
 
-# %% ../../nbs/core/files.ipynb #cee324d8
+# %% ../../nbs/core/files.ipynb #22ed645b
 class _Loader(yaml.SafeLoader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
@@ -129,10 +129,30 @@ def untab(text: str) -> str:
     return text.expandtabs(len(indent[0]) if indent else 4)
 
 
+def _check_extent(text: str, path: PathLike) -> None:
+    opened, sizes, total = list[tuple[str | None, int]](), dict[str | None, int](), 0
+    for event in yaml.parse(text, _Loader):
+        if isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, total))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = opened.pop()
+            sizes[anchor] = total - before
+        total += (
+            sizes.get(event.anchor, 1)
+            if isinstance(event, yaml.AliasEvent)
+            else isinstance(event, yaml.NodeEvent)
+        )
+        if len(opened) > MAX_DEPTH or total > MAX_VALUES:
+            raise CompsimError(
+                f"{path} is past the limit of {MAX_DEPTH} levels or {MAX_VALUES:,} values. Check that it is the right file."
+            )
+
+
 def read_yaml(path: PathLike) -> Any:
     """The data in a YAML file. Nothing in it is executed."""
     try:
-        return yaml.load(untab(read_text(path)), _Loader)
+        _check_extent(text := untab(read_text(path)), path)
+        return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise CompsimError(f"{path}{line}: {error.problem}. Correct the YAML there.") from error
@@ -146,6 +166,8 @@ def read_json(path: PathLike) -> Any:
         return json.loads(read_text(path))
     except json.JSONDecodeError as error:
         raise CompsimError(f"{path}, line {error.lineno}: {error.msg}. Correct the JSON there.") from error
+    except (RecursionError, ValueError) as error:
+        raise CompsimError(f"{path} is not readable as JSON. Check that it is the right file.") from error
 
 # %% ../../nbs/core/files.ipynb #be0cd532
 S = TypeVar("S", bound="Settings")

@@ -7,7 +7,7 @@ __all__ = ['Origin', 'DESK', 'WALL', 'ARM_IDS', 'GRIPPER_IDS', 'FIRST_OBJECT', '
            'object_mask', 'Episode', 'EpisodeWriter', 'write_episode', 'save_episode', 'open_episode', 'load_episode',
            'episode_path', 'episode_paths', 'refuse_surplus']
 
-# %% ../../nbs/data/episode.ipynb #5d26a5fa
+# %% ../../nbs/data/episode.ipynb #47165ffc
 import json
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -24,6 +24,7 @@ from ..core.errors import CompsimError
 from ..core.files import PathLike, atomic_path, stamp, unstamp
 from ..core.geometry import Array
 from ..core.jobs import say
+from ..core.limits import check_picture, check_steps
 from ..core.stage import is_unfinished
 from ..robot.kinematics import ARM_WIDTH
 
@@ -52,7 +53,7 @@ def object_mask(segmentation: Array) -> Array:
     """Which pixels show an object."""
     return np.asarray(segmentation) >= FIRST_OBJECT
 
-# %% ../../nbs/data/episode.ipynb #26dac811
+# %% ../../nbs/data/episode.ipynb #ac9277d6
 def _empty(*shape: int) -> Callable[[], Array]:
     return lambda: np.zeros(shape, np.uint8)
 
@@ -105,6 +106,7 @@ def _check(episode: Episode) -> None:
         raise CompsimError(
             f"State has shape {state.shape} and action {episode.action.shape}. Both must be (T, 7) or (T, 14)."
         )
+    check_steps(len(state), "The episode")
     if len(frames) and (frames.dtype != np.uint8 or frames.shape[3:] != (3,)):
         raise CompsimError(
             f"Frames are {frames.dtype} of shape {frames.shape}. Give (T, height, width, 3) RGB uint8."
@@ -213,9 +215,14 @@ def save_episode(path: PathLike, episode: Episode) -> Path:
         writer.finish(episode)
     return Path(path)
 
-# %% ../../nbs/data/episode.ipynb #2426b536
+# %% ../../nbs/data/episode.ipynb #857cbc31
 def _read(file: h5py.File, path: PathLike) -> Episode:
     stamped = unstamp("episode", 1, dict(file.attrs), path)
+    for name, item in file.items():
+        steps, *sides = getattr(item, "shape", None) or (0,)
+        if name in ("frames", "segmentation") and len(sides) >= 2:
+            check_picture(sides[1], sides[0], path)
+        check_steps(steps, path)
     try:
         about = json.loads(stamped["about"])
         poses = {name: file["object_poses"][:, index] for index, name in enumerate(about.pop("objects"))}

@@ -5,20 +5,23 @@
 # %% auto #0
 __all__ = ['open_hdf5', 'read_numbers', 'read_label', 'decode_picture', 'encode_pictures', 'read_pictures']
 
-# %% ../../nbs/formats/hdf5.ipynb #09baaa49
+# %% ../../nbs/formats/hdf5.ipynb #baef331a
+import io
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import cv2
 import h5py
 import numpy as np
+from PIL import Image
 
 from ..core.errors import CompsimError
 from ..core.files import PathLike
 from ..core.geometry import Array
+from ..core.limits import MAX_PIXELS, check_picture, check_steps
 from .recording import Label
 
-# %% ../../nbs/formats/hdf5.ipynb #90fe3d10
+# %% ../../nbs/formats/hdf5.ipynb #9305aa3e
 def _leads_outside(file: h5py.File, name: str, link: object) -> bool:
     if not isinstance(link, h5py.HardLink):
         return isinstance(link, h5py.ExternalLink)
@@ -51,6 +54,7 @@ def read_numbers(file: h5py.File, key: str) -> Array:
     item = file.get(key)
     if not isinstance(item, h5py.Dataset) or item.dtype.kind not in "fiu" or item.ndim not in (1, 2):
         raise CompsimError(f"{file.filename} has no table of numbers at {key}. Repair or drop this episode.")
+    check_steps(max(*item.shape, item.size // 100), file.filename)
     values = np.asarray(item[:], float)
     return values[:, None] if values.ndim == 1 else values
 
@@ -62,7 +66,7 @@ def read_label(file: h5py.File, steps: int) -> Label | None:
     label = Label.from_text(file.attrs["compsim"], file.filename)
     return label if label.steps == steps else label.replace(steps=steps, timestamps=())
 
-# %% ../../nbs/formats/hdf5.ipynb #762d9f14
+# %% ../../nbs/formats/hdf5.ipynb #e6228bd9
 _TRUE_COLOUR = b"\xff\xfe\x00\x0aXPL-RGB1"
 
 
@@ -71,6 +75,13 @@ def decode_picture(data: bytes, source: str, swapped: bool = True) -> Array:
     # OpenCV may fill in the missing part of a JPEG, so we look for the end mark ourselves.
     whole = bool(data) and (not data.startswith(b"\xff\xd8") or b"\xff\xd9" in data)
     flags = cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION
+    try:
+        with suppress(OSError), Image.open(io.BytesIO(data)) as header:
+            check_picture(*header.size, source)
+    except Image.DecompressionBombError as error:
+        raise CompsimError(
+            f"{source}: a picture is past the limit of {MAX_PIXELS:,} pixels. Scale it down."
+        ) from error
     try:
         picture = cv2.imdecode(np.frombuffer(data, np.uint8), flags) if whole else None
     except cv2.error:
@@ -93,7 +104,7 @@ def encode_pictures(frames: Iterable[Array]) -> list[bytes]:
     ]
     return [cv2.imencode(".jpg", frame, options)[1].tobytes() for frame in frames]
 
-# %% ../../nbs/formats/hdf5.ipynb #0c1b066b
+# %% ../../nbs/formats/hdf5.ipynb #a8ec0e32
 def read_pictures(path: PathLike, key: str, steps: int) -> Iterator[Array]:
     """The first `steps` RGB pictures under `key`, one at a time."""
     with open_hdf5(path) as file:
@@ -103,6 +114,8 @@ def read_pictures(path: PathLike, key: str, steps: int) -> Iterator[Array]:
                 f"{path}: {key} is {stack.dtype} of shape {stack.shape}, not (steps, height, width, 3) uint8. "
                 "Name a colour camera with --camera."
             )
+        if stack.ndim > 2:
+            check_picture(stack.shape[2], stack.shape[1], path)
         for step in range(steps):
             row = stack[step]
             yield row[..., :3] if stack.ndim > 2 else decode_picture(bytes(row), f"{path}, step {step}")

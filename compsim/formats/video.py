@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['write_video', 'read_video']
 
-# %% ../../nbs/formats/video.ipynb #9e16affd
+# %% ../../nbs/formats/video.ipynb #dee18d2f
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
@@ -17,6 +17,7 @@ import numpy as np
 from ..core.errors import CompsimError
 from ..core.files import PathLike, atomic_path
 from ..core.geometry import Array
+from ..core.limits import check_picture
 
 # %% ../../nbs/formats/video.ipynb #3bf1596b
 def write_video(
@@ -41,7 +42,7 @@ def write_video(
         video.mux(stream.encode())
     return Path(path)
 
-# %% ../../nbs/formats/video.ipynb #d104f6b9
+# %% ../../nbs/formats/video.ipynb #186ae0df
 def read_video(
     path: PathLike,
     times: Sequence[float],  # seconds, rising
@@ -53,6 +54,7 @@ def read_video(
         # The format is given so that a playlist under this name cannot send FFmpeg to other files.
         with Path(path).open("rb") as file, av.open(file, "r", format="mp4") as video:
             stream = video.streams.video[0]
+            check_picture(stream.width, stream.height, path)
             if times[0] > slack and stream.time_base:
                 video.seek(int((times[0] - slack) / stream.time_base), stream=stream)
             for frame in video.decode(stream):
