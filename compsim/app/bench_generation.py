@@ -6,17 +6,14 @@
 __all__ = ['measure_generation']
 
 # %% ../../nbs/app/bench_generation.ipynb #9f23d79f
-import resource
-import sys
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
+from .meters import in_new_worker, peak_megabytes
 from ..core.files import stamp
-from ..core.workers import local_crew
 from ..data.episode import Episode, load_episode
 from ..generation import generate
 from ..sim.camera import Size
@@ -73,13 +70,6 @@ def _rate(task: Task, twin: Twin, size: Size, episodes: int) -> dict[str, Any]:
     }
 
 # %% ../../nbs/app/bench_generation.ipynb #93902fe0
-def _peak_megabytes() -> float:
-    if sys.platform != "linux":
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    status = Path("/proc/self/status").read_text()  # there, getrusage would include the parent's peak
-    return int(status.partition("VmHWM:")[2].split()[0]) / 2**10
-
-
 def _memory(
     task: Task, twin: Twin, size: Size, counts: Sequence[int], fps: float, pace: float
 ) -> dict[str, Any]:
@@ -88,7 +78,7 @@ def _memory(
         for count in sorted(counts):
             made = generate(task, twin, out, count, fps=fps, size=size, pace=pace)
             rows.append(
-                {"episodes": count, "attempted": made.attempted, "peak_mb": round(_peak_megabytes(), 1)}
+                {"episodes": count, "attempted": made.attempted, "peak_mb": round(peak_megabytes(), 1)}
             )
     return {
         "size": size,
@@ -97,14 +87,6 @@ def _memory(
         "growth": round(rows[-1]["peak_mb"] / rows[0]["peak_mb"] - 1, 4),
         "runs": rows,
     }
-
-
-def _in_new_worker(function: Callable[..., Any], *args: Any) -> Any:
-    worker = local_crew().hire()
-    try:
-        return worker.start(function, *args).result()
-    finally:
-        worker.kill()
 
 
 def measure_generation(
@@ -126,8 +108,8 @@ def measure_generation(
     figures = {
         "task": chosen.setting,
         "renderer": ensure_renderer(),
-        "rates": [_in_new_worker(_rate, chosen, twin, size, episodes) for size in sizes],
-        "memory": _in_new_worker(_memory, chosen, twin, sizes[0], memory_episodes, memory_fps, memory_pace)
+        "rates": [in_new_worker(_rate, chosen, twin, size, episodes) for size in sizes],
+        "memory": in_new_worker(_memory, chosen, twin, sizes[0], memory_episodes, memory_fps, memory_pace)
         if memory_episodes
         else None,
     }

@@ -24,7 +24,7 @@ from ..core.pictures import Shown, show, show_clips
 from ..core.stage import locked
 from ..data.episode import load_episode
 from ..data.holdout import split_pairs, whole
-from ..data.pairs import Pair, load_pairs
+from ..data.pairs import Pair, kept_pairs, load_pairs
 from ..metrics.compare import compare
 from ..metrics.learned import load_judges
 from ..metrics.success import tally
@@ -128,7 +128,7 @@ def _video_scores(lab: Pipeline, model: Simulator) -> dict[str, Any]:
     split, judges = split_pairs(lab.pairs()), load_judges(frames=24)
     methods, unseen = (
         video_methods(model, split.train),
-        whole([pair for pair in load_pairs(lab.ood_pairs()) if pair.kept]),
+        whole(kept_pairs(lab.ood_pairs())),
     )
     why = "It needs pretrained weights. `compsim reproduce table1` runs it when they are named."
     return {

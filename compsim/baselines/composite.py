@@ -34,7 +34,7 @@ from compsim.data.episode import (
     write_episode,
 )
 from ..data.holdout import Stretch, whole
-from ..data.pairs import load_pairs
+from ..data.pairs import kept_pairs
 
 # %% ../../nbs/baselines/composite.ipynb #045a10d5
 class _Cutout(NamedTuple):
@@ -163,7 +163,7 @@ class Composite:
     @classmethod
     def from_pairs(cls, pairs: PathLike) -> Self:
         """Fit to all the kept pairs in a folder."""
-        return cls.fit(whole([pair for pair in load_pairs(pairs) if pair.kept]))
+        return cls.fit(whole(kept_pairs(pairs)))
 
     def paint(self, frame: Array, parts: Array, names: Sequence[str] = ()) -> Array:
         """One of the twin's frames, given its segmentation and the names of its objects."""
@@ -211,7 +211,7 @@ def convert_composite(
     pairs: PathLike, episodes: Dataset, out: PathLike, workers: int | None = None
 ) -> list[Path]:
     """Turn simulated episodes into composites of the same names, fitted to a folder of pairs."""
-    sources, kept = episode_paths(episodes), [pair for pair in load_pairs(pairs) if pair.kept]
+    sources, kept = episode_paths(episodes), kept_pairs(pairs)
     if len({source.name for source in sources}) < len(sources):
         raise CompsimError(
             "Two of these episodes have the same file name. Give each dataset a folder of its own."

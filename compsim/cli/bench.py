@@ -50,6 +50,7 @@ def _of_the_tasks(name: str) -> Result:
 def _of_the_models(name: str, workspace: Path | None) -> Result:
     from compsim.app.bench_policy import measure_policy
     from compsim.app.bench_rig import measure_rig
+    from compsim.app.bench_stages import measure_stages
     from compsim.app.conversion_bench import measure_conversion
     from compsim.app.table1_audit import measure_audit
     from compsim.core.config import Config
@@ -58,13 +59,17 @@ def _of_the_models(name: str, workspace: Path | None) -> Result:
         return measure_policy(Config().policy, Config().size)
     if name == "audit":
         return measure_audit(workspace)
+    if name == "stages":
+        if workspace is None:
+            raise CompsimError("stages takes over an hour. Give --workspace DIR, in which it can resume.")
+        return measure_stages(workspace)
     if workspace is None:
         raise CompsimError(f"{name} needs trained models. Run `compsim demo DIR`, and give --workspace DIR.")
     return measure_rig(workspace) if name == "rig" else measure_conversion(workspace)
 
 
 _TWIN = ("calibration", "alignment", "replay", "outline", "arm-shape")
-_TASKS, _MODELS = ("tasks", "settings", "generation"), ("conversion", "audit", "policy", "rig")
+_TASKS, _MODELS = ("tasks", "settings", "generation"), ("conversion", "audit", "policy", "rig", "stages")
 
 
 @verb
@@ -79,7 +84,10 @@ def _bench(
     ] = None,
     workspace: Annotated[
         Path | None,
-        Option(help="For conversion and rig: a finished demo. For audit: Table 1's, to reuse its pairs."),
+        Option(
+            help="For conversion and rig: a finished demo. For audit: Table 1's, to reuse its pairs. "
+            "For stages: a folder to work in."
+        ),
     ] = None,
     out: Annotated[Path | None, Option(help="Also write the figures to this JSON file.")] = None,
 ) -> Result:

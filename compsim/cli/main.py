@@ -6,6 +6,10 @@
 __all__ = ['make_app', 'main']
 
 # %% ../../nbs/cli/main.ipynb #75259004
+import json
+import sys
+from typing import Any, cast
+
 import typer
 
 from compsim.cli import (
@@ -48,4 +52,10 @@ def make_app() -> typer.Typer:
 
 def main() -> None:
     """Run the command line."""
-    make_app()(prog_name="compsim")
+    try:
+        make_app()(prog_name="compsim")
+    except SystemExit as leaving:
+        misuse = leaving.__context__  # Typer has explained it on stderr, before any verb could see --json
+        if leaving.code == 2 and "--json" in sys.argv and hasattr(misuse, "format_message"):
+            typer.echo(json.dumps({"error": cast(Any, misuse).format_message()}))
+        raise

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Origin', 'DESK', 'WALL', 'ARM_IDS', 'GRIPPER_IDS', 'FIRST_OBJECT', 'Scene', 'Dataset', 'Place', 'arm_mask',
            'object_mask', 'Episode', 'EpisodeWriter', 'write_episode', 'save_episode', 'open_episode', 'load_episode',
-           'episode_path', 'episode_paths', 'refuse_surplus']
+           'episode_path', 'episode_paths', 'same_rate', 'refuse_surplus']
 
 # %% ../../nbs/data/episode.ipynb #47165ffc
 import json
@@ -286,6 +286,11 @@ def episode_paths(
             f"The run that was making {dataset} has not finished. Using the {len(paths)} episodes that it has so far."
         )
     return paths
+
+
+def same_rate(fps: float, other: float) -> bool:
+    """Whether two frame rates agree to 1%, as 29.97 and 30 do."""
+    return abs(fps / other - 1) <= 0.01
 
 
 def refuse_surplus(folder: Path, wanted: Sequence[Path]) -> None:

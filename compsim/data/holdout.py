@@ -15,7 +15,7 @@ import numpy as np
 from ..core.errors import CompsimError
 from ..core.files import PathLike
 from .episode import Episode, load_episode
-from .pairs import Pair, load_pairs
+from .pairs import Pair, kept_pairs
 from ..robot.kinematics import tip_pose
 
 # %% ../../nbs/data/holdout.ipynb #e263de4e
@@ -77,7 +77,7 @@ def split_pairs(pairs: PathLike | Sequence[PathLike]) -> Holdout:
     folders = [pairs] if isinstance(pairs, str | os.PathLike) else list(pairs)
     if len({os.path.realpath(folder) for folder in folders}) < len(folders):
         raise CompsimError("A folder of pairs was given twice. Name each one once.")
-    kept = [[pair for pair in load_pairs(folder) if pair.kept] for folder in folders]
+    kept = [kept_pairs(folder) for folder in folders]
     if not any(kept):
         raise CompsimError(
             f"No pair in {', '.join(map(str, folders))} is fit to train on. "

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..core.errors import CompsimError
 from ..core.geometry import Array
-from .episode import Episode, load_episode
+from .episode import Episode, load_episode, same_rate
 
 # %% ../../nbs/data/store.ipynb #28b665f2
 def spill(pictures: Iterable[Array], folder: Path) -> Array:
@@ -39,7 +39,7 @@ def load_alike(paths: Sequence[Path]) -> list[Episode]:
     for path, episode in zip(paths, episodes, strict=True):
         if not episode.size[0]:
             raise CompsimError(f"{path} has no video. Generate it again without --no-video.")
-        if episode.arms != episodes[0].arms or abs(episode.fps / episodes[0].fps - 1) > 0.01:
+        if episode.arms != episodes[0].arms or not same_rate(episode.fps, episodes[0].fps):
             raise CompsimError(
                 f"{path} has {episode.arms} arm(s) at {episode.fps:g} fps, but {paths[0]} has {episodes[0].arms} at "
                 f"{episodes[0].fps:g}. Use one rate and one rig: `compsim replay` and `compsim generate` take --fps."

@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from ..core.files import PathLike, read_json
+from ..core.stage import is_unfinished
 from ..data.episode import Episode, episode_paths, open_episode
 from .joint_map import standing_offset
 from .recording import ANY_CAMERA, Recording
@@ -76,16 +77,13 @@ def _foreign_facts(recording: Recording) -> dict[str, Any]:
 
 
 def _unfinished(dataset: Path, found: int) -> list[str]:
-    record = read_json(dataset / "stage.json") if (dataset / "stage.json").is_file() else {}
-    if (
-        isinstance(record, dict)
-        and record.get("stage") in ("import", "export")
-        and found < record.get("episodes", 0)
-    ):
-        return [
-            f"It holds {found} of {record['episodes']} episodes. Run the {record['stage']} again to finish it."
-        ]
-    return []
+    record = read_json(dataset / "stage.json") if (dataset / "stage.json").is_file() else None
+    if not isinstance(record, dict):
+        return []
+    stage = record.get("stage")
+    if stage in ("import", "export") and found < record.get("episodes", 0):
+        return [f"It holds {found} of {record['episodes']} episodes. Run the {stage} again to finish it."]
+    return [f"The stage '{stage}' has not finished. Run it again."] if is_unfinished(dataset) else []
 
 
 def inspect_dataset(dataset: PathLike, camera: str | None = None) -> dict[str, Any]:

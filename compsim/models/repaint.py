@@ -15,7 +15,7 @@ import torch
 
 from ..core.errors import CompsimError
 from ..core.geometry import Array
-from ..data.episode import Episode
+from ..data.episode import Episode, same_rate
 from .desks import Desk, desk_number
 from .simulator import Conditions, Guidance, Simulator, controls, to_pictures, visual_condition
 from .sketch import Sketcher, seen_states
@@ -37,7 +37,7 @@ def _check(model: Simulator, sim: Episode, name: str) -> None:
         raise CompsimError(
             f"{name} is {found}, but the neural simulator learned {learned}. Generate it with that --size."
         )
-    if abs(sim.fps / model.fps - 1) > 0.01:
+    if not same_rate(sim.fps, model.fps):
         raise CompsimError(
             f"{name} is at {sim.fps:g} fps, but the pairs were at {model.fps:g}. Generate it with that --fps."
         )

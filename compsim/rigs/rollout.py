@@ -14,6 +14,7 @@ from typing import Protocol
 from ..core.config import PolicySettings
 from ..core.errors import CompsimError
 from ..core.geometry import Array
+from ..data.episode import same_rate
 from .rig import Chunks, Rig
 from .tape import Tape
 from ..sim.camera import resize
@@ -34,7 +35,7 @@ class Policy(Protocol):
 def check_fit(rig: Rig, policy: Policy, name: str = "The policy") -> None:
     """Refuse a policy that was trained for other arms, or at another rate."""
     arms = len(rig.observe()[1]) // 7
-    if arms != policy.arms or abs(rig.fps / policy.fps - 1) > 0.01:
+    if arms != policy.arms or not same_rate(rig.fps, policy.fps):
         raise CompsimError(
             f"{name} was trained for {policy.arms} arm(s) at {policy.fps:g} fps, but the rig has "
             f"{arms} at {rig.fps:g}. Train it on this rig's data."
