@@ -105,13 +105,13 @@ def _attempt(station: Station, turn: _Turn, outcome: _Outcome, film: bool) -> _O
             if not (begun and isinstance(error, UnsafeAction | _Halted)):
                 raise
         finally:
-            if outcome.success is not None:
+            if outcome.success is not None and not station.shared_out:  # such a trial cannot be had again
                 turn.write(outcome)
             if len(tape):
                 again = len(outcome.interruptions)
                 path = turn.path(f"_repeat{again}.hdf5" if again else ".hdf5")
                 tape.save(path, turn.number, outcome.success, split=turn.split, stopped=outcome.stopped)
-    return outcome
+    return turn.write(outcome) if station.shared_out else outcome
 
 
 def _resume(station: Station, turn: _Turn, outcome: _Outcome) -> _Outcome:

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
+from ..core.files import write_text
 from .renderer import import_sapien
 
 # %% ../../nbs/sim/shader.ipynb #d28d8cd6
@@ -128,7 +129,7 @@ def _shader_folder(lights: int, shadow: bool, gloss: float) -> tempfile.Temporar
     }
     folder = tempfile.TemporaryDirectory(prefix="compsim-shader-")
     for name, source in sources.items():
-        Path(folder.name, name).write_text("#version 450\n" + source)
+        write_text(Path(folder.name, name), "#version 450\n" + source)
     return folder
 
 
