@@ -139,7 +139,7 @@ class Config(Settings):
     policy: PolicySettings = PolicySettings()
     # By task: a multiple of the policy's steps, for every regime alike.
     effort: dict[str, PositiveFloat] = Field(
-        default={"place_mouse_pad": 1.25, "stack_blocks_two": 2.5, "handover_bottle": 2}
+        default={"place_mouse_pad": 1.25, "stack_blocks_two": 2.5, "handover_bottle": 3.5}
     )
 
 # %% ../../nbs/core/config.ipynb #d7c03fe7
