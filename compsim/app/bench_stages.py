@@ -22,7 +22,7 @@ from ..core.workspace import Workspace
 from ..pipeline import Pipeline
 
 # %% ../../nbs/app/bench_stages.ipynb #763bcf6d
-_GROWN = ("demonstrations", "generated", "trials")
+_GROWN = ("demonstrations", "generated")
 _STAGES: dict[str, tuple[str, Callable[[Pipeline], object]]] = {  # its folder, and how it is run
     "calibrate": ("calibration", Pipeline.calibrated),
     "align": ("alignment", Pipeline.aligned),
