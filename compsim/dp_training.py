@@ -77,7 +77,7 @@ class _Mixture:
         chances = torch.rand(count, generator=generator, dtype=torch.float64).numpy()
         now = np.searchsorted(self.cumulative[:-1], chances)
         earlier = torch.randint(self.settings.run, (count,), generator=generator).numpy()
-        return np.maximum(now - earlier, self.first[now])
+        return np.asarray(np.maximum(now - earlier, self.first[now]))
 
     def windows(self, starts: Array) -> list[Tensor]:
         """What `DiffusionPolicy.loss` takes."""

@@ -66,6 +66,8 @@ def _evaluate(
     recipe = {"rig": station.rig.identity, "task": station.task.recipe(), "stream": stream}
     recipe |= {"judge": "operator"} if station.operator else {}
     contents = {name: digest(model_path(policy)) for name, (policy, _) in policies.items()}
+    for name, (policy, _) in policies.items():  # a damaged one would otherwise pass for another policy
+        _load(model_path(policy), contents[name])
     with ExitStack() as folders:
         entrants = [
             Entrant(

@@ -88,8 +88,12 @@ def _reproduce(
     from compsim.core.cluster import on_cluster
     from compsim.core.workspace import Workspace
 
-    for_video = {"--real-episode": real_episode, "--stable-diffusion": stable_diffusion, "--wan": wan}
-    for_policies = {
+    for_video: dict[str, object] = {
+        "--real-episode": real_episode,
+        "--stable-diffusion": stable_diffusion,
+        "--wan": wan,
+    }
+    for_policies: dict[str, object] = {
         "--regime": regime,
         "--results": results,
         "--pairs-from": pairs_from,

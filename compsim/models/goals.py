@@ -26,7 +26,7 @@ def goal_labels(actions: Array, fps: float) -> Array:
     labels = np.full((*arms.shape[:2], len(GOALS), 6), np.nan, np.float32)
     for arm in range(arms.shape[1]):
         is_open, since = arms[:, arm, 6] > 0.5, 0
-        for switch in 1 + np.flatnonzero(np.diff(is_open)):
+        for switch in (1 + np.flatnonzero(np.diff(is_open))).tolist():
             labels[since : switch + round(fps / 2), arm, int(is_open[switch])] = arms[switch, arm, :6]
             since = switch
         labels[since:, arm, 2] = arms[-1, arm, :6]

@@ -73,7 +73,7 @@ class DiffusionPolicy(Saved):
 
     def _see(self, sight: Tensor, states: Tensor, labels: Tensor | None = None) -> tuple[_Seen, Tensor]:
         joints, loss = (states - self.centre) / self.spread, sight.new_zeros(())
-        now, speeds = joints[:, -1].unflatten(1, (-1, ARM_WIDTH)), 4 * joints.diff(dim=1)
+        now, speeds = torch.unflatten(joints[:, -1], 1, (-1, ARM_WIDTH)), 4 * joints.diff(dim=1)
         centre, spread = (x.view(-1, 1, 1, ARM_WIDTH)[..., :6] for x in (self.centre, self.spread))
         ways = now.new_zeros(len(now), self.arms, 0, 6)
         if self.goal:
@@ -98,7 +98,9 @@ class DiffusionPolicy(Saved):
         out: Tensor = self.unet(noisy, functional.silu(seen.summary + self.level(embed_level(levels, 32))))
         if not self.goal or self.settings.predict == "epsilon":
             return out[..., : noisy.shape[2]]
-        correction, gripper, shares = out.unflatten(2, (self.arms, -1)).split([6, 1, len(GOALS)], dim=3)
+        correction, gripper, shares = torch.split(
+            torch.unflatten(out, 2, (self.arms, -1)), [6, 1, len(GOALS)], dim=3
+        )
         move = 0.3 * (correction + (shares[..., None] * seen.ways[:, None]).sum(3))
         return torch.cat([seen.now[:, None, :, :6] + move, gripper], dim=3).flatten(2)
 

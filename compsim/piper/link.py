@@ -169,7 +169,8 @@ class ArmLink:
     @property
     def enabled(self) -> bool:
         """Whether all six motors last said that they were powered."""
-        return all(motor.driver_enable_status for motor in self._motors())
+        heard = _MOTORS.keys() <= self._heard.keys()  # the SDK remembers a port's last arm
+        return heard and all(motor.driver_enable_status for motor in self._motors())
 
     @property
     def mode(self) -> int:

@@ -18,6 +18,7 @@ from pydantic import AfterValidator, Field, ValidationInfo, field_validator, mod
 from ..core.errors import CompsimError, choose
 from ..core.files import PathLike, Settings, read_yaml, stamp, unstamp, write_text
 from ..planning.desk import find_object
+from ..planning.grasping import VARIANTS
 from ..sim.twin import ObjectModel
 from .catalogue import CLUTTER, OBJECTS
 from .goals import Goal
@@ -89,6 +90,7 @@ class TaskSpec(Settings):
     keep_clear: tuple[_Region, ...] = ()
     background: Literal["plain", "colored"] = "plain"
     clutter: int = Field(default=0, ge=0, le=len(CLUTTER))
+    variant: int = Field(default=0, ge=0, lt=VARIANTS)
     program: str = ""
 
     @field_validator("objects", "goal", "keep_clear", "program", mode="before")
@@ -142,6 +144,7 @@ class TaskSpec(Settings):
             seconds=self.seconds,
             background=self.background,
             clutter=self.clutter,
+            variant=self.variant,
             keep_clear=tuple(Region(**dict(region)) for region in self.keep_clear),
         )
 
@@ -176,7 +179,10 @@ def describe(task: Task) -> TaskSpec:
         for role in task.roles
     ]
     data = {
-        **{key: getattr(task, key) for key in ("name", "instruction", "seconds", "background", "clutter")},
+        **{
+            key: getattr(task, key)
+            for key in ("name", "instruction", "seconds", "background", "clutter", "variant")
+        },
         "objects": {name: model for name, model in task.objects.items() if model != OBJECTS.get(name)},
         "roles": roles,
         "goal": task.success,
