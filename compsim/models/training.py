@@ -119,7 +119,9 @@ class _Run:
         groups: dict[str, dict[str, Tensor]] = {}
         for key, tensor in tensors.items():
             owner, name = key.split("/")
-            groups.setdefault(owner, {})[name] = tensor
+            groups.setdefault(owner, {})[name] = (
+                tensor.clone()
+            )  # sums round differently at a file's alignment
         load_own_state(self.model, groups.pop("model"))
         self.losses = groups.pop("run")["losses"].tolist()
         for name, tensor in groups.pop("average", {}).items():
