@@ -7,6 +7,8 @@ format:
     theme: cosmo
     toc: true
     keep-md: false
+    code-overflow: wrap
+    grid: {body-width: 1000px, margin-width: 200px}
 
 website:
   title: compsim
@@ -22,7 +24,17 @@ website:
       - section: Tutorial
         contents: "0*.ipynb"
       - section: Guides
-        contents: "guides/*.ipynb"
+        contents:
+          - guides/own_rig.ipynb
+          - guides/own_task.ipynb
+          - guides/no_board.ipynb
+          - guides/clusters.ipynb
+          - guides/pretrained.ipynb
+          - guides/troubleshooting.ipynb
+          - guides/file_formats.ipynb
+          - guides/api.ipynb
+          - guides/paper.ipynb
+          - guides/contributing.ipynb
       - section: Reference
         contents:
           - pipeline.ipynb
