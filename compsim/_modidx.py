@@ -297,6 +297,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                       'compsim.audit.folder.load_verdicts': ('audit/folder.html#load_verdicts', 'compsim/audit/folder.py'),
                                       'compsim.audit.folder.summarize': ('audit/folder.html#summarize', 'compsim/audit/folder.py'),
                                       'compsim.audit.folder.whereabouts': ('audit/folder.html#whereabouts', 'compsim/audit/folder.py')},
+            'compsim.audit.pictures': { 'compsim.audit.pictures.show_verdict': ( 'audit/pictures.html#show_verdict',
+                                                                                 'compsim/audit/pictures.py')},
             'compsim.baselines.baseline': { 'compsim.baselines.baseline._fine_tune': ( 'baselines/baseline.html#_fine_tune',
                                                                                        'compsim/baselines/baseline.py'),
                                             'compsim.baselines.baseline._merit': ( 'baselines/baseline.html#_merit',
@@ -879,6 +881,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                       'compsim.data.holdout.hold_out': ('data/holdout.html#hold_out', 'compsim/data/holdout.py'),
                                       'compsim.data.holdout.split_pairs': ('data/holdout.html#split_pairs', 'compsim/data/holdout.py'),
                                       'compsim.data.holdout.whole': ('data/holdout.html#whole', 'compsim/data/holdout.py')},
+            'compsim.data.outlines': {'compsim.data.outlines.outlined': ('data/outlines.html#outlined', 'compsim/data/outlines.py')},
             'compsim.data.pairs': { 'compsim.data.pairs.Pair': ('data/pairs.html#pair', 'compsim/data/pairs.py'),
                                     'compsim.data.pairs.Pair.kept': ('data/pairs.html#pair.kept', 'compsim/data/pairs.py'),
                                     'compsim.data.pairs.Pair.real': ('data/pairs.html#pair.real', 'compsim/data/pairs.py'),
@@ -2878,7 +2881,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                     'compsim/widgets/pairs.py'),
                                        'compsim.widgets.pairs.PairsWidget._open': ( 'widgets/pairs.html#pairswidget._open',
                                                                                     'compsim/widgets/pairs.py'),
-                                       'compsim.widgets.pairs.outlined': ('widgets/pairs.html#outlined', 'compsim/widgets/pairs.py'),
                                        'compsim.widgets.pairs.show_pair': ('widgets/pairs.html#show_pair', 'compsim/widgets/pairs.py')},
             'compsim.widgets.picture': { 'compsim.widgets.picture.ClickablePicture': ( 'widgets/picture.html#clickablepicture',
                                                                                        'compsim/widgets/picture.py'),
@@ -2899,6 +2901,4 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                         'compsim.widgets.review.ReviewWidget._jump': ( 'widgets/review.html#reviewwidget._jump',
                                                                                        'compsim/widgets/review.py'),
                                         'compsim.widgets.review.ReviewWidget._open': ( 'widgets/review.html#reviewwidget._open',
-                                                                                       'compsim/widgets/review.py'),
-                                        'compsim.widgets.review.show_verdict': ( 'widgets/review.html#show_verdict',
-                                                                                 'compsim/widgets/review.py')}}}
+                                                                                       'compsim/widgets/review.py')}}}

@@ -18,6 +18,7 @@ from PIL import Image
 
 from .report import render_report
 from ..audit.folder import summarize
+from ..audit.pictures import show_verdict
 from ..core.files import read_json, stamp, unstamp, write_json, write_text
 from ..core.jobs import run_jobs, say
 from ..core.pictures import Shown, show, show_clips
@@ -34,7 +35,6 @@ from ..models.repaint import repaint
 from ..models.simulator import Simulator
 from ..pipeline import REGIMES, Pipeline
 from ..sim2real import held_out_scores, video_methods
-from ..widgets.review import show_verdict
 
 # %% ../../nbs/app/demo.ipynb #3f70e20c
 def _train(lab: Pipeline, name: str) -> Path:
