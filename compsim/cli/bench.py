@@ -61,7 +61,7 @@ def _of_the_models(name: str, workspace: Path | None) -> Result:
         return measure_audit(workspace)
     if name == "stages":
         if workspace is None:
-            raise CompsimError("stages takes over an hour. Give --workspace DIR, in which it can resume.")
+            raise CompsimError("stages takes about an hour. Give --workspace DIR, in which it can resume.")
         return measure_stages(workspace)
     if workspace is None:
         raise CompsimError(f"{name} needs trained models. Run `compsim demo DIR`, and give --workspace DIR.")
