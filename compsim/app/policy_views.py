@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from .cells import cell_path, cell_trials, load_cell, strip_path
-from .charts import SPLIT_NAMES, Table, as_png, draw_outcomes
+from .charts import SPLIT_NAMES, Table, as_png, draw_outcomes, draw_rate
 from ..core.files import PathLike, read_json, unstamp
 from ..core.pictures import Shown, show, side_by_side
 from ..metrics.success import paired_test, wilson_interval
@@ -69,15 +69,13 @@ def draw_means(counts: Counts, paper: Counts, regimes: Sequence[str]) -> Shown:
         for row, regime in enumerate(regimes):
             (won, tried), theirs = pooled(counts, regime, split), pooled(paper, regime, split)
             if tried:
-                axes.barh(row, 100 * won / tried, color="#9ecae1", label="compsim, stand-in rig")
-                axes.plot(100 * np.array(wilson_interval(won, tried)), [row] * 2, "k|-")
-                axes.text(104, row, f"{100 * won / tried:.0f}", va="center")
+                draw_rate(axes, row, won, tried, f"{100 * won / tried:.0f}", "compsim, stand-in rig")
             if theirs[1]:
                 axes.plot(
                     100 * theirs[0] / theirs[1],
                     row - 0.25,
                     "v",
-                    color="#d55e00",
+                    color="k",
                     label="the paper, physical robots",
                 )
         axes.set(xlim=(-3, 118), xticks=range(0, 101, 25), xlabel="success (%)", title=title)

@@ -15,7 +15,7 @@ from PIL import Image, ImageOps
 from ..core.errors import CompsimError
 from ..core.files import PathLike, atomic_path
 from ..core.geometry import Array
-from ..core.limits import MAX_PIXELS, check_picture
+from ..core.limits import open_picture
 
 # %% ../../nbs/calib/photos.ipynb #d47b33e9
 def read_photo(
@@ -25,15 +25,12 @@ def read_photo(
     """A picture file as height × width × 3 RGB."""
     name = name if isinstance(source, bytes) else str(source)
     try:
-        with Image.open(io.BytesIO(source) if isinstance(source, bytes) else Path(source)) as opened:
-            check_picture(*opened.size, name)
+        with open_picture(io.BytesIO(source) if isinstance(source, bytes) else Path(source), name) as opened:
             image = ImageOps.exif_transpose(opened)
             if image.mode.startswith("I"):  # 16-bit grey, which Pillow would clip
                 grey = np.asarray(image, float)
                 image = Image.fromarray((grey * 255 / max(grey.max(), 1)).astype(np.uint8))
             return np.array(image.convert("RGB"))
-    except Image.DecompressionBombError as error:
-        raise CompsimError(f"{name} is past the limit of {MAX_PIXELS:,} pixels. Scale it down.") from error
     except (OSError, SyntaxError, ValueError) as error:
         if cause := getattr(error, "strerror", None):
             raise CompsimError(f"Cannot read {name}: {cause}. Check the path.") from error

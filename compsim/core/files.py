@@ -92,7 +92,9 @@ def read_text(path: PathLike) -> str:
     """The text of a file in UTF-8, UTF-16 or Windows-1252, with plain spaces and line ends."""
     try:
         if Path(path).stat().st_size > MAX_TEXT_BYTES:
-            raise CompsimError(f"{path} is over 64 MB, too large for a text file of ours. Check the path.")
+            raise CompsimError(
+                f"{path} is over {MAX_TEXT_BYTES >> 20} MB, too large for a text file of ours. Check the path."
+            )
         text = _decode(Path(path).read_bytes())
     except OSError as error:
         raise CompsimError(f"Cannot read {path}: {error.strerror}. Check the path.") from error

@@ -13,12 +13,11 @@ from contextlib import contextmanager, suppress
 import cv2
 import h5py
 import numpy as np
-from PIL import Image
 
 from ..core.errors import CompsimError
 from ..core.files import PathLike
 from ..core.geometry import Array
-from ..core.limits import MAX_PIXELS, check_picture, check_steps
+from ..core.limits import check_picture, check_steps, open_picture
 from .recording import Label
 
 # %% ../../nbs/formats/hdf5.ipynb #9305aa3e
@@ -75,13 +74,8 @@ def decode_picture(data: bytes, source: str, swapped: bool = True) -> Array:
     # OpenCV may fill in the missing part of a JPEG, so we look for the end mark ourselves.
     whole = bool(data) and (not data.startswith(b"\xff\xd8") or b"\xff\xd9" in data)
     flags = cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION
-    try:
-        with suppress(OSError), Image.open(io.BytesIO(data)) as header:
-            check_picture(*header.size, source)
-    except Image.DecompressionBombError as error:
-        raise CompsimError(
-            f"{source}: a picture is past the limit of {MAX_PIXELS:,} pixels. Scale it down."
-        ) from error
+    with suppress(OSError):
+        open_picture(io.BytesIO(data), source).close()
     try:
         picture = cv2.imdecode(np.frombuffer(data, np.uint8), flags) if whole else None
     except cv2.error:

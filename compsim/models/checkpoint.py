@@ -49,7 +49,8 @@ def load_tensors(path: PathLike, kind: str) -> tuple[dict[str, Tensor], dict[str
     try:
         with safetensors.safe_open(path, "pt") as file:
             about = unstamp(kind, 1, json.loads((file.metadata() or {}).get("compsim", "{}")), path)
-            return {name: file.get_tensor(name) for name in file.keys()}, about  # noqa: SIM118
+            # Copied, because sums round differently at the alignment that a tensor has in its file.
+            return {name: file.get_tensor(name).clone() for name in file.keys()}, about  # noqa: SIM118
     except (safetensors.SafetensorError, json.JSONDecodeError) as error:
         raise CompsimError(
             f"{path} is cut off or is not a safetensors file. Restore it, or delete it and train again."

@@ -119,9 +119,7 @@ class _Run:
         groups: dict[str, dict[str, Tensor]] = {}
         for key, tensor in tensors.items():
             owner, name = key.split("/")
-            groups.setdefault(owner, {})[name] = (
-                tensor.clone()
-            )  # sums round differently at a file's alignment
+            groups.setdefault(owner, {})[name] = tensor
         load_own_state(self.model, groups.pop("model"))
         self.losses = groups.pop("run")["losses"].tolist()
         for name, tensor in groups.pop("average", {}).items():

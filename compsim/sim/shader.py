@@ -6,13 +6,17 @@
 __all__ = ['our_shader']
 
 # %% ../../nbs/sim/shader.ipynb #f0aa3aee
+import atexit
+import hashlib
+import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from ..core.files import write_text
+from ..core.errors import CompsimError
+from ..core.files import cache_folder, write_text
 from .renderer import import_sapien
 
 # %% ../../nbs/sim/shader.ipynb #d28d8cd6
@@ -116,8 +120,14 @@ void main() {
 }"""
 
 
+def _written(folder: Path, sources: Mapping[str, str]) -> Path:
+    for name, source in sources.items():
+        write_text(folder / name, "#version 450\n" + source)
+    return folder
+
+
 @cache
-def _shader_folder(lights: int, shadow: bool, gloss: float) -> tempfile.TemporaryDirectory[str]:
+def _shader_folder(lights: int, shadow: bool, gloss: float) -> Path:
     choices = f"#define LIGHTS {lights}\n#define SHADOW {str(shadow).lower()}\n#define GLOSS {gloss:f}\n"
     sources = {
         "gbuffer.vert": _CAMERA + _BODY + _VERTEX + _PLACE,
@@ -127,10 +137,14 @@ def _shader_folder(lights: int, shadow: bool, gloss: float) -> tempfile.Temporar
         + _VERTEX
         + _PLACE_SHADOW,
     }
-    folder = tempfile.TemporaryDirectory(prefix="compsim-shader-")
-    for name, source in sources.items():
-        write_text(Path(folder.name, name), "#version 450\n" + source)
-    return folder
+    name = hashlib.sha256(repr(sources).encode()).hexdigest()[:16]
+    try:  # in the cache, since a worker that is killed would leave a temporary folder behind
+        return _written(cache_folder() / "shaders" / name, sources)
+    except CompsimError:
+        atexit.register(
+            shutil.rmtree, folder := tempfile.mkdtemp(prefix="compsim-shader-"), ignore_errors=True
+        )
+        return _written(Path(folder), sources)
 
 
 @contextmanager
@@ -140,7 +154,7 @@ def our_shader(lights: int, shadow: bool, gloss: float) -> Iterator[None]:
     before = render.get_camera_shader_dir()
     for name in ("Picture", "Entity"):
         render.set_picture_format(name, "r8g8b8a8unorm")
-    render.set_camera_shader_dir(_shader_folder(lights, shadow, gloss).name)
+    render.set_camera_shader_dir(str(_shader_folder(lights, shadow, gloss)))
     try:
         yield
     finally:
