@@ -15,7 +15,7 @@ from scipy.spatial import ConvexHull
 from ..core.errors import CompsimError
 from ..core.geometry import Array, apply, transform
 from ..data.episode import Place
-from ..robot.kinematics import ARM_WIDTH, link_poses
+from ..robot.kinematics import ARM_WIDTH
 from ..robot.shape import link_pieces
 from ..sim.assets import object_parts
 from ..sim.camera import Camera
@@ -72,11 +72,7 @@ def arm_pixels(twin: Twin, state: Array, size: tuple[int, int]) -> Array:
     widest = 1.1 * np.abs(lens.rays([(0, 0), size])[:, :2]).max(axis=0)
     at_origin = Camera.at(lens, np.eye(4))
     for arm, reading in zip(twin.arms, np.reshape(state, (-1, ARM_WIDTH)), strict=True):
-        poses = (
-            world_to_camera
-            @ arm.base_to_world
-            @ link_poses(reading + np.append(arm.joint_offsets, 0), arm.stroke)
-        )
+        poses = world_to_camera @ arm.links_to_world(reading)
         for pose, pieces in zip(poses, link_pieces(), strict=True):
             for points in (apply(pose, piece) for piece in pieces):
                 if len(ahead := points[points[:, 2] > 0.01]):

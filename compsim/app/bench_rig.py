@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from ..core.config import Config
-from ..core.errors import CompsimError
+from ..core.errors import CompsimError, SafetyStop
 from ..core.files import PathLike, stamp
 from ..core.jobs import say
 from ..core.workspace import Workspace
@@ -26,7 +26,6 @@ from ..pipeline import Pipeline
 from ..real_eval import evaluate
 from ..rigs.emulated import EmulatedPiperRig
 from ..rigs.registry import make_rig
-from ..rigs.rig import SafetyStop
 from ..sim.twin import Twin
 from ..tasks.task import Split, Task
 

@@ -13,7 +13,7 @@ from typing import Any, Self
 import numpy as np
 from pydantic import Field, NonNegativeInt, model_validator
 
-from .bases import BaseFit, solve_base
+from .bases import BaseFit, solve_bases
 from .boards import Board, find_corners
 from .overlay import draw_overlay
 from .photos import read_photo, write_photo
@@ -105,17 +105,8 @@ def _photo(folder: Path, placement: Placement, drawing: Twin) -> Array:
 
 
 def _bases(touched: list[tuple[Touch, Array]], drawing: Twin, path: PathLike) -> dict[int, BaseFit]:
-    fits = {}
-    for index in sorted({touch.arm for touch, _ in touched}):
-        if index >= len(drawing.arms):
-            raise CompsimError(
-                f"{path} mentions arm {index}, and the twin has {len(drawing.arms)}. Number them from 0, left first."
-            )
-        joints, points = zip(
-            *((touch.joints[:6], point) for touch, point in touched if touch.arm == index), strict=True
-        )
-        fits[index] = solve_base(joints, points, drawing.arms[index], f"arm {index} in {path}")
-    return fits
+    arms, joints = np.array([t.arm for t, _ in touched]), np.array([t.joints[:6] for t, _ in touched])
+    return solve_bases(arms, joints, np.array([point for _, point in touched]), drawing, path)
 
 
 def solve_survey(

@@ -69,7 +69,7 @@ def _serve(driver: str, settings: str, descriptor: str) -> None:
 
 # %% ../../nbs/cameras/process.ipynb #44d7a7a0
 class CameraProcess:
-    """A `LiveCamera` whose driver runs in a child process. It is returned once the first picture has come."""
+    """A `Feed` whose driver runs in a child process. It is returned once the first picture has come."""
 
     def __init__(
         self,

@@ -7,6 +7,7 @@ __all__ = ['COMMANDS']
 
 # %% ../../nbs/cli/hardware.ipynb #c8febec2
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -47,7 +48,7 @@ def _recover(rig_file: _RigFile = None) -> Result:
     from compsim.piper.control import recover
     from compsim.piper.link import ArmLink
     from compsim.piper.settings import RIG_FILE, load_rig_file
-    from compsim.rigs.operator import Terminal
+    from compsim.rigs.operator import Terminal, confirm
 
     settings, outcomes = load_rig_file(rig_file or RIG_FILE), {}
     with ExitStack() as stack:
@@ -55,7 +56,9 @@ def _recover(rig_file: _RigFile = None) -> Result:
         for port in settings.ports:
             link = stack.enter_context(closing(ArmLink(port, clock, settings.stroke)))
             outcomes[port] = (
-                "reset, and powered again" if recover(link, clock, Terminal()) else "no fault: left alone"
+                "reset, and powered again"
+                if recover(link, clock, partial(confirm, Terminal()))
+                else "no fault: left alone"
             )
     return {"arms": outcomes}
 

@@ -22,7 +22,7 @@ from .shots import Shot, moving_arms, read_shots, spread_frames
 from .silhouette import draw_outline, links_in_camera
 from .solver import Estimate, Freedom, refine
 from ..robot.kinematics import ARM_WIDTH, tip_pose
-from ..sim.camera import Intrinsics, Size
+from ..sim.camera import Intrinsics, Size, same_shape
 from ..sim.twin import Twin
 
 # %% ../../nbs/outline/fit.ipynb #e62fdc80
@@ -94,9 +94,10 @@ def _at_size(twin: Twin, shots: Sequence[Shot]) -> Twin:
     )
     if arms != len(twin.arms):
         raise CompsimError(
-            f"The readings are of {arms} arm(s), but the twin has {len(twin.arms)}. Use this rig's twin."
+            f"The readings are of {arms} arm(s), but the twin has {len(twin.arms)}. "
+            "Use this rig's twin, with one entry under `arms` for each."
         )
-    if abs(width / height * lens.height / lens.width - 1) > 0.01:
+    if not same_shape(lens.size, (width, height)):
         raise CompsimError(
             f"The intrinsics are for {lens.width}×{lens.height}, another shape than the pictures' {width}×{height}. "
             "Give the intrinsics of the mode that was recorded."

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.geometry import Array, apply
-from ..robot.kinematics import ARM_WIDTH, link_poses
+from ..robot.kinematics import ARM_WIDTH
 from ..robot.shape import link_pieces
 from ..sim.camera import Camera, Intrinsics
 from ..sim.twin import Arm, Twin
@@ -28,8 +28,7 @@ _NEAR = (
 
 def links_in_camera(camera: Camera, arm: Arm, arm_state: ArrayLike) -> Array:
     """(9, 4, 4) poses of an arm's links in the camera's frame, for these readings."""
-    links = link_poses(np.append(arm.joint_offsets, 0) + arm_state, arm.stroke)
-    return np.asarray(np.array(camera.world_to_camera) @ arm.base_to_world @ links)
+    return np.asarray(np.array(camera.world_to_camera) @ arm.links_to_world(arm_state))
 
 
 def _hulls(links: Array) -> tuple[list[Array], Array]:

@@ -15,7 +15,7 @@ from scipy.interpolate import PchipInterpolator
 
 from ..core.geometry import Array
 from ..data.episode import Episode
-from ..robot.kinematics import ARM_WIDTH, link_poses
+from ..robot.kinematics import ARM_WIDTH
 from ..robot.shape import link_pieces
 from ..sim.assets import hull_part
 from ..sim.camera import Camera, Size, resize
@@ -42,10 +42,7 @@ def _tracks(twin: Twin, camera: Camera, states: Array) -> tuple[Array, Array]:
     for arm, readings in zip(
         twin.arms, states.reshape(len(states), -1, ARM_WIDTH).swapaxes(0, 1), strict=True
     ):
-        true = readings + np.append(arm.joint_offsets, 0)
-        poses = (arm.base_to_world @ np.array([link_poses(reading, arm.stroke) for reading in true]))[
-            :, links
-        ]
+        poses = arm.links_to_world(readings)[:, links]
         points.append(np.einsum("tnij,nj->tni", poses[..., :3, :3], places) + poses[..., :3, 3])
         facing.append(np.einsum("tnij,nj->tni", poses[..., :3, :3], normals))
     world, pose, lens = np.hstack(points), camera.camera_to_world, camera.intrinsics

@@ -46,7 +46,7 @@ def _arm_match(real: Array, parts: Array) -> tuple[float, float] | None:
 
 # %% ../../nbs/pairing/score.ipynb #fa396d0c
 def _drift(before: Array, after: Array) -> Array | None:
-    """The median motion of the picture's corners as x and y, or None if too few can be followed."""
+    """The motion of each of the picture's corners, as x and y, or None if too few can be followed."""
     old, new = (cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) for picture in (before, after))
     corners = cv2.goodFeaturesToTrack(old, 120, 0.01, 6)
     if corners is None:

@@ -10,11 +10,11 @@ import re
 from collections.abc import Callable
 from contextlib import closing
 
+from ..cameras.camera import Feed
 from ..core.errors import CompsimError
 from .clock import Clock
 from .link import JOINT_FRAMES, ArmLink, Bus
 from .settings import RigSettings, rig_twin
-from ..rigs.piper import Feed
 
 # %% ../../nbs/piper/checkup.ipynb #bd60f395
 Finding = tuple[str, str]  # what was found, and the remedy if it is a gap

@@ -11,13 +11,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ..core.errors import CompsimError
+from ..core.errors import CompsimError, SafetyStop
 from ..core.geometry import Array
 from .clock import Clock
 from .link import ArmLink
 from .settings import RigSettings
-from ..rigs.operator import Operator, confirm
-from ..rigs.rig import SafetyStop
 from ..robot.kinematics import ARM_WIDTH, JOINT_SPEEDS
 
 # %% ../../nbs/piper/control.ipynb #474d8f4a
@@ -215,8 +213,12 @@ class Arms:
             self._engaged = False
 
 # %% ../../nbs/piper/control.ipynb #f9ec846e
-def recover(link: ArmLink, clock: Clock, operator: Operator) -> bool:
-    """If an arm needs it and the operator agrees, reset it and power it again. Says whether it did."""
+def recover(
+    link: ArmLink,
+    clock: Clock,
+    confirm: Callable[[str], None],  # puts a question to a person, and raises unless they agree
+) -> bool:
+    """If an arm needs it and a person agrees, reset it and power it again. Says whether it did."""
 
     def objection() -> str | None:
         master = f"A master arm is commanding the arm on {link.port}. Unplug it first."
@@ -232,7 +234,6 @@ def recover(link: ArmLink, clock: Clock, operator: Operator) -> bool:
         if not link.fault() and link.mode != _TEACHING_MODE:
             return False
     confirm(
-        operator,
         f"A reset cuts the power of the arm on {link.port}: THE ARM WILL FALL, and drop what it holds. "
         "Is someone supporting it, and may it be reset?",
     )

@@ -56,7 +56,7 @@ def _joint_pairs(state: Array) -> list[list[int]]:
 class EmulatedArm(Node):
     """A follower arm's controller, switched on at `state` with its motors disabled."""
 
-    def __init__(self, port: str, state: Array, stroke: float = STROKE) -> None:
+    def __init__(self, port: str, state: Array) -> None:
         super().__init__(port)
         self.silent = False  # its cable is out
         self.lost: set[int] = set()  # IDs of frames that never arrive
@@ -66,7 +66,7 @@ class EmulatedArm(Node):
         self.stroke_set = True  # if not, the gripper stays shut
         self.firmware = "S-V1.8-2"
         self.enabled = self.dropped = False  # `dropped`: it has been let fall
-        self._stroke, self._speed, self._reports, self._enables_needed = stroke, 0.0, 0, 1
+        self._speed, self._reports, self._enables_needed = 0.0, 0, 1
         self.put(state)
 
     def put(self, state: Array) -> None:
@@ -83,7 +83,7 @@ class EmulatedArm(Node):
         if 0x155 <= frame_id <= 0x157:
             self._set_joints(2 * (frame_id - 0x155), np.array(struct.unpack(">ii", data)) / _TURN)
         elif frame_id == 0x159 and data[6] & 1:
-            self.target[6] = np.clip(struct.unpack(">i", data[:4])[0] / 1e6 / self._stroke, 0, 1)
+            self.target[6] = np.clip(struct.unpack(">i", data[:4])[0] / 1e6 / STROKE, 0, 1)
         elif frame_id == 0x151 and self.mode != 2:
             self.mode, self._speed = data[0], data[2] / 100
         elif frame_id == 0x150 and data[0]:
@@ -123,7 +123,7 @@ class EmulatedArm(Node):
         """Send one round of feedback."""
         self._state, self._reports, enabled = state, self._reports + 1, _ENABLED * self.enabled
         frames = [(0x2A5 + n, "ii", pair) for n, pair in enumerate(_joint_pairs(state))]
-        frames += [(0x2A8, "ihB", [round(state[6] * self._stroke * 1e6), 0, enabled])]
+        frames += [(0x2A8, "ihB", [round(state[6] * STROKE * 1e6), 0, enabled])]
         frames += [(0x2A1, "BBB", [self.mode, self.status, 1])]
         if self._reports % 5 == 1:
             frames += [
@@ -138,15 +138,15 @@ class EmulatedArm(Node):
 class EmulatedMaster(Node):
     """A master arm in someone's hand."""
 
-    def __init__(self, port: str, stroke: float = STROKE) -> None:
+    def __init__(self, port: str) -> None:
         super().__init__(port)
-        self._stroke, self._last = stroke, list[list[int]]()
+        self._last = list[list[int]]()
 
     def move_to(self, state: Array) -> None:
         """Command the follower to `state`, unless that is where the master already is."""
         for _ in self.heard():
             pass
-        now = [*_joint_pairs(state), [round(state[6] * self._stroke * 1e6)]]
+        now = [*_joint_pairs(state), [round(state[6] * STROKE * 1e6)]]
         if now != self._last:
             self.send(0x151, "BBBB", 1, 1, 100, 0xAD)
             for n, pair in enumerate(now[:3]):

@@ -13,10 +13,10 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..core.errors import UnsafeAction
 from ..core.geometry import Array
 from .settings import Bounds, Limits
 from ..planning.solids import PIECE_LINKS, arm_gap, arm_solids, lowest, piece_poses
-from ..rigs.rig import UnsafeAction
 from ..robot.kinematics import ARM_WIDTH, JOINT_LIMITS, JOINT_SPEEDS, solve_ik, tip_pose
 from ..robot.shape import FIRST_GRIPPER_LINK
 from ..sim.twin import Twin
@@ -139,7 +139,7 @@ class Guard:
 
     def route(self, start: Array, goal: Array) -> list[Array] | None:
         """Poses that lead to `goal` in straight moves within the limits, or None. The grippers go first."""
-        if self._trespass(goal, goal):
+        if self._breach(goal, goal, goal) or self._trespass(goal, goal):
             return None
         opened = np.where(np.arange(len(goal)) % ARM_WIDTH == 6, goal, start)
         left = np.arange(len(goal)) < ARM_WIDTH

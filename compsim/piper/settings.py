@@ -133,18 +133,21 @@ def load_rig_file(path: PathLike) -> RigSettings:
     return settings.replace(twin=Path(path).parent / Path(str(settings.twin).replace("\\", "/")).expanduser())
 
 
-def rig_twin(settings: RigSettings) -> Twin | None:
-    """The twin that the settings name, checked against them."""
-    if settings.twin is None:
+def rig_twin(settings: RigSettings, given: Twin | None = None) -> Twin | None:
+    """The twin that is given, or else the one that the settings name, checked against them."""
+    if given:
+        twin, name = given, "the twin"
+    elif settings.twin:
+        twin, name = load_twin(settings.twin), str(settings.twin)
+    else:
         return None
-    twin = load_twin(settings.twin)
     if len(twin.arms) != len(settings.ports):
         raise CompsimError(
-            f"{settings.twin} has {len(twin.arms)} arm(s), but the rig's file lists {len(settings.ports)} port(s). "
+            f"There are {len(twin.arms)} arm(s) in {name}, but the rig's file lists {len(settings.ports)} port(s). "
             "Give one port for each arm."
         )
     if not np.allclose([arm.stroke for arm in twin.arms], settings.stroke, atol=1e-4):
         raise CompsimError(
-            f"The grippers' stroke in {settings.twin} is not the rig's {settings.stroke} m. Measure it, and correct one."
+            f"The grippers' stroke in {name} is not the rig's {settings.stroke} m. Measure it, and correct one."
         )
     return twin

@@ -46,9 +46,9 @@ def both_ways(most: float, step: float) -> Array:
     return np.append(0, np.column_stack([sizes, -sizes]))
 
 
-def leaning(pose: Array, heading: float, most: float, about: Array | None = None) -> Array:
+def leaning(pose: Array, heading: float, most: float) -> Array:
     """A pose with ever more extra lean, outwards and inwards along `heading`."""
-    return turned(pose, (np.sin(heading), -np.cos(heading), 0), both_ways(most, 0.02), about)
+    return turned(pose, (np.sin(heading), -np.cos(heading), 0), both_ways(most, 0.02))
 
 
 def _pointing(heading: float, leans: Array, roll: float) -> Array:

@@ -16,11 +16,9 @@ from .solids import PIECE_LINKS, arm_solids, gaps, object_solids, piece_poses
 from .violation import Violation
 
 # %% ../../nbs/planning/handling.ipynb #3c82c1f7
-def go_to_first(
-    mover: Mover, arm: int, tips: Array, kinds: Array, seconds: float = 0.5, margin: float = 0.08
-) -> None:
+def go_to_first(mover: Mover, arm: int, tips: Array, kinds: Array, seconds: float = 0.5) -> None:
     """Move to the first of some poses that is within reach and clear."""
-    _, commands = reachable(mover, arm, tips, kinds, margin)
+    _, commands = reachable(mover, arm, tips, kinds, margin=0.08)
     commands[:, 6] = mover.now(arm)[6]
     if "" not in (reasons := mover.obstacles(arm, commands[:40])):
         raise no_room(reasons)

@@ -13,7 +13,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.geometry import Array
-from ..robot.kinematics import link_poses
 from ..robot.shape import link_pieces
 from ..sim.assets import object_parts
 from ..sim.twin import Arm, ObjectModel
@@ -120,8 +119,7 @@ def arm_solids() -> Solids:
 
 def piece_poses(arm: Arm, readings: Array) -> Array:
     """(T, pieces, 4, 4) poses in the world, for (T, 7) readings."""
-    links = link_poses(readings + np.append(arm.joint_offsets, 0), arm.stroke)
-    return np.asarray((arm.base_to_world @ links)[:, PIECE_LINKS])
+    return np.asarray(arm.links_to_world(readings)[:, PIECE_LINKS])
 
 
 def arm_gap(arms: Sequence[Arm], states: Array, within: float = 0.02) -> Array:

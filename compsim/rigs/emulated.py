@@ -27,7 +27,7 @@ from .lab import lab_view
 from .operator import Operator
 from .piper import PiperRig
 from .stand_in import StandInRig
-from ..robot.kinematics import ARM_WIDTH
+from ..robot.kinematics import ARM_WIDTH, STROKE
 from ..sim.camera import Size
 from ..sim.physics import STEP
 from ..sim.twin import ObjectModel, Twin
@@ -179,6 +179,10 @@ class EmulatedPiperRig(PiperRig):
         self._stand_in, given = (seed, size, fps, dict(objects), background), settings or RigSettings()
         if len(given.ports) != 2:
             raise CompsimError("The emulated lab has two arms. List two ports in the rig's file.")
+        if given.stroke != STROKE:
+            raise CompsimError(
+                f"The emulated lab's grippers open {STROKE} m. Give that `stroke` in the rig's file."
+            )
         clock = (WallClock if real_time else SteppedClock)(given.control_rate)
         self.lab = EmulatedLab(clock, *self._stand_in)
         super().__init__(

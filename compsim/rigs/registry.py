@@ -40,9 +40,9 @@ def make_rig(
         return StandInRig(*lab)
     if config.rig == "emulated-piper":
         settings = load_rig_file(rig_file) if rig_file else RigSettings()
-        return EmulatedPiperRig(*lab, settings, twin or rig_twin(settings), operator, dry_run, real_time)
+        return EmulatedPiperRig(*lab, settings, rig_twin(settings, twin), operator, dry_run, real_time)
     settings = load_rig_file(rig_file or RIG_FILE)
-    twin = twin or rig_twin(settings)
+    twin = rig_twin(settings, twin)
     return PiperRig(
         settings, open_camera(settings.camera), config.camera_size, config.fps, twin, operator, dry_run
     )

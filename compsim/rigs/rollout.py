@@ -17,6 +17,7 @@ from ..core.geometry import Array
 from ..data.episode import same_rate
 from .rig import Chunks, Rig
 from .tape import Tape
+from ..robot.kinematics import ARM_WIDTH
 from ..sim.camera import resize
 
 # %% ../../nbs/rigs/rollout.ipynb #c2029188
@@ -34,7 +35,7 @@ class Policy(Protocol):
 
 def check_fit(rig: Rig, policy: Policy, name: str = "The policy") -> None:
     """Refuse a policy that was trained for other arms, or at another rate."""
-    arms = len(rig.observe()[1]) // 7
+    arms = len(rig.observe()[1]) // ARM_WIDTH
     if arms != policy.arms or not same_rate(rig.fps, policy.fps):
         raise CompsimError(
             f"{name} was trained for {policy.arms} arm(s) at {policy.fps:g} fps, but the rig has "
@@ -65,3 +66,4 @@ def roll_out(
         )
         if tape is not None:
             tape.add(time, state, action, frame if watch else None)
+            tape.late_steps = chunks.late

@@ -177,7 +177,7 @@ class StandInRig:
     ) -> None:
         """Print a picture and lay it down by hand, to about 0.3 mm and 0.05°. It stays until the next reset."""
         slip = transform((*self._rng.normal(0, 0.0003, 2), 0), (0, 0, np.radians(self._rng.normal(0, 0.05))))
-        self._sheet = picture, np.array(extent_m), sheet_to_world @ slip
+        self._sheet = (20 + 0.85 * picture).astype(np.uint8), np.array(extent_m), sheet_to_world @ slip
 
     def photo(self, state: Array | None = None) -> Array:
         """A 640 × 480 still of the desk, with the arms where they are or at `state`."""
@@ -186,7 +186,7 @@ class StandInRig:
             return self._capture(view, now if state is None else state, poses)
         picture, extent, sheet_to_world = self._sheet
         paper = hull_part(box_points((*-extent / 2, -0.001), (*extent / 2, 0.0001)), (255, 255, 255))
-        sheet = view.add([textured(paper, (20 + 0.85 * picture).astype(np.uint8))])
+        sheet = view.add([textured(paper, picture)])
         sheet.pose = sapien_pose(sheet_to_world)
         try:
             return self._capture(view, now if state is None else state, poses)

@@ -124,21 +124,19 @@ class Station:
         if not self.operator:
             return
         rig = self.rig
-        twin = self.task.furnish(self._twin or getattr(rig, "twin", None) or getattr(rig, "drawing", Twin()))
-        pose = ready_state(len(twin.arms)) if by_pendant else None
-        then = (
-            "Bring the arms into their yellow outlines, grippers open."
-            if by_pendant
-            else "Take your hands away."
-        )
-        objects = f"Put each object in its outline:\n{_in_words(scene)}"
-        question = f"{heading} The task: {self.task.instruction}\n{objects}\n{then}"
-        if (
-            self.operator.ask(
-                question, ("start", "break"), lambda: draw_places(rig.frame(), twin, scene, pose)
-            )
-            == "break"
-        ):
+        twin = self._twin or getattr(rig, "twin", None) or getattr(rig, "drawing", None)
+        if twin:
+            where, arms = "in its outline", "into their yellow outlines"
+            furnished, pose = self.task.furnish(twin), ready_state(len(twin.arms)) if by_pendant else None
+        else:
+            where, arms = "at its place (outlines need a calibrated twin)", "to their start pose"
+
+        def view() -> Array:
+            return draw_places(rig.frame(), furnished, scene, pose) if twin else _enlarged(rig.frame())
+
+        then = f"Bring the arms {arms}, grippers open." if by_pendant else "Take your hands away."
+        question = f"{heading} The task: {self.task.instruction}\nPut each object {where}:\n{_in_words(scene)}\n{then}"
+        if self.operator.ask(question, ("start", "break"), view) == "break":
             raise Break
 
     def begin(self, news: str, word: str) -> None:

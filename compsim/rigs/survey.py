@@ -22,6 +22,7 @@ from ..core.geometry import Array
 from .operator import Break, Operator
 from .piper import PiperRig
 from .stand_in import StandInRig
+from ..robot.kinematics import ARM_WIDTH
 from ..sim.twin import Twin
 
 # %% ../../nbs/rigs/survey.ipynb #6c1b40fb
@@ -60,7 +61,7 @@ class Surveyor:
         self._trouble: CompsimError | None = None
         if operator is None and rig.origin == "real":
             raise CompsimError("A survey of a physical rig needs a person. Give an `operator`.")
-        if (arms := len(rig.observe()[1]) // 7) != len(drawing.arms):
+        if (arms := len(rig.observe()[1]) // ARM_WIDTH) != len(drawing.arms):
             raise CompsimError(
                 f"The rig has {arms} arm(s), and the drawing {len(drawing.arms)}. Give a twin that lists yours."
             )
@@ -90,10 +91,13 @@ class Surveyor:
     def lay_sheet(self, picture: Array, extent_m: tuple[float, float], sheet_to_world: Array) -> None:
         if hasattr(self._rig, "lay_sheet"):
             self._rig.lay_sheet(picture, extent_m, sheet_to_world)
-        x, y = 100 * sheet_to_world[:2, 3]
+        (x, y), height = (
+            100 * sheet_to_world[:2, 3],
+            1000 * (sheet_to_world[2, 3] - self.drawing.table.height),
+        )
         self._ask(
-            f"Tape the board down with its middle at x {x:.1f} cm, y {y:.1f} cm, and its rows of {self._board.size[0]} "
-            "running from left to right. Move the arms so that they hide none of it.",
+            f"Tape the board down, on its {height:.0f} mm plate, with its middle at x {x:.1f} cm, y {y:.1f} cm, "
+            f"and its rows of {self._board.size[0]} running from left to right. Move the arms so that they hide none of it.",
             "photograph",
         )
 
@@ -126,5 +130,7 @@ class Surveyor:
         if skipped:
             raise CompsimError("The corner is out of reach.")
         return (
-            self._rig.touch(arm, point_on_sheet) if hasattr(self._rig, "touch") else readings[7 * arm :][:7]
+            self._rig.touch(arm, point_on_sheet)
+            if hasattr(self._rig, "touch")
+            else readings.reshape(-1, ARM_WIDTH)[arm]
         )

@@ -27,6 +27,7 @@ class Tape:
         self._rig, self._task, self._scene = rig, task, scene
         self._steps: list[tuple[float, Array, Array]] = []
         self._arrivals: list[float] = []  # of the pictures
+        self.late_steps = 0  # at which a policy had no action ready
 
     def __enter__(self) -> Self:
         self._pictures = tempfile.TemporaryFile()
@@ -60,6 +61,8 @@ class Tape:
         """Write the episode, all or nothing."""
         rig, (times, states, actions) = self._rig, map(np.array, zip(*self._steps, strict=True))
         notes = {**rig.identity, **made_from, "dropped_frames": self.dropped_frames}
+        if self.late_steps:
+            notes["late_steps"] = self.late_steps
         if self._arrivals:
             ages = times - self._arrivals
             notes["frame_age_s"] = np.round([np.median(ages), ages.max()], 4).tolist()

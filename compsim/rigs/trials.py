@@ -12,12 +12,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..core.errors import SafetyStop, UnsafeAction
 from ..core.files import Settings, read_json, stamp, unstamp, write_json
 from ..core.geometry import Array
 from ..data.episode import Place
 from ..metrics.success import Trial
 from .operator import Break
-from .rig import SafetyStop, UnsafeAction, running
+from .rig import running
 from .rollout import Policy, check_fit, roll_out
 from .station import Station
 from .tape import Tape

@@ -24,7 +24,7 @@ from compsim.data.episode import (
     WALL,
     Dataset,
     Episode,
-    episode_paths,
+    distinct_paths,
     open_episode,
     refuse_surplus,
 )
@@ -142,11 +142,7 @@ def randomize(
     workers: int | None = None,
 ) -> list[Path]:
     """Film generated episodes again under random looks, with the same names, motion and actions."""
-    sources = episode_paths(episodes)
-    if len({source.name for source in sources}) < len(sources):
-        raise CompsimError(
-            "Two of these episodes have the same file name. Randomise each dataset on its own."
-        )
+    sources = distinct_paths(episodes)
     with stage_folder(out, "randomize", twin=twin_recipe(twin), size=size) as folder:
         paths = [folder / source.name for source in sources]
         for source, path in zip(sources, paths, strict=True):

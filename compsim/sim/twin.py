@@ -12,11 +12,12 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import Field, field_validator, model_validator
 
 from ..core.files import PathLike, Settings, digest, read_yaml, stamp, unstamp, write_yaml
 from ..core.geometry import Array, transform
-from ..robot.kinematics import STROKE
+from ..robot.kinematics import STROKE, link_poses
 from .camera import Camera, Intrinsics
 
 # %% ../../nbs/sim/twin.ipynb #a0af0935
@@ -43,6 +44,12 @@ class Arm(Settings):
     @property
     def base_to_world(self) -> Array:
         return transform(self.position, (*self.tilt, self.yaw))
+
+    def links_to_world(self, readings: ArrayLike) -> Array:
+        """(..., 9, 4, 4) poses of the links, for (..., 7) readings."""
+        return np.asarray(
+            self.base_to_world @ link_poses(np.append(self.joint_offsets, 0) + readings, self.stroke)
+        )
 
 
 class Table(Settings):

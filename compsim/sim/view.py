@@ -17,7 +17,7 @@ import numpy as np
 from ..core.errors import choose
 from ..core.geometry import Array
 from ..data.episode import ARM_IDS, DESK, FIRST_OBJECT, GRIPPER_IDS, WALL
-from ..robot.kinematics import ARM_WIDTH, link_poses
+from ..robot.kinematics import ARM_WIDTH
 from ..robot.shape import FIRST_GRIPPER_LINK, box_points
 from .assets import Part, arm_parts, hull_part, object_parts
 from .camera import Intrinsics, Size, resize
@@ -136,7 +136,6 @@ class View:
         self._add_camera(supersample or (2 if self.size[0] < 256 else 1))
         self._set_backdrop(reuse_room and not self._looks.shadow)
         self._links = [self._add_arm(index) for index in range(len(twin.arms))]
-        self._bases = [arm.base_to_world for arm in twin.arms]
 
     def add(self, parts: Iterable[Part], part_id: int = DESK) -> Any:
         """Put parts into the picture, and return the SAPIEN entity that carries them."""
@@ -252,11 +251,7 @@ class View:
     def _link_poses(self, states: Array) -> Array:
         """(T, arms, links, 4, 4) poses in the world."""
         readings = np.reshape(states, (-1, len(self.twin.arms), ARM_WIDTH))
-        poses = [
-            self._bases[index]
-            @ link_poses(readings[:, index] + np.array([*arm.joint_offsets, 0]), arm.stroke)
-            for index, arm in enumerate(self.twin.arms)
-        ]
+        poses = [arm.links_to_world(readings[:, index]) for index, arm in enumerate(self.twin.arms)]
         return np.stack(poses, axis=1).astype(np.float32)
 
     def _place(self, arm_poses: Array, object_poses: Mapping[str, Array]) -> None:

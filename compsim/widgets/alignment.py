@@ -124,7 +124,8 @@ class _Sizes(widgets.VBox):
 
     def refresh(self) -> None:
         model = self._owner.twin.objects.get(self._owner.object.value) or ObjectModel(size=(0.05, 0.05, 0.05))
-        self.shape.options = [model.shape] if model.file else ["box", "cylinder", "sphere"]
+        plain = ["box", "cylinder", "sphere"]
+        self.shape.options = plain if model.shape in plain else [model.shape]
         self.shape.value, labels = model.shape, _SIDES.get(model.shape, ("Along x", "Along y", "Height"))
         for box, label, side in zip(self.sides, labels, model.size, strict=True):
             box.value, box.description = round(side * 1000, 3), f"{label} (mm)"

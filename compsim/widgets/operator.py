@@ -53,7 +53,10 @@ class OperatorPanel(ipywidgets.VBox, Operator):
         ]
         for button in fresh:
             button.on_click(pressed)
-        self.buttons.children = fresh
+        stale, self.buttons.children = self.buttons.children, fresh
+        for button in stale:
+            for widget in (button.layout, button.style, button):
+                widget.close()
 
     def _begin(self, _: str) -> None:
         self.question.value = _paragraph("Starting…")
