@@ -49,9 +49,7 @@ def draw_losses(folders: Mapping[str, Path]) -> Shown:
     return as_png(figure)
 
 
-def draw_rate(
-    axes: Axes, row: str | float, successes: int, trials: int, text: str, label: str | None = None
-) -> None:
+def draw_rate(axes: Axes, row: Any, successes: int, trials: int, text: str, label: str | None = None) -> None:
     """One bar in per cent, with its 95% interval, and `text` at its right."""
     axes.barh(row, 100 * successes / trials, color="#9ecae1", label=label)
     axes.plot(100 * np.array(wilson_interval(successes, trials)), [row] * 2, "k|-")

@@ -19,11 +19,11 @@ import numpy as np
 from .table1_pairs import Collection
 from ..audit.checks import inspect_video
 from ..audit.faults import FAULTS
-from ..baselines.composite import Composite
 from ..core.files import PathLike, stamp
 from ..core.geometry import Array
 from ..core.jobs import run_jobs
 from ..core.workspace import Workspace
+from ..data.backdrop import real_desk
 from ..data.episode import load_episode
 from ..data.pairs import Pair, load_pairs
 
@@ -49,7 +49,7 @@ def _try_pair(desk: Array, setting: str, pair: Pair) -> dict[str, Any]:
 def _measure(folders: Mapping[str, Path], workers: int | None) -> dict[str, Any]:
     rows = []
     for setting, folder in folders.items():
-        work = functools.partial(_try_pair, Composite.from_pairs(folder).background, setting)
+        work = functools.partial(_try_pair, real_desk(folder), setting)
         rows += run_jobs(
             work, [pair for pair in load_pairs(folder)[_TUNED_ON:] if pair.kept], "Auditing", workers
         )

@@ -70,10 +70,10 @@ def toy_desk(scale: int = 1) -> Array:
     return _camera(bare, np.array([_DESK]), scale, np.random.default_rng(0))
 
 
-def toy_pairs(folder: PathLike, count: int = 5, scale: int = 1) -> Path:
+def toy_pairs(folder: PathLike, count: int = 5) -> Path:
     """A folder of drawn pairs, laid out as `replay` lays out its own."""
     pairs = [Pair(Path(folder), episode_path(folder, index).name) for index in range(count)]
     for seed, pair in enumerate(pairs):
-        for path, episode in zip((pair.sim, pair.real), toy_episode(seed, scale=scale), strict=True):
+        for path, episode in zip((pair.sim, pair.real), toy_episode(seed), strict=True):
             save_episode(path, episode)
     return save_pairs(folder, pairs).parent

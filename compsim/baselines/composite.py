@@ -7,7 +7,6 @@ __all__ = ['Composite', 'convert_composite']
 
 # %% ../../nbs/baselines/composite.ipynb #63dca366
 import functools
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -16,6 +15,7 @@ from typing import NamedTuple, Self
 import cv2
 import numpy as np
 
+from ..audit.folder import is_converted
 from ..core.errors import CompsimError
 from ..core.files import PathLike, digest
 from ..core.geometry import Array
@@ -28,8 +28,7 @@ from compsim.data.episode import (
     WALL,
     Dataset,
     Episode,
-    episode_paths,
-    load_episode,
+    distinct_paths,
     open_episode,
     write_episode,
 )
@@ -63,31 +62,37 @@ def _key(part: int, names: Sequence[str]) -> int | str:
     return names[part - FIRST_OBJECT] if part - FIRST_OBJECT < len(names) else part
 
 # %% ../../nbs/baselines/composite.ipynb #f9caba6c
-def _general_map(terms: Array, wanted: Array) -> Array:
-    colors = terms[:, :3].astype(float)
-    return np.asarray(
-        np.eye(4, 3) * ((colors * wanted).sum() + 255) / (np.square(colors).sum() + 1), np.float32
-    )
-
-
-def _own_map(terms: Array, wanted: Array, prior: Array) -> Array:
-    rows, ridge = terms.astype(float), 0.5 * np.eye(4)
-    return np.linalg.solve(rows.T @ rows + ridge, rows.T @ wanted + ridge @ prior).astype(np.float32)
+def _terms_by_key(moment: Moment, twin_desk: Array, keys: Sequence[int | str], blur: float) -> Array:
+    where, owner, terms = _cut_out(moment.sim, moment.parts, twin_desk)
+    layers = np.zeros((len(keys), moment.parts.size, 4), np.float32)
+    for part in np.unique(owner).tolist():
+        layers[keys.index(_key(part, moment.names)), where[owner == part]] = terms[owner == part]
+    soft = [_blurred(layer.reshape(*moment.parts.shape, 4), blur) for layer in layers]
+    return np.dstack(soft).reshape(moment.parts.size, -1)
 
 
 def _fit_colors(
-    moments: Sequence[Moment], desk: Array, twin_desk: Array
+    moments: Sequence[Moment], desk: Array, twin_desk: Array, blur: float
 ) -> tuple[Array, dict[int | str, Array]]:
-    found = defaultdict(list)
-    for real, sim, parts, names in moments:
-        where, owner, terms = _cut_out(sim, parts, twin_desk)
-        wanted = real.reshape(-1, 3)[where] - (1 - terms[:, 3:4]) * desk.reshape(-1, 3)[where]
-        for part in np.unique(owner).tolist():
-            found[_key(part, names)].append(np.hstack([terms, wanted])[owner == part])
-    rows = {key: np.vstack(blocks) for key, blocks in found.items()}
-    things = np.vstack([np.zeros((0, 7)), *(block for key, block in rows.items() if isinstance(key, str))])
-    general = _general_map(things[:, :4], things[:, 4:])
-    return general, {key: _own_map(block[:, :4], block[:, 4:], general) for key, block in rows.items()}
+    seen = (_key(part, m.names) for m in moments for part in np.unique(m.parts[m.parts > WALL]).tolist())
+    keys = list(dict.fromkeys([0, 1, *seen]))
+    squares, products = np.zeros((4 * len(keys),) * 2), np.zeros((4 * len(keys), 3))
+    for moment in moments:
+        terms = _terms_by_key(moment, twin_desk, keys, blur)
+        near = np.flatnonzero((alpha := terms[:, 3::4].sum(1)) > 0)
+        wanted = moment.real.reshape(-1, 3)[near] - (1 - alpha[near, None]) * desk.reshape(-1, 3)[near]
+        rows = terms[near].astype(float)
+        squares, products = squares + rows.T @ rows, products + rows.T @ wanted
+    unchanged = np.vstack(
+        [np.eye(4, 3) * isinstance(key, str) for key in keys]
+    )  # the objects, as the twin draws them
+    general = (
+        np.eye(4, 3) * ((unchanged * products).sum() + 255) / ((unchanged * (squares @ unchanged)).sum() + 1)
+    )
+    maps = np.linalg.solve(
+        squares + 0.5 * np.eye(len(squares)), products + 0.5 * np.tile(general, (len(keys), 1))
+    )
+    return general.astype(np.float32), dict(zip(keys, maps.astype(np.float32).reshape(-1, 4, 3), strict=True))
 
 # %% ../../nbs/baselines/composite.ipynb #4a8cb227
 class _Shadow(NamedTuple):
@@ -134,6 +139,12 @@ def _fit_shadows(moments: Sequence[Moment], desk: Array) -> tuple[_Shadow, ...]:
     return first, _fit_shadow(things, darkening - [first.cast(mask) for mask in arms], clear, 4)
 
 # %% ../../nbs/baselines/composite.ipynb #0810512c
+def _lit_desk(real: Array, parts: Array, usual: Array) -> Array:
+    bright, level = empty_desk(real, parts, rank=0.9).astype(float), usual.sum(2) + 1.0
+    bright *= np.median(level / (bright.sum(2) + 1))  # the brightest frames also had the longest exposure
+    return np.where((bright.sum(2) > 1.06 * level)[..., None], bright.clip(0, 255), usual).astype(np.uint8)
+
+
 @dataclass(frozen=True, eq=False)
 class Composite:
     """How one scene looks to the camera, as far as pasting can show it."""
@@ -147,18 +158,21 @@ class Composite:
     blur: float = 0  # the lens's, in pixels
 
     @classmethod
-    def fit(cls, stretches: Sequence[Stretch]) -> Self:
-        """Fit to pairs that share one background."""
+    def fit(cls, stretches: Sequence[Stretch], for_training: bool = False) -> Self:
+        """Fit to pairs that share one background, for the least error or else for a policy to learn from."""
         moments = list(sample_moments(stretches, 240))
         real, sim, parts = (np.stack([moment[index] for moment in moments]) for index in range(3))
         desk, twin_desk = empty_desk(real, parts), empty_desk(sim, parts)
+        desk = _lit_desk(real, parts, desk) if for_training else desk
         few, mean = moments[:: 1 + len(moments) // 40], real.mean(0).round().astype(np.uint8)
-        sharp = cls(desk, mean, twin_desk, *_fit_colors(moments, desk, twin_desk), _fit_shadows(few, desk))
+        shadows = _fit_shadows(few, desk)
 
-        def error(candidate: Self) -> float:
-            return sum(cv2.norm(candidate.paint(*moment[1:]), moment.real, cv2.NORM_L2SQR) for moment in few)
+        def error(blur: float) -> float:
+            paint = cls(desk, mean, twin_desk, *_fit_colors(few, desk, twin_desk, blur), shadows, blur).paint
+            return sum(cv2.norm(paint(*moment[1:]), moment.real, cv2.NORM_L2SQR) for moment in few)
 
-        return min((replace(sharp, blur=blur) for blur in (0, 0.4, 0.5, 0.65, 0.9, 1.3, 2)), key=error)
+        blur = 0.4 if for_training else min((0, 0.4, 0.5, 0.65, 0.9, 1.3, 2), key=error)
+        return cls(desk, mean, twin_desk, *_fit_colors(moments, desk, twin_desk, blur), shadows, blur)
 
     @classmethod
     def from_pairs(cls, pairs: PathLike) -> Self:
@@ -211,20 +225,10 @@ def convert_composite(
     pairs: PathLike, episodes: Dataset, out: PathLike, workers: int | None = None
 ) -> list[Path]:
     """Turn simulated episodes into composites of the same names, fitted to a folder of pairs."""
-    sources, kept = episode_paths(episodes), kept_pairs(pairs)
-    if len({source.name for source in sources}) < len(sources):
-        raise CompsimError(
-            "Two of these episodes have the same file name. Give each dataset a folder of its own."
-        )
+    sources, kept = distinct_paths(episodes), kept_pairs(pairs)
     inputs = digest(*(path for pair in kept for path in (pair.sim, pair.real)))
     with stage_folder(out, "composite", pairs=inputs) as folder:
-        missing = [source for source in sources if not (folder / source.name).exists()]
-        for source in (source for source in sources if source not in missing):
-            if load_episode(folder / source.name, pictures=False).made_from.get("episode") != digest(source):
-                raise CompsimError(
-                    f"{folder} holds the composite of another {source.name}. Move or delete it first."
-                )
-        if missing:
-            work = functools.partial(_convert_one, Composite.fit(whole(kept)), folder)
+        if missing := [source for source in sources if not is_converted(folder, source)]:
+            work = functools.partial(_convert_one, Composite.fit(whole(kept), for_training=True), folder)
             run_jobs(work, missing, "Compositing", workers)
-        return [folder / source.name for source in sources]
+        return [path for source in sources if (path := folder / source.name).exists()]

@@ -188,7 +188,7 @@ class PictureModel(Saved):
         """Painted pictures."""
         given, steps, dtype = self.encode(sim), self.settings.sampling_steps, half_precision(sim.device)
         self.scheduler.set_timesteps(steps)
-        levels = self.scheduler.timesteps[-max(1, int(steps * sampling.strength)) :]
+        levels = self.scheduler.timesteps[:steps][-max(1, int(steps * sampling.strength)) :]
         latents = torch.randn(1, *given.shape[1:], generator=generator).to(given).expand_as(given)
         if sampling.strength < 1:
             latents = self.scheduler.add_noise(given, latents, levels[:1])

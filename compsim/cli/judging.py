@@ -34,10 +34,10 @@ def _audit(
     """Check converted episodes against the simulator's masks, and set the failures aside."""
     from compsim.audit.checks import Limits
     from compsim.audit.folder import audit, summarize
-    from compsim.baselines.composite import Composite
+    from compsim.data.backdrop import real_desk
 
     limits = Limits.parse({"ignore": sorted({name.strip().lower() for name in ignore or ()})}, "--ignore")
-    desk = Composite.from_pairs(pairs).background if pairs else None
+    desk = real_desk(pairs) if pairs else None
     verdicts = audit(converted, simulated, desk, workers, limits)
     failures = [{"episode": v.name, **v.findings[0]._asdict()} for v in verdicts if not v.passed]
     return summarize(verdicts) | {"failures": failures}
