@@ -6,8 +6,10 @@
 __all__ = ['COMMANDS', 'align']
 
 # %% ../../nbs/cli/alignment.ipynb #2dd6a70f
+import difflib
 import math
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -103,14 +105,28 @@ def align(
     from compsim.tasks.registry import get_task
 
     known = get_task(task).furnish(load_twin(twin)) if task else load_twin(twin)
+    listed, notes = list(known.objects), []
     for text in size or []:
         known = _sized(known, text)
+    for name in known.objects.keys() - listed:
+        if near := difflib.get_close_matches(name, listed, 1, 0.8):
+            notes.append(f"--size has added a new object, {name!r}. Did you mean {near[0]!r}?")
     photo, state, hints = _first_picture(source)
     hints = hints | (load_places(places) if places else {}) | _placed(place or [])
     try:
         aligned, scene = align_photo(known, photo, state, dict.fromkeys([*hints, *(find or [])]), hints)
     except CompsimError as error:
-        raise CompsimError(f"{source}, with {twin}: {error}") from error
+        remedy = " Or say where it lies, with --place NAME=x,y." if find else ""
+        raise CompsimError(f"{source}, with {twin}: {error}{remedy}") from error
+    if task and not scene:  # an imported episode does not say what is on the desk
+        with suppress(CompsimError):
+            aligned, scene = align_photo(known, photo, state, [role.known for role in get_task(task).roles])
+    if known.objects and not scene:
+        notes.append(
+            "No object was found, so none has its colour. Say where each lies with --place NAME=x,y."
+        )
+    if "desk" not in (errors := color_errors(aligned, photo, state, scene)):
+        notes.append("The twin's camera does not see its desk. Check the calibration, and the desk's height.")
     with stage_folder(out, "align", twin=aligned, places=scene) as folder:
         write_photo(folder / "blend.png", blend(photo, render_like(aligned, photo, state, scene)[0]))
         save_places(folder / "places.yaml", scene)
@@ -125,7 +141,8 @@ def align(
         "desk_color": aligned.table.color,
         "wall_color": aligned.wall.color,
         "objects": objects,
-        "color_errors": color_errors(aligned, photo, state, scene),
+        "color_errors": errors,
+        "notes": notes,
     }
 
 

@@ -149,7 +149,8 @@ def calibrate(
     place: Annotated[
         str | None,
         Option(
-            help="The board's middle in the world, in metres, and its yaw in degrees: x,y,z or x,y,z,yaw."
+            help="The board's middle in the world, in metres, and its yaw in degrees: x,y,z or x,y,z,yaw. "
+            "z is from the floor, and the desk top is at 0.74 unless the twin says otherwise."
         ),
     ] = None,
     flip: Annotated[bool, Option("--flip", help="Take the board's ends the other way round.")] = False,
@@ -166,6 +167,7 @@ def calibrate(
     from compsim.calib import boards, photos, pose, tables
     from compsim.calib.overlay import draw_overlay
     from compsim.core.files import write_text
+    from compsim.sim.twin import load_twin
 
     if (pts2d or pts3d) and (board or place or flip or not (pts2d and pts3d)):
         raise CompsimError("Give --pts2d and --pts3d together, and without --board, --place or --flip.")
@@ -177,7 +179,7 @@ def calibrate(
         raise CompsimError("--overlay needs a photo to draw on, and a name of its own to be written under.")
     photo = photos.read_photo(image) if image else None
     known = _lens(intrinsics, lens, _size(photo, size), rescale)
-    name, extra = f"{pts2d} and {pts3d}" if pts2d else str(image), {}
+    name, extra = f"{pts2d} and {pts3d}" if pts2d else str(image), Result()
     if pts2d and pts3d:
         corners = tables.read_points(pts2d, pts3d)
     elif photo is not None:
@@ -200,6 +202,11 @@ def calibrate(
         )
     if twin:
         pose.save_camera(twin, fit.camera)
+        if (depth := (desk := load_twin(twin).table.height) - corners.points[:, 2].min()) > 0.02:
+            extra["warning"] = (
+                f"The points lie {depth:.2f} m under the desk of {twin}, whose top is at z = {desk:g}. "
+                "Measure z from the floor, or correct the twin's table.height."
+            )
     if robotwin:
         write_text(robotwin, pose.robotwin_cameras(fit.camera))
     return fit.summary() | extra

@@ -27,7 +27,10 @@ def _import(
     ],
     out: _Out,
     joint_map: Annotated[
-        Path | None, Option(help="A YAML file that gives the units of joints and gripper.")
+        Path | None,
+        Option(
+            help="The units: a YAML file, or piper_radians, piper_degrees, piper_millidegrees or piper_normalized."
+        ),
     ] = None,
     camera: _Camera = None,
     fps: Annotated[
@@ -48,7 +51,7 @@ def _import(
 
 @verb
 def _export(
-    src: Annotated[Path, Argument(help="A folder of compsim episodes, or one of them.")],
+    src: Annotated[Path, Argument(help="Compsim episodes; or pairs, for the real halves of those kept.")],
     out: _Out,
     format: Annotated[str, Option(help="lerobot, robotwin or aloha.")],
     twin: Annotated[

@@ -18,6 +18,18 @@ from .support import Result, Workers, parse_size, verb
 from ..core.errors import CompsimError
 
 # %% ../../nbs/cli/generation.ipynb #a4fd676e
+def _compare_with_pairs(pairs: Path, twin: Path | None, size: tuple[int, int]) -> None:
+    from compsim.core.jobs import say
+    from compsim.data.episode import load_episode
+    from compsim.data.pairs import load_pairs
+
+    theirs = load_episode(load_pairs(pairs)[0].sim, pictures=False).size
+    if twin is None or size != theirs:
+        say(
+            f"To be converted, the episodes need --twin {pairs / 'twin.yaml'} --size {theirs[0]}x{theirs[1]}."
+        )
+
+
 @verb
 def _generate(
     out: Out,
@@ -46,17 +58,23 @@ def _generate(
     """Run a task's program over varied scenes in the twin."""
     from compsim.core.cluster import on_cluster
     from compsim.data.failures import load_failures
-    from compsim.generation import generate
+    from compsim.generation import TooFewKept, generate
     from compsim.sim.twin import Twin, load_twin
     from compsim.tasks.registry import get_task
     from compsim.widgets.coverage import draw_coverage
 
     chosen, lab, sides = get_task(task), load_twin(twin) if twin else Twin(), parse_size(size)
-    with on_cluster(ray, out, ray_gpus):
-        made = generate(
-            chosen, lab, out, episodes, seed, fps, sides, video, workers=workers,
-            demonstrations=like, pace=pace, knock=knock, randomize=randomize, deadline=deadline,
-        )  # fmt: skip
+    if like and video and (like / "pairs.json").is_file():
+        _compare_with_pairs(like, twin, sides)
+    try:
+        with on_cluster(ray, out, ray_gpus):
+            made = generate(
+                chosen, lab, out, episodes, seed, fps, sides, video, workers=workers,
+                demonstrations=like, pace=pace, knock=knock, randomize=randomize, deadline=deadline,
+            )  # fmt: skip
+    except TooFewKept:
+        draw_coverage(out, chosen, lab).save(out / "coverage.png")
+        raise
     return {
         "attempted": made.attempted,
         "kept": len(made.paths),

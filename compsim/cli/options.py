@@ -29,8 +29,13 @@ def chosen_config(file: Path | None, preset: str | None, **options: object) -> "
     """The config that a file or a preset gives, with the options that were typed laid over it."""
     from compsim.core.config import load_config, make_config
     from compsim.core.errors import CompsimError
+    from compsim.core.jobs import say
 
     if file and preset:
         raise CompsimError(f"Both --config {file} and --preset {preset} were given. Give one of them.")
+    if not (file or preset) and Path("config.yaml").is_file():
+        say(
+            "The config.yaml in this folder is not read unless you add --config config.yaml. Using the preset cpu."
+        )
     base = load_config(file).model_dump() if file else {"preset": preset or "cpu"}
     return make_config(base | {key: value for key, value in options.items() if value is not None})

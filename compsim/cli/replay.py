@@ -50,7 +50,9 @@ def _replay(
         "latency_s": load_twin(out / "twin.yaml").latency,
         "twin": out / "twin.yaml",
         "kept_out": [{"name": pair.name, "problem": pair.problem} for pair in pairs if not pair.kept],
-        "training": "Give train-policy this folder itself as --real. It uses only the kept pairs.",
+        "training": "Give train-policy this folder itself as --real. It uses only the kept pairs."
+        if any(pair.kept for pair in pairs)
+        else "There is nothing to train on. Mend the problems above, and replay into a new folder.",
     }
 
 

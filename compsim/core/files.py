@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['PathLike', 'S', 'atomic_path', 'write_text', 'write_json', 'write_yaml', 'read_text', 'untab', 'read_yaml',
-           'read_json', 'Settings', 'stamp', 'unstamp', 'cache_folder', 'digest']
+           'read_json', 'first_problem', 'Settings', 'stamp', 'unstamp', 'cache_folder', 'digest']
 
 # %% ../../nbs/core/files.ipynb #824f680d
 import codecs
@@ -175,6 +175,15 @@ def read_json(path: PathLike) -> Any:
 S = TypeVar("S", bound="Settings")
 
 
+def first_problem(error: pydantic.ValidationError) -> str:
+    """The key that failed validation, the reason and the value, in one line."""
+    first = error.errors()[0]
+    key = ".".join(map(str, first["loc"]))
+    cause = first["msg"].removeprefix("Value error, ").rstrip(".")
+    found = "" if isinstance(first["input"], Mapping) else f" (found {first['input']!r:.60})"
+    return f"{key + ': ' if key else ''}{cause}{found}"
+
+
 class Settings(pydantic.BaseModel):
     """Validated, immutable data."""
 
@@ -194,11 +203,7 @@ class Settings(pydantic.BaseModel):
         try:
             return cls.model_validate(data)
         except pydantic.ValidationError as error:
-            first = error.errors()[0]
-            key = ".".join(map(str, first["loc"]))
-            cause = first["msg"].removeprefix("Value error, ").rstrip(".")
-            found = "" if isinstance(first["input"], Mapping) else f" (found {first['input']!r:.60})"
-            raise CompsimError(f"{source}: {key + ': ' if key else ''}{cause}{found}. Correct it.") from error
+            raise CompsimError(f"{source}: {first_problem(error)}. Correct it.") from error
 
     def replace(self: S, **changes: Any) -> S:
         """A validated copy with some fields changed."""

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Origin', 'DESK', 'WALL', 'ARM_IDS', 'GRIPPER_IDS', 'FIRST_OBJECT', 'Scene', 'Dataset', 'Place', 'arm_mask',
            'object_mask', 'Episode', 'EpisodeWriter', 'write_episode', 'save_episode', 'open_episode', 'load_episode',
-           'episode_path', 'episode_paths', 'same_rate', 'refuse_surplus']
+           'episode_path', 'episode_paths', 'distinct_paths', 'same_rate', 'refuse_surplus']
 
 # %% ../../nbs/data/episode.ipynb #47165ffc
 import json
@@ -217,6 +217,10 @@ def save_episode(path: PathLike, episode: Episode) -> Path:
 
 # %% ../../nbs/data/episode.ipynb #857cbc31
 def _read(file: h5py.File, path: PathLike) -> Episode:
+    if "format" not in file.attrs and ("observations" in file or "joint_action" in file):
+        raise CompsimError(
+            f"{path} is in ALOHA's or RoboTwin's format. Run `compsim import` on its folder first."
+        )
     stamped = unstamp("episode", 1, dict(file.attrs), path)
     for name, item in file.items():
         steps, *sides = getattr(item, "shape", None) or (0,)
@@ -284,6 +288,16 @@ def episode_paths(
     if is_unfinished(dataset):
         say(
             f"The run that was making {dataset} has not finished. Using the {len(paths)} episodes that it has so far."
+        )
+    return paths
+
+
+def distinct_paths(dataset: Dataset) -> list[Path]:
+    """`episode_paths`, for a stage that writes each episode's result under its name."""
+    paths = episode_paths(dataset)
+    if len({path.name for path in paths}) < len(paths):
+        raise CompsimError(
+            "Two of these episodes have the same file name. Give each dataset a folder of its own."
         )
     return paths
 

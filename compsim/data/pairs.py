@@ -13,6 +13,7 @@ from pathlib import Path
 
 from ..core.errors import CompsimError
 from ..core.files import PathLike, read_json, stamp, unstamp, write_json
+from ..core.jobs import say
 from .episode import Dataset, episode_paths
 
 # %% ../../nbs/data/pairs.ipynb #114a7b11
@@ -47,7 +48,9 @@ def save_pairs(folder: PathLike, pairs: Iterable[Pair]) -> Path:
 def load_pairs(folder: PathLike) -> list[Pair]:
     """All of a folder's pairs, kept or not."""
     if not (path := Path(folder, "pairs.json")).exists():
-        raise CompsimError(f"{folder} has no pairs.json. Run `compsim replay` into it, to the end.")
+        raise CompsimError(
+            f"{folder} has no pairs.json. Give the folder that `compsim replay` made, once that has run to the end."
+        )
     try:
         return [Pair(Path(folder), **row) for row in unstamp("pairs", 1, read_json(path), path)["pairs"]]
     except (KeyError, TypeError) as error:
@@ -65,6 +68,13 @@ def usable_episodes(real: Dataset) -> list[Path]:
     """The real episodes of a dataset, in which a folder of pairs stands for those that were kept."""
     if not isinstance(real, str | os.PathLike):
         return [path for part in real for path in usable_episodes(part)]
-    return (
-        [pair.real for pair in kept_pairs(real)] if Path(real, "pairs.json").exists() else episode_paths(real)
-    )
+    if Path(real, "pairs.json").exists():
+        if not (kept := kept_pairs(real)):
+            say(f"Replay kept none of the pairs in {real}. Its pairs.json says why.")
+        return [pair.real for pair in kept]
+    is_half = Path(real).name == "real" and Path(folder := Path(real).parent, "pairs.json").exists()
+    if is_half and (rejected := sum(not pair.kept for pair in load_pairs(folder))):
+        say(
+            f"{real} holds {rejected} episode(s) that replay kept out. Give {folder} itself to leave them out."
+        )
+    return episode_paths(real)

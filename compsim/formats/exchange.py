@@ -20,9 +20,9 @@ from ..core.files import PathLike, digest, write_json
 from ..core.geometry import Array
 from ..core.jobs import run_jobs
 from ..core.stage import stage_folder
-from ..data.episode import Episode, Origin, episode_path, episode_paths, open_episode, write_episode
+from ..data.episode import Episode, Origin, episode_path, open_episode, write_episode
 from .aloha import write_aloha
-from .inspection import episode_facts, inspect_dataset, report_offsets
+from .inspection import episode_facts, inspect_dataset, own_episodes, report_offsets
 from .joint_map import JointMap, check_fit, load_joint_map, standing_offset
 from .lerobot_writer import write_lerobot
 from .recording import Recording
@@ -57,7 +57,7 @@ def _check_gripper_is_plain(recordings: Sequence[Recording], source: Path) -> No
     if unknown and 0 < max(unknown) < _HARDLY_OPEN:
         raise CompsimError(
             f"{source}: the gripper never exceeds {max(unknown):.3g}, which may be metres or a share of its stroke. "
-            "Say which with --joint-map FILE; data/joint_maps/piper_radians.yaml is for metres."
+            "Say which with --joint-map: piper_radians is for metres."
         )
 
 
@@ -231,7 +231,7 @@ def _send(job: tuple[Path, Path, float], format: str, compress: bool, camera: Ca
 
 
 def export_dataset(
-    src: PathLike,  # a folder of compsim episodes, or one of them
+    src: PathLike,  # a folder of compsim episodes, or one of them; or pairs, for their kept real halves
     out: PathLike,
     format: str,  # "lerobot", "robotwin" or "aloha"
     twin: Twin | None = None,  # gives the gripper's stroke, and RoboTwin's camera matrices
@@ -250,7 +250,7 @@ def export_dataset(
     if not holds_episodes(Path(src)):
         raise CompsimError(f"{src} does not hold compsim episodes. Run `compsim import` on it first.")
     _check_apart(Path(src), out)
-    sources = episode_paths(src)
+    sources = own_episodes(src)
     episodes, facts = zip(*map(episode_facts, sources), strict=True)
     if format == "lerobot":
         _check_alike(sources, [{fact: each[fact] for fact in ("fps", "arms", "size")} for each in facts])

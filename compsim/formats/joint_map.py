@@ -7,6 +7,7 @@ __all__ = ['JointMap', 'load_joint_map', 'check_fit', 'standing_offset']
 
 # %% ../../nbs/formats/joint_map.ipynb #a8f595ae
 import unicodedata
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -111,8 +112,29 @@ class JointMap(Settings):
         return np.asarray(taken * scale + offset)
 
 
+_TRAVEL = ((-150, 150), (0, 180), (-170, 0), (-100, 100), (-65, 65), (-100, 130))
+_NAMED = {
+    "piper_radians": JointMap.of("radians", "metres"),
+    "piper_degrees": JointMap.of("degrees", "millimetres"),
+    "piper_millidegrees": JointMap.of("millidegrees", "micrometres"),
+    "piper_normalized": JointMap.parse(
+        {
+            "joints": [{"stored": (-100, 100), "degrees": travel} for travel in _TRAVEL],
+            "gripper": {"stored": (0, 100), "metres": (0, 0.068)},
+        },
+        "piper_normalized",
+    ),
+}
+
+
 def load_joint_map(path: PathLike) -> JointMap:
-    """The joint map in a YAML file."""
+    """The joint map in a YAML file, or the built-in one of that name."""
+    if not Path(path).exists():
+        if str(path) in _NAMED:
+            return _NAMED[str(path)]
+        raise CompsimError(
+            f"There is no joint map at {path}. Give a file, or a name. {suggest(Path(path).stem, _NAMED)}"
+        )
     return JointMap.parse(unstamp("joint-map", 1, read_yaml(path), path), path)
 
 # %% ../../nbs/formats/joint_map.ipynb #a91fb5fb
@@ -137,7 +159,7 @@ def check_fit(values: Array, kind: Literal["state", "action"]) -> None:
         )
         raise CompsimError(
             f"Step {step} of the {kind} puts {fault}. "
-            "Give the recording's units and stroke with --joint-map FILE; data/joint_maps has examples."
+            f"Give the recording's units and stroke with --joint-map: a file, or one of {', '.join(_NAMED)}."
         )
 
 # %% ../../nbs/formats/joint_map.ipynb #23f4e69b

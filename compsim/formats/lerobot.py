@@ -109,7 +109,9 @@ def _matrix(rows: pa.Table, key: str, name: str) -> Array:
 
 def _embedded_frames(path: Path, camera: str, episode: int) -> Iterator[Array]:
     with _parquet(path) as file:
-        for batch in file.iter_batches(32, columns=["episode_index", camera]):
+        groups = range(file.num_row_groups)
+        own = [g for g in groups if episode in file.read_row_group(g, ["episode_index"])[0].to_numpy()]
+        for batch in file.iter_batches(32, own, ["episode_index", camera]):
             for row in batch.filter(pc.equal(batch["episode_index"], episode)).to_pylist():
                 cell = row.get(camera)
                 data = cell.get("bytes") if isinstance(cell, dict) else None

@@ -43,6 +43,8 @@ def holds_episodes(source: Path) -> bool:
     """Whether `source` is in compsim's own format."""
     if (source / "meta/info.json").is_file():
         return False
+    if (source / "pairs.json").is_file():
+        return True
     with open_hdf5(_hdf5_files(source)[0]) as file:
         return str(file.attrs.get("format")) == "compsim-episode"
 

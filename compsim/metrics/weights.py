@@ -172,7 +172,7 @@ def load_network(name: str, device: torch.device, download: bool = False) -> Net
         return NETWORKS[name](device, download)
     except ImportError as error:
         raise CompsimError(
-            f"A package for {name} is missing. Run `pip install 'compsim[metrics]'`."
+            f"A package for {name} is missing. In a clone of compsim, run: pip install '.[metrics]'"
         ) from error
     except (CompsimError, MemoryError):
         raise

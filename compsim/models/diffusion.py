@@ -34,7 +34,7 @@ def denoise(
     """Turn noise into a sample."""
     scheduler.set_timesteps(min(steps, LEVELS))
     sample = noise
-    for level in scheduler.timesteps:
+    for level in scheduler.timesteps[:steps]:  # for some counts, rounding adds a last level of −1
         step = scheduler.step(predict(sample, level.expand(len(noise)).to(noise.device)), level, sample)
         sample = step.prev_sample
     clean: Tensor = step.pred_original_sample

@@ -9,12 +9,14 @@ __all__ = ['DiffusionPolicy']
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from ..core.config import PolicySettings
+from ..core.errors import CompsimError
 from ..core.geometry import Array
 from .checkpoint import Saved
 from .diffusion import LEVELS, denoise, embed_level, make_scheduler
@@ -128,17 +130,51 @@ class DiffusionPolicy(Saved):
         at_tips = tip_error(errors[..., :6].transpose(2, 3), states[:, -1].view(-1, self.arms, ARM_WIDTH))
         return loss + 0.5 * functional.smooth_l1_loss(predicted, clean, beta=0.02) + 2.5 * at_tips.mean()
 
+    def _checked_frames(self, frames: Sequence[Array]) -> list[Array]:
+        (width, height), count, shapes = (
+            self.size,
+            self.settings.frames,
+            [np.shape(frame) for frame in frames],
+        )
+        if len(shapes) != count or any(
+            s[2:] != (3,) or abs(s[0] * width / s[1] / height - 1) > 0.03 for s in shapes
+        ):
+            raise CompsimError(
+                f"The policy got {len(shapes)} picture(s) of shape {shapes[0] if shapes else ()}. Give a list of "
+                f"{count}, each ({height}, {width}, 3) or larger in proportion."
+            )
+        if (pictures := np.asarray(frames)).dtype.kind == "f" and 0 < pictures.max() <= 1:
+            raise CompsimError("The policy got pictures valued from 0 to 1. Give RGB from 0 to 255.")
+        if shapes[0] == (height, width, 3):
+            return list(pictures)
+        return [cv2.resize(picture, self.size, interpolation=cv2.INTER_AREA) for picture in pictures]
+
+    def _checked_states(self, states: Sequence[Array]) -> Array:
+        readings, wanted = np.asarray(states), (self.settings.observation_steps, ARM_WIDTH * self.arms)
+        if readings.shape != wanted:
+            raise CompsimError(
+                f"The policy got readings of shape {readings.shape}. Give {wanted}, oldest first."
+            )
+        if not (largest := np.abs(readings).max()) < 2 * np.pi:
+            raise CompsimError(
+                f"The policy got a reading of {largest:g}. Give radians, and each gripper from 0 to 1."
+            )
+        return readings
+
     @torch.no_grad()
     def act(
         self,
-        frames: Sequence[Array],  # the newest `settings.frames` pictures, at `size`
-        states: Sequence[Array],  # the newest `observation_steps` readings
+        frames: Sequence[
+            Array
+        ],  # the newest `settings.frames` RGB pictures, oldest first, of `size` or its shape
+        states: Sequence[Array],  # the newest `settings.observation_steps` readings, likewise
         seed: int = 0,
     ) -> Array:
         """The next `action_steps` actions."""
         settings = self.settings
         pictures, joints = (
-            torch.tensor(np.array(x), dtype=torch.float32, device=self.device)[None] for x in (frames, states)
+            torch.tensor(np.array(x), dtype=torch.float32, device=self.device)[None]
+            for x in (self._checked_frames(frames), self._checked_states(states))
         )
         seen, _ = self._see(self._sight(pictures), joints)
         noise = torch.randn(

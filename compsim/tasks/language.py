@@ -67,7 +67,9 @@ def _arithmetic(op: ast.operator, left: Any, right: Any) -> Any:
         for items, times in ((left, right), (right, left)):
             if isinstance(items, str | list | tuple) and len(items) * abs(times) > MOST_ITEMS:
                 raise ValueError(f"a value may hold {MOST_ITEMS} items at most")
-    return OPERATORS[type(op)](left, right)
+    result = OPERATORS[type(op)](left, right)
+    whole = isinstance(op, ast.Pow) and isinstance(left, int) and isinstance(right, int) and right >= 0
+    return left**right if whole else result  # the float has shown that it is not huge
 
 
 _Scope = ChainMap[str, Any]

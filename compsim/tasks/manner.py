@@ -16,7 +16,7 @@ import numpy as np
 from ..core.errors import CompsimError
 from ..core.geometry import Array
 from ..core.jobs import say
-from ..data.episode import Dataset, Episode, Scene, load_episode
+from ..data.episode import Dataset, Episode, Scene, load_episode, same_rate
 from ..data.pairs import usable_episodes
 from ..robot.kinematics import ARM_WIDTH, JOINT_LIMITS
 from ..sim.film import values_at
@@ -88,7 +88,7 @@ def _shared_start(episodes: Sequence[Episode]) -> tuple[float, ...]:
 
 def _shared_rate(episodes: Sequence[Episode]) -> float:
     rates = sorted(episode.fps for episode in episodes)
-    if rates[-1] > 1.02 * rates[0]:
+    if not same_rate(rates[-1], rates[0]):
         raise CompsimError(
             f"The demonstrations have {rates[0]:g} to {rates[-1]:g} frames a second. Choose one with --fps."
         )

@@ -170,6 +170,8 @@ class Robot:
     @_step
     def place(self, arm: Side, x: float, y: float, yaw: float | None = None) -> None:
         """Set the held object down at (x, y), on whatever is there; let go and draw back. Without `yaw`, any will do."""
+        if isinstance(x, str):
+            raise TypeError("what is held needs no name")
         index = self._index(arm)
         self._rules.may_move(index)
         self._rules.may_set_down(index, x, y)
@@ -304,7 +306,8 @@ class Robot:
     def _check_time(self) -> None:
         if (len(self._mover) / self._mover.fps - self._paused) * min(1, self._style.pace) > self._seconds:
             raise Violation(
-                "temporal", f"the task allows {self._seconds:g} s, and they are used up. Do less."
+                "temporal",
+                f"the task allows {self._seconds:g} s, and they are used up. Do less, or give it more `seconds`.",
             )
 
     def _index(self, arm: Side) -> int:

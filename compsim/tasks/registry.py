@@ -10,8 +10,13 @@ import runpy
 import traceback
 from pathlib import Path
 
-from ..core.errors import CompsimError, choose
+import pydantic
+
+from ..core.errors import CompsimError, choose, suggest
+from ..core.files import first_problem
+from ..planning.desk import stands_for
 from .built_in import BUILT_IN
+from .goals import Goal
 from .task import Task
 from .task_file import load_task
 
@@ -38,6 +43,23 @@ def _is_file(name: str) -> bool:
     return name.lower().endswith((".py", ".yaml", ".yml"))
 
 
+def _explained(error: Exception) -> str:
+    if isinstance(error, pydantic.ValidationError):
+        units = "Lengths are in metres, angles in radians and colours from 0 to 255"
+        return f"{error.title}: {first_problem(error)}. {units}"
+    if isinstance(error, TypeError) and str(error).startswith("BaseModel.__init__()"):
+        return 'Name each argument, as in At(object="soap", x=0, y=-0.1)'
+    return str(error).rstrip(".") if isinstance(error, CompsimError) else f"{type(error).__name__}: {error}"
+
+
+def _check_goal(task: Task, source: str) -> None:
+    for word in task.success.words if isinstance(task.success, Goal) else ():
+        if not any(stands_for(word, name) for name in task.objects):
+            raise CompsimError(
+                f"{source}: the goal names {word!r}, which is no object. {suggest(word, task.objects)}"
+            )
+
+
 def _from_file(task: str) -> Task:
     if not Path(task).is_file():
         raise CompsimError(f"There is no task file at {task}. Check the path.")
@@ -50,11 +72,12 @@ def _from_file(task: str) -> Task:
             frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == task
         ]
         where = f", line {lines[-1]}" if lines else ""
-        raise CompsimError(f"{task}{where}: {type(error).__name__}: {error}. Correct the file.") from error
+        raise CompsimError(f"{task}{where}: {_explained(error)}. Correct the file.") from error
     if not isinstance(found, Task):
         raise CompsimError(
             f"{task} defines no task. Assign a compsim.tasks.task.Task to the name TASK in it."
         )
+    _check_goal(found, task)
     return found
 
 

@@ -46,6 +46,15 @@ class Role:
     approach: Literal["any", "top", "side"] = "any"  # from where it may be gripped
     after: str | None = None  # an object that must have been put in its place first
 
+    def __post_init__(self) -> None:
+        for name in ("new", "arms"):
+            if isinstance(lone := getattr(self, name), str):
+                object.__setattr__(self, name, (lone,))
+        if (farthest := np.abs([self.in_domain, self.whole]).max()) > 5:
+            raise CompsimError(
+                f"{self.known} may start {farthest:g} m from the middle. Give its regions in metres."
+            )
+
     def draw(self, split: Split, rng: np.random.Generator) -> tuple[str, Place]:
         """An object and its place."""
         names = {"whole": (self.known, *self.new), "new_object": self.new or (self.known,)}.get(

@@ -58,6 +58,12 @@ class Task:
     keep_clear: tuple[Region, ...] = ()  # of clutter
     variant: int = 0  # the grasps that generation tries first. A policy learns best from one way that nearly always works
 
+    def __post_init__(self) -> None:
+        if isinstance(self.roles, Role):
+            object.__setattr__(self, "roles", (self.roles,))
+        if self.clutter and not CLUTTER.keys() & self.objects.keys():
+            object.__setattr__(self, "objects", {**self.objects, **CLUTTER})
+
     @property
     def setting(self) -> str:
         """The task's name, and its scene unless that is plain."""

@@ -8,6 +8,7 @@ __all__ = ['draw_coverage']
 # %% ../../nbs/widgets/coverage.ipynb #cc042be1
 import io
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -15,7 +16,7 @@ from matplotlib.figure import Figure
 
 from ..core.files import PathLike
 from ..core.pictures import Shown
-from ..data.episode import Place, Scene, episode_paths, load_episode
+from ..data.episode import Place, Scene, load_episode
 from ..data.failures import Failure, load_failures
 from ..sim.twin import Twin
 from ..tasks.task import Region, Task
@@ -79,7 +80,9 @@ def _coverage_figure(task: Task, twin: Twin, kept: Sequence[Scene], failures: Se
                 list(failure.scene.values())[index] for failure in failures if failure.kind == kind
             ]:
                 _mark(axes, places, marker, color, 6, f"failed, {kind}: {len(places)}")
-        axes.set_title(role.known + (f" or {len(role.new)} more" if role.new else ""), parse_math=False)
+        axes.set_title(
+            role.known + (f" and its {len(role.new)} variant(s)" if role.new else ""), parse_math=False
+        )
     for axes in figure.axes:
         axes.set(aspect="equal", xlabel="x (m)")
     handles = [*panels[0].get_legend_handles_labels()[0], *desk.get_legend_handles_labels()[0]]
@@ -89,7 +92,7 @@ def _coverage_figure(task: Task, twin: Twin, kept: Sequence[Scene], failures: Se
 
 def draw_coverage(folder: PathLike, task: Task, twin: Twin) -> Shown:
     """The starts of a generated folder's episodes and failures."""
-    kept = [load_episode(path, pictures=False).scene for path in episode_paths(folder)]
+    kept = [load_episode(path, pictures=False).scene for path in sorted(Path(folder).glob("[!.]*.hdf5"))]
     buffer = io.BytesIO()
     figure = _coverage_figure(task, twin, kept, load_failures(folder))
     figure.savefig(buffer, format="png", dpi=90, bbox_inches="tight", metadata={"Software": None})
