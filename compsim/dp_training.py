@@ -18,6 +18,7 @@ from .core.config import PolicySettings
 from .core.errors import CompsimError
 from .core.files import PathLike, digest
 from .core.geometry import Array
+from .core.jobs import say
 from .data.episode import Dataset, episode_paths, open_episode
 from .data.pairs import usable_episodes
 from .data.store import load_alike, spill
@@ -45,6 +46,10 @@ def _pictures(paths: Sequence[Path], size: Size) -> Iterator[Array]:
                 raise CompsimError(
                     f"{path} has {episode.size[0]}x{episode.size[1]} pictures, which {size[0]}x{size[1]} would stretch. "
                     "Give a --size of your camera's shape, and generate with your own twin."
+                )
+            if size[0] > episode.size[0] and path == paths[0]:
+                say(
+                    f"{path} is only {episode.size[0]}x{episode.size[1]}. A larger --size shows the policy nothing more."
                 )
             yield from (resize(frame, size) for frame in episode.frames)
 

@@ -14,14 +14,14 @@ from pathlib import Path
 import numpy as np
 
 from .audit.checks import Limits
-from .audit.folder import audit, whereabouts
+from .audit.folder import audit, is_converted
 from .core.errors import CompsimError
 from .core.files import PathLike, digest
 from .core.geometry import Array
 from .core.jobs import run_jobs
 from .core.stage import stage_folder
 from .data.backdrop import in_runs
-from .data.episode import Dataset, episode_paths, open_episode, write_episode
+from .data.episode import Dataset, distinct_paths, open_episode, write_episode
 from .models.backbones import load_desks, load_simulator
 from .models.checkpoint import model_path, model_workers
 from .models.desks import desk_number
@@ -63,15 +63,6 @@ def _one_desk(model: Path, sources: Sequence[Path]) -> Array:
     return np.asarray(pictures[min(found)])
 
 
-def _is_converted(folder: Path, source: Path) -> bool:
-    if not (path := whereabouts(folder, source.name)).exists():
-        return False
-    with open_episode(path) as done:
-        if done.made_from.get("episode") != digest(source):
-            raise CompsimError(f"{path} was made from another {source.name}. Move or delete {folder} first.")
-    return True
-
-
 def convert(
     model: PathLike,
     episodes: Dataset,
@@ -81,16 +72,12 @@ def convert(
     limits: Limits | None = None,  # the audit's
 ) -> list[Path]:
     """Turn simulated episodes into pseudo-real ones of the same names, and return those that pass the audit."""
-    path, sources = model_path(model), episode_paths(episodes)
+    path, sources = model_path(model), distinct_paths(episodes)
     if not sources:
         raise CompsimError("There are no episodes to convert. Generate some first.")
-    if len({source.name for source in sources}) < len(sources):
-        raise CompsimError(
-            "Two of these episodes have the same file name. Convert each dataset into a folder of its own."
-        )
     desk, made_with = _one_desk(path, sources), digest(path)
     with stage_folder(out, "convert", model=made_with, guidance=guidance) as folder:
-        missing = [source for source in sources if not _is_converted(folder, source)]
+        missing = [source for source in sources if not is_converted(folder, source)]
         work = functools.partial(_convert_one, path, made_with, guidance, folder)
         run_jobs(work, missing, "Converting", model_workers(workers))
     return [verdict.path for verdict in audit(folder, sources, desk, workers, limits) if verdict.passed]

@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from .core.errors import CompsimError
+from .core.errors import CompsimError, UnsafeAction
 from .core.files import PathLike, digest, stamp, write_json, write_text
 from .core.geometry import Array
 from .core.stage import stage_folder
@@ -21,7 +21,7 @@ from .metrics.success import Comparison, Trial
 from .models.checkpoint import model_path, model_workers
 from .models.policy import DiffusionPolicy
 from .rigs.operator import Operator
-from .rigs.rig import Rig, UnsafeAction, running
+from .rigs.rig import Rig, running
 from .rigs.rollout import Policy, check_fit, roll_out
 from .rigs.station import Station
 from .rigs.trials import Entrant, run_trials

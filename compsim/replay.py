@@ -31,10 +31,11 @@ from compsim.data.episode import (
 )
 from .data.pairs import Pair, save_pairs
 from .pairing.delay import estimate_delay, working_size
-from .pairing.follow import follow, pictures_at, poses_at
+from .pairing.follow import follow, pictures_at
 from .pairing.resample import resample
 from .pairing.score import camera_offsets, explain, score_pair
 from .sim.camera import Size, resize, same_shape
+from .sim.film import poses_at
 from .sim.twin import Twin, load_twin, save_twin, twin_recipe
 from .tasks.registry import get_task
 from .tasks.task import Task
@@ -195,6 +196,9 @@ def replay(
         raise CompsimError(
             f"Cannot make pairs of {size[0]}×{size[1]} at {fps} fps. Give sides of 16 to 4096 and a rate of up to 1000."
         )
+    if not same_shape(sizes[0], size):
+        better = round(size[1] * sizes[0][0] / sizes[0][1])
+        say(f"{size[0]}x{size[1]} squashes the camera's pictures. {better}x{size[1]} has their shape.")
     inputs = {"twin": twin_recipe(twin), "task": task.recipe() if task else None}
     settings = {"size": size, "fps": float(fps), "objects": objects, "keep_latency": keep_latency}
     with stage_folder(out, "replay", **inputs, **settings) as folder:
