@@ -353,6 +353,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                         'compsim/baselines/composite.py'),
                                              'compsim.baselines.composite._terms_by_key': ( 'baselines/composite.html#_terms_by_key',
                                                                                             'compsim/baselines/composite.py'),
+                                             'compsim.baselines.composite._unshaded': ( 'baselines/composite.html#_unshaded',
+                                                                                        'compsim/baselines/composite.py'),
                                              'compsim.baselines.composite.convert_composite': ( 'baselines/composite.html#convert_composite',
                                                                                                 'compsim/baselines/composite.py')},
             'compsim.baselines.flow': { 'compsim.baselines.flow.Match': ('baselines/flow.html#match', 'compsim/baselines/flow.py'),

@@ -61,39 +61,6 @@ def _key(part: int, names: Sequence[str]) -> int | str:
         return int(part in GRIPPER_IDS)
     return names[part - FIRST_OBJECT] if part - FIRST_OBJECT < len(names) else part
 
-# %% ../../nbs/baselines/composite.ipynb #f9caba6c
-def _terms_by_key(moment: Moment, twin_desk: Array, keys: Sequence[int | str], blur: float) -> Array:
-    where, owner, terms = _cut_out(moment.sim, moment.parts, twin_desk)
-    layers = np.zeros((len(keys), moment.parts.size, 4), np.float32)
-    for part in np.unique(owner).tolist():
-        layers[keys.index(_key(part, moment.names)), where[owner == part]] = terms[owner == part]
-    soft = [_blurred(layer.reshape(*moment.parts.shape, 4), blur) for layer in layers]
-    return np.dstack(soft).reshape(moment.parts.size, -1)
-
-
-def _fit_colors(
-    moments: Sequence[Moment], desk: Array, twin_desk: Array, blur: float
-) -> tuple[Array, dict[int | str, Array]]:
-    seen = (_key(part, m.names) for m in moments for part in np.unique(m.parts[m.parts > WALL]).tolist())
-    keys = list(dict.fromkeys([0, 1, *seen]))
-    squares, products = np.zeros((4 * len(keys),) * 2), np.zeros((4 * len(keys), 3))
-    for moment in moments:
-        terms = _terms_by_key(moment, twin_desk, keys, blur)
-        near = np.flatnonzero((alpha := terms[:, 3::4].sum(1)) > 0)
-        wanted = moment.real.reshape(-1, 3)[near] - (1 - alpha[near, None]) * desk.reshape(-1, 3)[near]
-        rows = terms[near].astype(float)
-        squares, products = squares + rows.T @ rows, products + rows.T @ wanted
-    unchanged = np.vstack(
-        [np.eye(4, 3) * isinstance(key, str) for key in keys]
-    )  # the objects, as the twin draws them
-    general = (
-        np.eye(4, 3) * ((unchanged * products).sum() + 255) / ((unchanged * (squares @ unchanged)).sum() + 1)
-    )
-    maps = np.linalg.solve(
-        squares + 0.5 * np.eye(len(squares)), products + 0.5 * np.tile(general, (len(keys), 1))
-    )
-    return general.astype(np.float32), dict(zip(keys, maps.astype(np.float32).reshape(-1, 4, 3), strict=True))
-
 # %% ../../nbs/baselines/composite.ipynb #4a8cb227
 class _Shadow(NamedTuple):
     dx: int = 0
@@ -110,6 +77,11 @@ class _Shadow(NamedTuple):
 
 def _casters(parts: Array) -> tuple[Array, Array]:
     return (parts > WALL) & (parts < FIRST_OBJECT), parts >= FIRST_OBJECT
+
+
+def _unshaded(shadows: Sequence[_Shadow], parts: Array) -> Array:
+    arms, things = (1 - shadow.cast(mask) for shadow, mask in zip(shadows, _casters(parts), strict=True))
+    return np.asarray(arms * things)
 
 
 def _fit_shadow(masks: Array, darkening: Array, clear: Array, reach: float) -> _Shadow:
@@ -137,6 +109,40 @@ def _fit_shadows(moments: Sequence[Moment], desk: Array) -> tuple[_Shadow, ...]:
     arms, things = _casters(np.stack([m.parts for m in moments]))
     first = _fit_shadow(arms, darkening, clear, 30)
     return first, _fit_shadow(things, darkening - [first.cast(mask) for mask in arms], clear, 4)
+
+# %% ../../nbs/baselines/composite.ipynb #f9caba6c
+def _terms_by_key(moment: Moment, twin_desk: Array, keys: Sequence[int | str], blur: float) -> Array:
+    where, owner, terms = _cut_out(moment.sim, moment.parts, twin_desk)
+    layers = np.zeros((len(keys), moment.parts.size, 4), np.float32)
+    for part in np.unique(owner).tolist():
+        layers[keys.index(_key(part, moment.names)), where[owner == part]] = terms[owner == part]
+    soft = [_blurred(layer.reshape(*moment.parts.shape, 4), blur) for layer in layers]
+    return np.dstack(soft).reshape(moment.parts.size, -1)
+
+
+def _fit_colors(
+    moments: Sequence[Moment], desk: Array, twin_desk: Array, shadows: Sequence[_Shadow], blur: float
+) -> tuple[Array, dict[int | str, Array]]:
+    seen = (_key(part, m.names) for m in moments for part in np.unique(m.parts[m.parts > WALL]).tolist())
+    keys = list(dict.fromkeys([0, 1, *seen]))
+    squares, products = np.zeros((4 * len(keys),) * 2), np.zeros((4 * len(keys), 3))
+    for moment in moments:
+        terms = _terms_by_key(moment, twin_desk, keys, blur)
+        near = np.flatnonzero((alpha := terms[:, 3::4].sum(1)) > 0)
+        light = ((1 - alpha) * _unshaded(shadows, moment.parts).ravel())[near, None]
+        wanted = moment.real.reshape(-1, 3)[near] - light * desk.reshape(-1, 3)[near]
+        rows = terms[near].astype(float)
+        squares, products = squares + rows.T @ rows, products + rows.T @ wanted
+    unchanged = np.vstack(
+        [np.eye(4, 3) * isinstance(key, str) for key in keys]
+    )  # the objects, as the twin draws them
+    general = (
+        np.eye(4, 3) * ((unchanged * products).sum() + 255) / ((unchanged * (squares @ unchanged)).sum() + 1)
+    )
+    maps = np.linalg.solve(
+        squares + 0.5 * np.eye(len(squares)), products + 0.5 * np.tile(general, (len(keys), 1))
+    )
+    return general.astype(np.float32), dict(zip(keys, maps.astype(np.float32).reshape(-1, 4, 3), strict=True))
 
 # %% ../../nbs/baselines/composite.ipynb #0810512c
 def _lit_desk(real: Array, parts: Array, usual: Array) -> Array:
@@ -168,11 +174,14 @@ class Composite:
         shadows = _fit_shadows(few, desk)
 
         def error(blur: float) -> float:
-            paint = cls(desk, mean, twin_desk, *_fit_colors(few, desk, twin_desk, blur), shadows, blur).paint
+            colors = _fit_colors(few, desk, twin_desk, shadows, blur)
+            paint = cls(desk, mean, twin_desk, *colors, shadows, blur).paint
             return sum(cv2.norm(paint(*moment[1:]), moment.real, cv2.NORM_L2SQR) for moment in few)
 
         blur = 0.4 if for_training else min((0, 0.4, 0.5, 0.65, 0.9, 1.3, 2), key=error)
-        return cls(desk, mean, twin_desk, *_fit_colors(moments, desk, twin_desk, blur), shadows, blur)
+        return cls(
+            desk, mean, twin_desk, *_fit_colors(moments, desk, twin_desk, shadows, blur), shadows, blur
+        )
 
     @classmethod
     def from_pairs(cls, pairs: PathLike) -> Self:
@@ -189,9 +198,7 @@ class Composite:
             terms[:, 3],
         )
         layer = _blurred(layer.reshape(*parts.shape, 4), self.blur)
-        light = 1 - layer[..., 3]
-        for shadow, mask in zip(self._shadows, _casters(parts), strict=True):
-            light *= 1 - shadow.cast(mask)
+        light = (1 - layer[..., 3]) * _unshaded(self._shadows, parts)
         desk = cv2.merge([light] * 3) * self.background
         return np.asarray(cv2.add(cv2.cvtColor(layer, cv2.COLOR_RGBA2RGB), desk, dtype=cv2.CV_8U))
 
