@@ -825,7 +825,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                       'compsim.core.workers._LocalWorker.start': ( 'core/workers.html#_localworker.start',
                                                                                    'compsim/core/workers.py'),
                                       'compsim.core.workers._crew_of': ('core/workers.html#_crew_of', 'compsim/core/workers.py'),
-                                      'compsim.core.workers._leave_with': ('core/workers.html#_leave_with', 'compsim/core/workers.py'),
+                                      'compsim.core.workers._prepare': ('core/workers.html#_prepare', 'compsim/core/workers.py'),
                                       'compsim.core.workers.local_crew': ('core/workers.html#local_crew', 'compsim/core/workers.py')},
             'compsim.core.workspace': { 'compsim.core.workspace.Workspace': ('core/workspace.html#workspace', 'compsim/core/workspace.py'),
                                         'compsim.core.workspace.Workspace.__init__': ( 'core/workspace.html#workspace.__init__',

@@ -18,6 +18,7 @@ from contextvars import ContextVar
 from typing import Any
 
 import loky
+from tqdm import tqdm
 
 # %% ../../nbs/core/workers.ipynb #7d671317
 class Worker(ABC):
@@ -65,7 +66,9 @@ WORKER_ENVIRONMENT = {
 }
 
 
-def _leave_with(parent: int) -> None:
+def _prepare(parent: int) -> None:
+    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a killed worker would leave behind
+
     def watch() -> None:
         while os.getppid() == parent:
             time.sleep(0.2)
@@ -77,7 +80,7 @@ def _leave_with(parent: int) -> None:
 class _LocalWorker(Worker):
     def __init__(self) -> None:
         self._pool = loky.ProcessPoolExecutor(
-            1, timeout=600, initializer=_leave_with, initargs=(os.getpid(),), env=WORKER_ENVIRONMENT
+            1, timeout=600, initializer=_prepare, initargs=(os.getpid(),), env=WORKER_ENVIRONMENT
         )
         # A process that is itself a worker, as under `nbdev_test`, would otherwise wait for ours to time out.
         self._at_exit = multiprocessing.util.Finalize(None, self._pool.shutdown, exitpriority=100)
