@@ -80,9 +80,7 @@ def _coverage_figure(task: Task, twin: Twin, kept: Sequence[Scene], failures: Se
                 list(failure.scene.values())[index] for failure in failures if failure.kind == kind
             ]:
                 _mark(axes, places, marker, color, 6, f"failed, {kind}: {len(places)}")
-        axes.set_title(
-            role.known + (f" and its {len(role.new)} variant(s)" if role.new else ""), parse_math=False
-        )
+        axes.set_title(role.known + (f" and {len(role.new)} more" if role.new else ""), parse_math=False)
     for axes in figure.axes:
         axes.set(aspect="equal", xlabel="x (m)")
     handles = [*panels[0].get_legend_handles_labels()[0], *desk.get_legend_handles_labels()[0]]
