@@ -4,6 +4,7 @@ project:
 
 format:
   html:
+    html-math-method: mathml  # needs no script from the network
     theme: cosmo
     toc: true
     keep-md: false
