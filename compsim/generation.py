@@ -163,9 +163,13 @@ def generate(
 ) -> Generated:
     """Run a task's program on scenes from its whole region until `episodes` of them have succeeded."""
     _check_ranges(
-        fps=(fps, 1, 125), pace=(pace, 0.1, 5), knock=(knock, 0, 0.3), deadline=(deadline, 1, math.inf)
+        fps=(fps, 1, 125),
+        pace=(pace, 0.1, 5),
+        knock=(knock, 0, 0.3),
+        deadline=(deadline, 1, math.inf),
+        seed=(seed, 0, math.inf),
+        wander=(wander, 0, math.inf),
     )
-    _check_ranges(seed=(seed, 0, math.inf), wander=(wander, 0, math.inf))
     twin, first = task.furnish(twin), None if start is None else tuple(map(float, start))
     if first is not None and not (len(first) == ARM_WIDTH * len(twin.arms) and math.isfinite(sum(first))):
         raise CompsimError(f"The start is {first}. Give {ARM_WIDTH} numbers for each of the twin's arms.")
