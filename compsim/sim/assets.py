@@ -13,7 +13,7 @@ import numpy as np
 from scipy.spatial import ConvexHull
 
 from ..core.errors import CompsimError
-from ..core.geometry import Array, transform
+from ..core.geometry import Array, apply, transform
 from ..robot.shape import FIRST_GRIPPER_LINK, box_points, link_pieces, tube_points
 from .meshes import Surface, read_mesh
 from .twin import Arm, Color, ObjectModel
@@ -29,6 +29,10 @@ class Part:
     color: Color = (128, 128, 128)
     texture: Array | None = None  # (height, width, 3) RGB uint8
     uv: Array | None = None  # (n, 2), with (0, 0) at the texture's top left
+
+    def moved(self, pose: Array) -> "Part":
+        """The part, carried by a 4×4 pose."""
+        return replace(self, vertices=apply(pose, self.vertices))
 
 
 def hull_part(points: Array, color: Color) -> Part:

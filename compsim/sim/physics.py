@@ -141,7 +141,7 @@ class Physics:
         desk.attach(
             sapien.physx.PhysxCollisionShapeBox((table.size[0] / 2, table.size[1] / 2, 0.05), _material(0.6))
         )
-        _add(self._scene, desk, transform((*table.centre, table.height - 0.05)))
+        _add(self._scene, desk, table.desk_to_world @ transform((0, 0, -0.05)))
         poses = {name: resting_pose(twin, name, place) for name, place in scene.items()}
         self._objects = {
             name: _add(self._scene, _object_body(twin.objects[name]), poses[name]) for name in scene

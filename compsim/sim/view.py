@@ -181,7 +181,7 @@ class View:
 
     def _set_backdrop(self, with_room: bool) -> None:
         """Settle what shows where the shader leaves a picture transparent."""
-        beyond = (*self._looks.recolor(WALL, self.twin.wall.color), 255)
+        beyond = (*self._looks.recolor(WALL, self.twin.beyond_color), 255)
         self._backdrop = np.array(beyond, np.uint8).view("<u4")
         if with_room:
             self._backdrop = self._backed(self.buffers()[0]).view("<u4")
@@ -212,8 +212,10 @@ class View:
             for index, light in enumerate(looks.lights)
         ]
         half, top = np.array([*table.size, 0]) / 2, np.array([*table.centre, table.height])
-        slab = hull_part(box_points(top - half - (0, 0, 0.03), top + half), table.color)
-        desk = self.add([textured(slab, looks.desk), *looks.props])
+        slab = textured(hull_part(box_points(-half - (0, 0, 0.03), half), table.color), looks.desk)
+        desk = self.add([slab.moved(table.desk_to_world), *looks.props])
+        if wall is None:
+            return [desk]
         face = box_points(
             top * (1, 0, 1) + (-1.5, wall.y, -0.75), top * (1, 0, 1) + (1.5, wall.y + 0.05, 0.75)
         )
