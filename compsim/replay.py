@@ -7,7 +7,7 @@ __all__ = ['replay']
 
 # %% ../nbs/03_replay.ipynb #8407dd3c
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,13 +19,14 @@ from .align.locate import locate_objects
 from .core.errors import CompsimError, choose
 from .core.files import PathLike, digest, read_json, stamp, unstamp, write_json
 from .core.jobs import run_jobs, say
-from .core.stage import stage_folder
+from .core.stage import Stale, stage_folder
 from compsim.data.episode import (
     Dataset,
     Episode,
     Scene,
     episode_path,
     episode_paths,
+    load_episode,
     open_episode,
     write_episode,
 )
@@ -37,10 +38,14 @@ from .pairing.score import camera_offsets, explain, score_pair
 from .sim.camera import Size, resize, same_shape
 from .sim.film import poses_at
 from .sim.twin import Twin, load_twin, save_twin, twin_recipe
+from .tasks.goals import Goal
 from .tasks.registry import get_task
 from .tasks.task import Task
 
 # %% ../nbs/03_replay.ipynb #510c9b12
+_Goal = Callable[[Episode, Twin], bool]
+
+
 @dataclass(frozen=True)
 class _Plan:
     twin: Twin
@@ -95,10 +100,10 @@ def _read_scores(pair: Pair) -> dict[str, Any]:
     return unstamp("pair-scores", 1, read_json(_scores_path(pair)), _scores_path(pair))
 
 
-def _make_pair(plan: _Plan, job: tuple[Path, Pair]) -> None:
-    source, pair = job
+def _make_pair(plan: _Plan, job: tuple[Path, Pair, Scene | None]) -> None:
+    source, pair, given = job
     with open_episode(source) as recording:
-        scene, problem = _starting_scene(plan, recording)
+        scene, problem = _starting_scene(plan, recording) if given is None else (given, "")
         motion = follow(plan.twin, recording, scene)
         scores = score_pair(plan.twin, motion, recording)
         if plan.task and scene:
@@ -106,12 +111,12 @@ def _make_pair(plan: _Plan, job: tuple[Path, Pair]) -> None:
             if recording.success is not None:
                 scores["same_outcome"] = float(motion.success == recording.success)
         _write_pair(plan, pair, source, recording, motion)
-    stored = {"demonstration": digest(source), "scores": scores, "problem": problem}
+    stored = {"demonstration": digest(source), "scores": scores, "problem": problem, "scene": given}
     write_json(_scores_path(pair), stamp("pair-scores", 1, stored))
 
 # %% ../nbs/03_replay.ipynb #b53be21f
 def _check(
-    twin: Twin, twin_path: PathLike, path: Path, objects: Sequence[str] | Scene
+    twin: Twin, twin_path: PathLike, path: Path, objects: Sequence[str] | Scene, by_name: bool
 ) -> tuple[Size, float, bool]:
     """A demonstration's size and rate, and whether any object is named for it, if it fits the twin."""
     camera = twin.camera.intrinsics.size
@@ -130,7 +135,7 @@ def _check(
                 f"{path} has {episode.size[0]}×{episode.size[1]} pictures, not the shape of the {camera[0]}×{camera[1]} "
                 f"camera in {twin_path}. Calibrate the camera in the mode that it recorded in."
             )
-        for name in episode.scene or objects:
+        for name in (episode.scene or objects) if by_name else ():
             choose(name, twin.objects, f"object in {twin_path}")
         return episode.size, episode.fps, bool(episode.scene or objects)
 
@@ -158,18 +163,44 @@ def _judge(twin: Twin, sources: Sequence[Path], pairs: Sequence[Pair]) -> list[P
     return judged
 
 # %% ../nbs/03_replay.ipynb #8c66bf68
+def _is_made(pair: Pair, scene: Scene | None) -> bool:
+    if not all(path.exists() for path in (pair.sim, pair.real, _scores_path(pair))):
+        return False
+    return scene is None or _read_scores(pair).get("scene") == {
+        name: [*place] for name, place in scene.items()
+    }
+
+
+def _held_to(goal: _Goal, twin: Twin, pair: Pair) -> Pair:
+    if not pair.kept:
+        return pair
+    motion = load_episode(pair.sim, pictures=False)
+    try:
+        unmet = (
+            goal.unmet(motion, twin)
+            if isinstance(goal, Goal)
+            else []
+            if goal(motion, twin)
+            else ["it failed"]
+        )
+    except CompsimError as error:  # an object that the goal names was not found
+        unmet = [getattr(error, "reason", str(error)).partition(". ")[0]]
+    problem = f"Its replay does not do the task: {'; '.join(unmet)}. Check the objects' places and sizes."
+    return replace(pair, problem=problem) if unmet else pair
+
+
 def _check_made(folder: Path, sources: Sequence[Path], pairs: Sequence[Pair]) -> None:
     remedy = (
         f"Give the same demonstrations in the same order, with any new ones last; or move or delete {folder}."
     )
     on_disk = {path.stem for part in ("real", "sim", "scores") for path in (folder / part).glob("episode*")}
     if extra := on_disk - {pair.real.stem for pair in pairs}:
-        raise CompsimError(
+        raise Stale(
             f"{folder} holds more pairs than the {len(sources)} demonstration(s) given, such as {min(extra)}. {remedy}"
         )
     for source, pair in zip(sources, pairs, strict=True):
         if _scores_path(pair).exists() and _read_scores(pair).get("demonstration") != digest(source):
-            raise CompsimError(f"{pair.real} was made from another demonstration than {source}. {remedy}")
+            raise Stale(f"{pair.real} was made from another demonstration than {source}. {remedy}")
 
 # %% ../nbs/03_replay.ipynb #3f829345
 def replay(
@@ -182,15 +213,23 @@ def replay(
     workers: int | None = None,
     objects: Sequence[str] | Scene = (),  # on the desk, if an episode does not say; by default the task's
     keep_latency: bool = False,  # use the twin's delay, and estimate none
+    scenes: Sequence[Scene] | None = None,  # where the objects start in each, if that is known
+    goal: _Goal | None = None,  # a test that each replay must pass; another one remakes no pair
 ) -> list[Pair]:
     """Make a pair of each demonstration in `out`, and score it. Run again, it adds what is missing."""
     sources, task = episode_paths(demonstrations), get_task(task) if task else None
     twin = task.furnish(load_twin(twin_path)) if task else load_twin(twin_path)
     if not sources:
         raise CompsimError("There are no demonstrations to replay. Record or import some first.")
+    if scenes is not None and len(scenes) != len(sources):
+        raise CompsimError(
+            f"There are {len(scenes)} scenes for {len(sources)} demonstrations. Give one for each."
+        )
     if task and not objects:
         objects = [role.known for role in task.roles]
-    sizes, rates, named = zip(*(_check(twin, twin_path, path, objects) for path in sources), strict=True)
+    sizes, rates, named = zip(
+        *(_check(twin, twin_path, path, objects, scenes is None) for path in sources), strict=True
+    )
     size, fps = (size[0], size[1]) if size else min(sizes), min(rates) if fps is None else fps
     if min(size) < 16 or max(size) > 4096 or not 0 < fps <= 1000:
         raise CompsimError(
@@ -204,7 +243,7 @@ def replay(
     with stage_folder(out, "replay", **inputs, **settings) as folder:
         pairs = [Pair(folder, episode_path(folder, index).name) for index in range(len(sources))]
         _check_made(folder, sources, pairs)
-        if not all(named):
+        if scenes is None and not all(named):
             say(
                 f"{named.count(False)} of {len(sources)} demonstration(s) name no objects, so their desk is replayed "
                 "empty. If it was not, name the twin's objects with --object, or give --task, and use a new folder."
@@ -212,13 +251,13 @@ def replay(
         if not ((folder / "twin.yaml").exists() and any(_scores_path(pair).exists() for pair in pairs)):
             save_twin(folder / "twin.yaml", twin if keep_latency else _with_delay(twin, sources))
         plan = _Plan(load_twin(folder / "twin.yaml"), size, fps, task, objects)
-        jobs = [
-            (source, pair)
-            for source, pair in zip(sources, pairs, strict=True)
-            if not all(path.exists() for path in (pair.sim, pair.real, _scores_path(pair)))
-        ]
+        every = zip(sources, pairs, scenes or [None] * len(sources), strict=True)
+        jobs = [(source, pair, scene) for source, pair, scene in every if not _is_made(pair, scene)]
         run_jobs(functools.partial(_make_pair, plan), jobs, "Replaying", workers)
-        save_pairs(folder, pairs := _judge(twin, sources, pairs))
+        pairs = _judge(twin, sources, pairs)
+        if goal:
+            pairs = [_held_to(goal, twin, pair) for pair in pairs]
+        save_pairs(folder, pairs)
     for pair in pairs:
         if not pair.kept:
             say(f"{pair.real} is kept out of training. {pair.problem}")
