@@ -6,7 +6,7 @@
 __all__ = ['stands_for', 'find_object', 'Grip', 'Desk']
 
 # %% ../../nbs/planning/desk.ipynb #129ed214
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,11 +14,22 @@ import numpy as np
 from ..core.errors import suggest
 from ..core.geometry import Array, apply
 from ..data.episode import Scene
-from .solids import PIECE_LINKS, arm_solids, gaps, lowest, object_solids, piece_poses
+from compsim.planning.solids import (
+    PIECE_LINKS,
+    Solids,
+    arm_solids,
+    gaps,
+    lowest,
+    object_solids,
+    obstacle_solids,
+    piece_poses,
+    surface_at,
+)
 from .violation import Violation
 from ..robot.kinematics import tip_pose
 from ..robot.reach import reach_poses
-from ..sim.physics import resting_pose
+from ..sim.assets import is_hollow
+from ..sim.physics import starting_poses
 from ..sim.twin import Twin
 
 # %% ../../nbs/planning/desk.ipynb #1458cd59
@@ -51,11 +62,11 @@ class Grip(NamedTuple):
 
 
 class Desk:
-    """The objects of a scene, as a plan moves them."""
+    """The objects of a scene and the twin's fixed ones, as a plan moves them."""
 
     def __init__(self, twin: Twin, scene: Scene) -> None:
         self.twin, self.grips = twin, dict[int, Grip]()
-        self.poses = {name: resting_pose(twin, name, place) for name, place in scene.items()}
+        self.poses = starting_poses(twin, scene)
         self._bases, self._still = [arm.base_to_world for arm in twin.arms], dict[tuple[int, bytes], Array]()
 
     def arm_name(self, arm: int) -> str:
@@ -80,15 +91,28 @@ class Desk:
         return float(heights.min()), float(heights.max())
 
     def under(self, point: Array, besides: str, below: float = np.inf) -> tuple[str | None, float]:
-        """The highest object that a vertical line through `point` meets, and its top; or None and the desk's."""
+        """The highest object that a vertical line through `point` meets, and its top, which for a container is
+        its floor; or None and the desk's."""
         tops: list[tuple[str | None, float]] = [(None, self.twin.table.height)]
-        for name, pose in self.poses.items():
-            inside = np.abs(apply(np.linalg.inv(pose), (*point[:2], pose[2, 3]))) < np.divide(
-                self.twin.objects[name].size, 2
-            )
-            if name != besides and inside.all() and pose[2, 3] < below:
-                tops.append((name, self.span(name)[1]))
+        for name in self.poses:
+            if name != besides and (top := self._top(name, point, below)) is not None:
+                tops.append((name, top))
         return max(tops, key=lambda top: top[1])
+
+    def _top(self, name: str, point: Array, below: float) -> float | None:
+        model, pose = self.twin.objects[name], self.poses[name]
+        if is_hollow(model):
+            top = surface_at(model, pose, point)
+            return top if top is not None and top < below else None
+        inside = np.abs(apply(np.linalg.inv(pose), (*point[:2], pose[2, 3]))) < np.divide(model.size, 2)
+        return self.span(name)[1] if inside.all() and pose[2, 3] < below else None
+
+    def gaps_to(self, names: Sequence[str], solids: Solids, poses: Array) -> dict[str, Array]:
+        """(T,) least gaps between each of the objects and some solids at (T, n, 4, 4) poses."""
+        obstacles, owners = obstacle_solids(*(self.twin.objects[name] for name in names))
+        placed = np.reshape([self.poses[name] for name in names], (1, -1, 4, 4))[:, owners]
+        found = gaps(solids, poses, obstacles, placed).min(1)
+        return {name: found[:, owners == index].min(1) for index, name in enumerate(names)}
 
     def _pieces(self, arm: int, readings: Array) -> Array:
         if arm in self.grips:
@@ -115,11 +139,7 @@ class Desk:
             f"{who} would hit its own base": base.min((1, 2)) - _MARGIN,
         }
         names = [name for name in self.poses if not grip or name != grip.name]
-        objects = (
-            object_solids(*(self.twin.objects[name] for name in names)),
-            np.reshape([self.poses[name] for name in names], (1, -1, 4, 4)),
-        )
-        for name, gap in zip(names, gaps(*moving, *objects).min(1).T, strict=True):
+        for name, gap in self.gaps_to(names, *moving).items():
             found[f"{who} would hit {name}"] = gap - (0.001 if name in touching else _MARGIN)
         others = [
             (self.arm_name(other), self._pieces(other, states[:, other]))
@@ -134,7 +154,7 @@ class Desk:
                 (self.tip(arm, states[:, arm]) @ grip.object_to_tip)[:, None],
             )
             found[f"{grip.name} would hit the desk"] = lowest(*load)[:, 0] - height - _TOUCH
-            for name, gap in zip(names, gaps(*load, *objects)[:, 0].T, strict=True):
+            for name, gap in self.gaps_to(names, *load).items():
                 found[f"{grip.name} would hit {name}"] = gap - (_TOUCH if name in touching else _LOAD_MARGIN)
             for other, poses in (
                 others if [held.name for held in self.grips.values()].count(grip.name) == 1 else ()

@@ -113,6 +113,7 @@ class ObjectModel(Settings):
     profile: Literal["round", "waisted", "tapered", "stubby"] | None = None  # of a bottle
     label: Color | None = None  # of a bottle's band and cap
     thickness: Extent = 0.004  # of the floor and the walls of a tray, a bowl or a plate
+    solid: bool = False  # fill in the hollows of a mesh, which makes it quicker
     fixed: Place | None = None  # where it always stands, if it never moves
 
     @field_validator("shape", mode="before")
@@ -142,13 +143,15 @@ class ObjectModel(Settings):
         return self
 
     @model_serializer(mode="wrap")
-    def _without_idle_thickness(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        idle = () if self.shape in CONTAINERS else ("thickness",)
-        return {key: value for key, value in serialize(self).items() if key not in idle}
+    def _without_idle_keys(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        in_use = {"thickness": self.shape in CONTAINERS, "solid": self.solid}
+        return {key: value for key, value in serialize(self).items() if in_use.get(key, True)}
 
 # %% ../../nbs/sim/twin.ipynb #2bcea81e
 _LENS = Intrinsics(width=640, height=480, fx=488.8, fy=488.8, cx=317.1, cy=217.5)
 _FLOOR_COLOR = (96, 96, 100)
+_TO_THE_WALL = np.pi / 2
+_SHOULDER = 0.6  # radians aside, so that the faces of a block differ
 
 
 class Twin(Settings):
@@ -164,6 +167,9 @@ class Twin(Settings):
     wall: Wall | None = Wall()
     objects: dict[str, ObjectModel] = Field(default_factory=dict)
     latency: float = Field(default=0, ge=-2, le=2)  # seconds by which pictures lag the joint readings
+    light: Radians | None = (
+        None  # the heading along which the light falls; from the camera's side unless given
+    )
 
     @property
     def fixtures(self) -> Scene:
@@ -175,6 +181,15 @@ class Twin(Settings):
         """What the camera sees past the desk."""
         return self.wall.color if self.wall else _FLOOR_COLOR
 
+    @property
+    def light_heading(self) -> float:
+        """Square to a wall that the camera faces, and otherwise from over the camera's shoulder."""
+        if self.light is not None:
+            return self.light
+        _, down, forward = self.camera.camera_to_world[:2, :3].T
+        x, y = forward - down  # which has a heading even if the camera looks straight down
+        return _TO_THE_WALL if self.wall and y > abs(x) else float(np.arctan2(y, x)) + _SHOULDER
+
 # %% ../../nbs/sim/twin.ipynb #9c181e49
 _VERSION = 2
 
@@ -185,6 +200,12 @@ def _check_stated(data: dict[str, Any], path: PathLike) -> None:
         missing += [f"table.{key}" for key in ("size", "centre", "height") if key not in table]
     if missing:
         raise CompsimError(f"{path} does not state {' or '.join(missing)}. Add what is missing, in metres.")
+
+
+def _as_in_version_1(twin: Twin) -> Twin:
+    meshes = {name: model.replace(solid=True) for name, model in twin.objects.items() if model.file}
+    light = twin.light if twin.light is not None or twin.light_heading == _TO_THE_WALL else _TO_THE_WALL
+    return twin.replace(objects=twin.objects | meshes, light=light)
 
 
 def _with_paths(twin: Twin, folder: Path, relative: bool) -> Twin:
@@ -219,8 +240,9 @@ def load_twin(
         data.setdefault("camera", camera)
     if float(stamped["version"]) > 1:
         _check_stated(data, path)
-        data.setdefault("wall", None)
-    twin = Twin.parse(data, path)
+        twin = Twin.parse({"wall": None, **data}, path)
+    else:
+        twin = _as_in_version_1(Twin.parse(data, path))
     return _with_paths(twin, Path(path).parent, relative=False)
 
 # %% ../../nbs/sim/twin.ipynb #dc8bbb65
@@ -232,6 +254,14 @@ def twin_recipe(twin: Twin) -> dict[str, Any]:
         *((model, "file") for model in data["objects"].values()),
     ]:
         entry[key] = entry[key] and digest(entry[key])
-    if not twin.table.yaw:  # as stages recorded it before desks could turn
+    # Only what a file of version 1 could not say is added to what stages recorded of such a file.
+    if not twin.table.yaw:
         del data["table"]["yaw"]
+    if twin.light in (None, _TO_THE_WALL):
+        del data["light"]
+    for model in data["objects"].values():
+        if not model.pop("solid", False) and model["file"]:
+            model["hollow"] = True
+        if not model["fixed"]:
+            del model["fixed"]
     return data

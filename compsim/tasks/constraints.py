@@ -35,12 +35,14 @@ class Constraints:
         desk, role, who = self._desk, self.role(name), self._desk.arm_name(arm)
         if arm in desk.grips:
             raise Violation("logical", f"{who} already holds {desk.grips[arm].name}. Place that first.")
+        if desk.twin.objects[name].fixed:
+            raise Violation("logical", f"{name} is fixed in place.")
         sides = ["left", "right"] if len(desk.twin.arms) == 1 else [("left", "right")[arm]]
         if self._roles is not None and not (role and set(sides) & set(role.arms)):
             raise Violation("logical", f"the task does not let {who} touch {name}.")
         for other, pose in desk.poses.items():
-            resting = abs(desk.span(other)[0] - desk.span(name)[1]) < 0.01 and not self._holders(other)
-            if other != name and resting and desk.under(pose[:3, 3], other, below=pose[2, 3])[0] == name:
+            support, top = desk.under(pose[:3, 3], other, below=pose[2, 3])
+            if support == name and abs(desk.span(other)[0] - top) < 0.01 and not self._holders(other):
                 raise Violation("logical", f"{other} stands on {name}. Take that off first.")
         if role and role.after and not any(stands_for(role.after, done) for done in self.placed):
             raise Violation("temporal", f"{name} may be touched only after {role.after} has been placed.")
@@ -73,7 +75,7 @@ class Constraints:
     def may_set_down(self, arm: int, x: float, y: float) -> None:
         """There is something steady at (x, y)."""
         table, (support, _) = self._desk.twin.table, self._desk.under(np.array([x, y]), self.held(arm).name)
-        if (np.abs(np.subtract((x, y), table.centre)) > np.divide(table.size, 2)).any():
+        if not table.covers((x, y)):
             raise Violation("spatial", f"x={x:.2f}, y={y:.2f} is off the desk.")
         if support and self._holders(support):
             raise Violation("temporal", f"{support} is still held by the other arm. Place it first.")

@@ -14,15 +14,21 @@ from ..core.geometry import Array, to_matrix
 from ..data.episode import Episode
 from ..planning.desk import find_object
 from ..planning.solids import PIECE_LINKS, arm_solids, gaps, lowest, object_solids, piece_poses
+from ..sim.physics import starting_poses
 from ..sim.twin import Twin
 
 # %% ../../nbs/tasks/outcome.ipynb #56037fe4
 class Track:
-    """One object through a motion."""
+    """One object through a motion. It may be one of the twin's fixed objects."""
 
     def __init__(self, motion: Episode, twin: Twin, word: str) -> None:
-        self.name = find_object(word, motion.object_poses)
-        self.model, self.poses = twin.objects[self.name], to_matrix(motion.object_poses[self.name])
+        fixed = starting_poses(twin, {})
+        self.name = find_object(word, {**motion.object_poses, **fixed})
+        self.model = twin.objects[self.name]
+        if self.name in fixed:
+            self.poses = np.tile(fixed[self.name], (len(motion.state), 1, 1))
+        else:
+            self.poses = to_matrix(motion.object_poses[self.name])
         self.solid, self._motion, self._twin = object_solids(self.model), motion, twin
         self.rise = (
             lowest(self.solid, self.poses[:, None])[:, 0] - twin.table.height
@@ -44,11 +50,11 @@ class Track:
             found.append(gap.reshape(len(gap), 2, -1).min(2) < 0.004)
         return np.stack(found, axis=1)
 
-    def unsettled(self) -> str:
-        """Why it is not left standing as it was made to stand, still and untouched; empty if it is."""
+    def unsettled(self, upright: bool = True) -> str:
+        """Why it is not left still and untouched, and if `upright`, as it was made to stand; empty if it is."""
         if self.fingers(slice(-1, None)).any():
             return f"a finger is still on {self.name}"
-        if self.poses[-1, 2, 2] < 0.99:
+        if upright and self.poses[-1, 2, 2] < 0.99:
             return f"{self.name} is tilted or has fallen over"
         moving = np.ptp(self.poses[-2:, :3, 3], axis=0).max() * self._motion.fps > 0.02
         return f"{self.name} is still moving" if moving else ""
