@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['CHECKS', 'At', 'Away', 'On', 'Inside', 'RightOf', 'Aligned', 'Stays', 'Held', 'Lifted', 'Slid', 'Shaken',
-           'HandedOver', 'Goal']
+           'HandedOver', 'Near', 'LetGo', 'Carried', 'Goal']
 
 # %% ../../nbs/tasks/goals.ipynb #bf226a60
 from typing import Annotated, Literal, get_args
@@ -230,8 +230,61 @@ class HandedOver(_Check):
             return f"the receiving arm does not hold {track.name} alone"
         return ""
 
+# %% ../../nbs/tasks/goals.ipynb #3a1c60c3
+class Near(_Check):
+    """The object is left standing `within` metres of the point (x, y) from the middle of `other`."""
+
+    kind: Literal["near"] = "near"
+    other: str
+    x: Metres
+    y: Metres
+    within: _Length = 0.02
+
+    def _problem(self, track: Track, motion: Episode, twin: Twin) -> str:
+        other = Track(motion, twin, self.other)
+        x, y = other.end[:2] + (self.x, self.y)
+        return _too_far(track, x, y, self.within, f"its place by {other.name}") or track.unsettled()
+
+
+class LetGo(_Check):
+    """No finger is on the object at the end. With this check, the grippers may end open or shut."""
+
+    kind: Literal["let_go"] = "let_go"
+
+    def _problem(self, track: Track, motion: Episode, twin: Twin) -> str:
+        return f"a finger is still on {track.name}" if track.fingers(slice(-1, None)).any() else ""
+
+
+class Carried(_Check):
+    """At some time in the last `seconds`, one gripper holds the object `height` metres clear of the desk."""
+
+    kind: Literal["carried"] = "carried"
+    height: _Length = 0.03
+    seconds: float = Field(default=1, ge=0, le=10)
+
+    def _problem(self, track: Track, motion: Episode, twin: Twin) -> str:
+        late = slice(np.searchsorted(motion.timestamps, motion.timestamps[-1] - self.seconds), None)
+        held = (track.fingers(late).all(2).sum(1) == 1) & (track.rise[late] >= self.height)
+        return "" if held.any() else f"{track.name} is not held {self.height * 100:g} cm up near the end"
+
 # %% ../../nbs/tasks/goals.ipynb #b71cb029
-_AnyCheck = At | Away | On | Inside | RightOf | Aligned | Stays | Held | Lifted | Slid | Shaken | HandedOver
+_AnyCheck = (
+    At
+    | Away
+    | On
+    | Inside
+    | RightOf
+    | Aligned
+    | Stays
+    | Held
+    | Lifted
+    | Slid
+    | Shaken
+    | HandedOver
+    | Near
+    | LetGo
+    | Carried
+)
 CHECKS = get_args(_AnyCheck)
 
 
@@ -260,8 +313,9 @@ class Goal(Settings):
             ):
                 found.append(f"{name} was knocked out of place")
         kinds = {type(check) for check in self.checks}
-        in_hand = kinds & {Held, HandedOver} or kinds <= {Lifted, Shaken}
-        if not in_hand and ((grippers := motion.state[:, 6::7] > 0.8).any(0) & ~grippers[-1]).any():
+        in_hand = kinds & {Held, HandedOver, Carried} or kinds <= {Lifted, Shaken}
+        opened = motion.state[:, 6::7] > 0.8
+        if not (in_hand or LetGo in kinds) and (opened.any(0) & ~opened[-1]).any():
             found.append("a gripper is not open at the end")
         return list(dict.fromkeys(filter(None, found)))
 

@@ -290,6 +290,12 @@ class Robot:
             ) from None
 
     @contextmanager
+    def planning(self, call: str) -> Iterator[tuple[Mover, Constraints]]:
+        """The planner and the rules, for a step that the words cannot say. A violation names it as `call`."""
+        with self._numbered(call):
+            yield self._mover, self._rules
+
+    @contextmanager
     def _numbered(self, call: str) -> Iterator[None]:
         outer, self._inside = self._inside, True
         self.steps += not outer
