@@ -242,7 +242,7 @@ class Near(_Check):
 
     def _problem(self, track: Track, motion: Episode, twin: Twin) -> str:
         other = Track(motion, twin, self.other)
-        x, y = other.end[:2] + (self.x, self.y)
+        x, y = np.add(other.end[:2], (self.x, self.y))
         return _too_far(track, x, y, self.within, f"its place by {other.name}") or track.unsettled()
 
 
