@@ -43,7 +43,7 @@ class _Job:
     style: Style
 
     def scene(self, number: int) -> Scene:
-        return self.task.scene("whole", number, f"generated {self.seed}")
+        return self.task.scene("whole", number, f"generated {self.seed}", self.twin)
 
     def fail(self, number: int, kind: FailureKind, reason: str) -> bool:
         save_failure(self.folder, number, Failure(scene=self.scene(number), kind=kind, reason=reason))

@@ -43,6 +43,7 @@ def twin_layout(twin: Twin, size: Size) -> Layout:
         world_to_camera=twin.camera.world_to_camera,
         desk_centre=(*twin.table.centre, twin.table.height),
         desk_size=twin.table.size,
+        desk_yaw=twin.table.yaw,
         bases_to_world=tuple(arm.base_to_world.tolist() for arm in twin.arms),
         joint_offsets=tuple(arm.joint_offsets for arm in twin.arms),
         strokes=tuple(arm.stroke for arm in twin.arms),

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from ..core.files import Settings
-from ..core.geometry import Array
+from ..core.geometry import Array, transform
 from ..data.episode import Episode
 from ..robot.kinematics import ARM_WIDTH, link_poses
 from ..robot.shape import link_pieces
@@ -34,6 +34,7 @@ class Layout(Settings):
     joint_offsets: _Matrix
     strokes: tuple[float, ...]
     latency: float
+    desk_yaw: float = 0
 
 
 class Lamp(NamedTuple):
@@ -85,7 +86,8 @@ def _on_desk(layout: Layout, rays: Array) -> Array:
     directions = np.column_stack([rays, np.ones(len(rays))]) @ pose[:3, :3].T
     offset = pose[:3, 3] - layout.desk_centre
     met = offset - directions * offset[2] / directions[:, 2:].clip(None, -1e-6)
-    return np.asarray((np.abs(met[:, :2]) < np.divide(layout.desk_size, 2)).all(1))
+    along_edges = met @ transform(rpy=(0, 0, layout.desk_yaw))[:3, :2]
+    return np.asarray((np.abs(along_edges) < np.divide(layout.desk_size, 2)).all(1))
 
 
 class Sketcher:

@@ -56,7 +56,7 @@ def _judge(station: Station, tape: Tape) -> str:
 def _demonstrate(station: Station, split: Split, stream: str, folder: Path, total: int, index: int) -> None:
     task, moves, trouble = station.task, 0, ""
     while station.operator or moves < _PLACES:
-        scene = task.scene(split, number := index * _PLACES + moves % _PLACES, stream)
+        scene = task.scene(split, number := index * _PLACES + moves % _PLACES, stream, station.twin)
         with Tape(station.rig, task, scene) as tape:
             try:
                 _take(station, scene, f"Demonstration {index + 1} of {total}.", tape)

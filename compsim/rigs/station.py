@@ -101,6 +101,11 @@ class Station:
             )
 
     @property
+    def twin(self) -> Twin | None:
+        """What is known of the lab."""
+        return self._twin or getattr(self.rig, "twin", None) or getattr(self.rig, "drawing", None)
+
+    @property
     def shared_out(self) -> bool:
         """Whether copies of it can work at once."""
         return self.rig.copyable and not self.operator
@@ -124,7 +129,7 @@ class Station:
         if not self.operator:
             return
         rig = self.rig
-        twin = self._twin or getattr(rig, "twin", None) or getattr(rig, "drawing", None)
+        twin = self.twin
         if twin:
             where, arms = "in its outline", "into their yellow outlines"
             furnished, pose = self.task.furnish(twin), ready_state(len(twin.arms)) if by_pendant else None

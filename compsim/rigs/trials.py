@@ -130,7 +130,7 @@ def _resume(station: Station, turn: _Turn, outcome: _Outcome) -> _Outcome:
 
 def _play(station: Station, stream: str, film: bool, turn: _Turn) -> None:
     outcome = turn.read() or _Outcome(
-        split=turn.split, scene=station.task.scene(turn.split, turn.number, stream)
+        split=turn.split, scene=station.task.scene(turn.split, turn.number, stream, station.twin)
     )
     while outcome.success is None:
         if outcome.stopped:

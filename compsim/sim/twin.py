@@ -144,7 +144,7 @@ class ObjectModel(Settings):
 
     @model_serializer(mode="wrap")
     def _without_idle_keys(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        in_use = {"thickness": self.shape in CONTAINERS, "solid": self.solid}
+        in_use = {"thickness": self.shape in CONTAINERS, "solid": self.solid, "fixed": bool(self.fixed)}
         return {key: value for key, value in serialize(self).items() if in_use.get(key, True)}
 
 # %% ../../nbs/sim/twin.ipynb #2bcea81e
@@ -262,6 +262,4 @@ def twin_recipe(twin: Twin) -> dict[str, Any]:
     for model in data["objects"].values():
         if not model.pop("solid", False) and model["file"]:
             model["hollow"] = True
-        if not model["fixed"]:
-            del model["fixed"]
     return data

@@ -104,7 +104,8 @@ def _fit_pace(task: Task, twin: Twin, style: Style, episodes: Sequence[Episode],
         [(episode.scene, own) for episode, own in zip(episodes[:_MOST_SCENES], theirs, strict=False)]
         if paired
         else [
-            (task.scene("in_domain", n, "validation"), float(np.median(theirs))) for n in range(_MOST_SCENES)
+            (task.scene("in_domain", n, "validation", twin), float(np.median(theirs)))
+            for n in range(_MOST_SCENES)
         ]
     )
     pace, plannable = 1.0, 1.0

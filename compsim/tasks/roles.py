@@ -11,10 +11,12 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..core.errors import CompsimError, choose
+from ..core.geometry import apply, transform
 from ..data.episode import Place, Scene
-from ..sim.twin import ObjectModel
+from ..sim.twin import ObjectModel, Twin
 
 # %% ../../nbs/tasks/roles.ipynb #eb7fb317
 Side = Literal["left", "right"]
@@ -27,6 +29,12 @@ class Region(NamedTuple):
 
     x: tuple[float, float]
     y: tuple[float, float]
+
+    @classmethod
+    def between(cls, corner: ArrayLike, opposite: ArrayLike) -> "Region":
+        """The rectangle that has these two (x, y) corners."""
+        x, y = np.sort(np.array([corner, opposite]), axis=0).T.tolist()
+        return cls(tuple(x), tuple(y))
 
     def distance(self, x: float, y: float) -> float:
         """How far a point lies outside; zero inside."""
@@ -69,8 +77,6 @@ class Role:
 
 # %% ../../nbs/tasks/roles.ipynb #2d00ce8a
 _ROOM = 0.03
-_CLUTTERED = Region(x=(-0.2, 0.2), y=(-0.3, 0.12))
-_UNDER_THE_ARMS = (Region((-0.5, -0.14), (-0.5, -0.07)), Region((0.14, 0.5), (-0.5, -0.07)))
 
 
 def _radius(model: ObjectModel) -> float:
@@ -78,18 +84,33 @@ def _radius(model: ObjectModel) -> float:
     return (width if width == depth and model.shape != "box" else float(np.hypot(width, depth))) / 2
 
 
+def _distance(fixed: ObjectModel, at: Place, place: Place) -> float:
+    if fixed.shape not in ("box", "tray"):
+        return float(np.hypot(place.x - at.x, place.y - at.y)) - _radius(fixed)
+    x, y, _ = apply(transform(rpy=(0, 0, -at.yaw)), (place.x - at.x, place.y - at.y, 0))
+    width, depth, _ = fixed.size
+    return Region((-width / 2, width / 2), (-depth / 2, depth / 2)).distance(x, y)
+
+
 def _fits(name: str, place: Place, scene: Scene, objects: Mapping[str, ObjectModel]) -> bool:
     radius = _radius(choose(name, objects, "object in the task")) + _ROOM
+    if any(model.fixed and _distance(model, model.fixed, place) <= radius for model in objects.values()):
+        return False
     return all(
         np.hypot(place.x - x, place.y - y) > radius + _radius(objects[other])
         for other, (x, y, _) in scene.items()
     )
 
-
+# %% ../../nbs/tasks/roles.ipynb #cf59da6f
 def draw_roles(
     roles: Sequence[Role], split: Split, objects: Mapping[str, ObjectModel], rng: np.random.Generator
 ) -> Scene:
-    """An object for each role, with room between them."""
+    """An object for each role, with room between them and clear of those `objects` that are fixed."""
+    for name in (name for role in roles for name in (role.known, *role.new)):
+        if choose(name, objects, "object in the task").fixed:
+            raise CompsimError(
+                f"{name} is fixed, so it has no start region. Remove its role, or its `fixed`."
+            )
     for _ in range(2000):
         scene = Scene()
         for name, place in (role.draw(split, rng) for role in roles):
@@ -100,10 +121,29 @@ def draw_roles(
             return scene
     raise CompsimError(
         f"{', '.join(role.known for role in roles)} do not fit into their {split} regions together. "
-        "Give each role an object of its own, and regions that lie further apart."
+        "Give each role an object of its own, and regions that lie further apart and clear of fixed objects."
     )
 
+# %% ../../nbs/tasks/roles.ipynb #1cd35d7b
+_PAPERS_PATCH = Region(x=(-0.2, 0.2), y=(-0.3, 0.12))
+_UNDER_THE_PAPERS_ARMS = (Region((-0.5, -0.14), (-0.5, -0.07)), Region((0.14, 0.5), (-0.5, -0.07)))
+_BEYOND_THE_ROLES = 0.1
+_ROUND_A_BASE = 0.14
 
+
+def _is_the_papers(twin: Twin) -> bool:
+    behind = all(arm.position[1] < _PAPERS_PATCH.y[0] and np.sin(arm.yaw) > 0.5 for arm in twin.arms)
+    return behind and bool(twin.table.covers((0, 0)))
+
+
+def _patch(roles: Sequence[Role], twin: Twin) -> tuple[Region, Sequence[Region]]:
+    """Where clutter may lie, and the parts of that which belong to the arms."""
+    spans = np.array([role.whole for role in roles])
+    bases = [np.array(arm.position[:2]) for arm in twin.arms]
+    patch = Region.between(spans.min((0, 2)) - _BEYOND_THE_ROLES, spans.max((0, 2)) + _BEYOND_THE_ROLES)
+    return patch, [Region.between(base - _ROUND_A_BASE, base + _ROUND_A_BASE) for base in bases]
+
+# %% ../../nbs/tasks/roles.ipynb #056c20e2
 def add_clutter(
     scene: Scene,
     names: Sequence[str],  # to choose from
@@ -111,14 +151,21 @@ def add_clutter(
     objects: Mapping[str, ObjectModel],
     keep_clear: Sequence[Region],
     rng: np.random.Generator,
+    roles: Sequence[Role] = (),
+    twin: Twin | None = None,  # the lab; the paper's unless given
 ) -> Scene:
     """`scene` with `count` more objects, or as many as there is room for."""
-    scene, total = dict(scene), len(scene) + count
-    for name in rng.permutation(names).tolist():
+    scene = dict(scene)
+    total = len(scene) + count
+    lab = None if twin is None or _is_the_papers(twin) else twin
+    patch, arms = _patch(roles, lab) if lab else (_PAPERS_PATCH, _UNDER_THE_PAPERS_ARMS)
+    for name in rng.permutation([name for name in names if not objects[name].fixed]).tolist():
+        radius = _radius(objects[name])
         for _ in range(200 * (len(scene) < total)):
-            place = Place(*(round(rng.uniform(*span), 4) for span in (*_CLUTTERED, (-np.pi, np.pi))))
-            room = min(region.distance(place.x, place.y) for region in (*keep_clear, *_UNDER_THE_ARMS))
-            if room > _radius(objects[name]) and _fits(name, place, scene, objects):
+            place = Place(*(round(rng.uniform(*span), 4) for span in (*patch, (-np.pi, np.pi))))
+            room = min(region.distance(place.x, place.y) for region in (*keep_clear, *arms))
+            on_desk = lab is None or lab.table.covers(place[:2], margin=radius)
+            if room > radius and on_desk and _fits(name, place, scene, objects):
                 scene[name] = place
                 break
     return scene

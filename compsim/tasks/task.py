@@ -78,14 +78,16 @@ class Task:
         }
         return replace(self, **change) if (change := choose(scene, changes, "scene")) else self
 
-    def scene(self, split: Split, number: int, stream: str = "trials") -> Scene:
-        """Scene `number` of a stream: the roles' objects, in order, and then any clutter."""
+    def scene(self, split: Split, number: int, stream: str = "trials", twin: Twin | None = None) -> Scene:
+        """Scene `number` of a stream: the roles' objects, in order, and then any clutter, as they fit in a lab."""
         split_index = choose(split, {name: index for index, name in enumerate(get_args(Split))}, "split")
         rng = np.random.default_rng([zlib.crc32(stream.encode()), split_index, number])
-        scene = draw_roles(self.roles, split, self.objects, rng)
+        fixed = {name: twin.objects[name] for name in twin.fixtures} if twin else {}
+        objects = {**self.objects, **fixed}
+        scene = draw_roles(self.roles, split, objects, rng)
         spare = [name for name in CLUTTER if name in self.objects and name not in scene]
         return (
-            add_clutter(scene, spare, self.clutter, self.objects, self.keep_clear, rng)
+            add_clutter(scene, spare, self.clutter, objects, self.keep_clear, rng, self.roles, twin)
             if self.clutter
             else scene
         )

@@ -113,7 +113,9 @@ class TaskSpec(Settings):
             raise ValueError(
                 "an object is named twice in roles. For two alike, give one another name in objects"
             )
-        known = [role.known for role in self.roles]
+        known = [role.known for role in self.roles] + [
+            name for name, model in self.objects.items() if model.fixed
+        ]
         desks = [
             [*known[:n], name, *known[n + 1 :]] for n, role in enumerate(self.roles) for name in role.new
         ]
@@ -219,7 +221,7 @@ def save_task(path: PathLike, task: Task | TaskSpec, comment: str = "") -> Path:
     for model in data.get("objects", {}).values():
         if "file" in model:
             model["file"] = os.path.relpath(Path(model["file"]).resolve(), Path(path).parent.resolve())
-    lines = [*comment.splitlines(), "Metres, radians and seconds. World: +x right, +y away from the arms."]
+    lines = [*comment.splitlines(), "Metres, radians and seconds, in the world of the lab's twin."]
     return write_text(path, "".join(f"# {line}\n" for line in lines) + as_yaml(stamp("task", 1, data)))
 
 
