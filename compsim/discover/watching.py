@@ -150,9 +150,14 @@ class Watched:
     still: Array  # RGB, with no arm and no carried object wherever that could be seen
     hidden: Array  # true where it could not
     set_downs: tuple[SetDown, ...]
-    touched: Array  # (n, 2) places where a carried object started or ended
+    starts: Array  # (n, 2) where the objects that were carried started
     swept: Array  # (n, 3) points that an arm or a carried object passed through
     named: Scene  # where the recording says that objects were asked to be
+
+    @property
+    def touched(self) -> Array:
+        """(n, 2) where carried objects started or were set down."""
+        return np.vstack([self.starts, *(each.spot for each in self.set_downs)])
 
     def spots(self, pixels: Array) -> Array:
         """The x and y on the desk that (..., 2) pixels look at. Above the horizon they are far away."""
@@ -197,7 +202,7 @@ def watch(twin: Twin, demonstration: Path, scene: Scene) -> Watched:
         [_covered(twin, camera, *each) for each in zip(episode.state[shown], moments, strict=True)]
     )
     set_downs = _set_downs(twin, poses, held)
-    touched = [scene[name][:2] for name in set(held.values())] + [each.spot for each in set_downs]
+    starts = [place[:2] for name, place in scene.items() if name in held.values()]
     still = _brighter_views(frames, covered)
     swept = _swept(twin, episode, poses)
     return Watched(
@@ -207,7 +212,7 @@ def watch(twin: Twin, demonstration: Path, scene: Scene) -> Watched:
         still,
         covered.all(0),
         tuple(set_downs),
-        np.reshape(touched, (-1, 2)),
+        np.reshape(starts, (-1, 2)),
         swept,
         episode.scene,
     )
