@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Points', 'Thing', 'find_carried']
 
-# %% ../../nbs/discover/carried.ipynb #57c005af
+# %% ../../nbs/discover/carried.ipynb #0e4fc469
 from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -25,9 +25,9 @@ from .shapes import Fit, color_name, name_object
 from .vacated import Sighting, pixels_per_metre, working_camera
 from ..sim.assets import object_parts
 from ..sim.camera import Camera
-from ..sim.twin import ObjectModel, Twin
+from ..sim.twin import ObjectModel, Twin, Wall
 
-# %% ../../nbs/discover/carried.ipynb #0b9556d1
+# %% ../../nbs/discover/carried.ipynb #5a9a22be
 Points = Mapping[str, tuple[float, float]]
 _POINT_REACH = 0.1  # metres from the grip at which a point may be on the thing
 _POINT_SLACK = 2  # pixels
@@ -57,7 +57,7 @@ def _seeded(camera: Camera, sighting: Sighting, pixels: Sequence[Array]) -> Sigh
                 )
     return sighting
 
-# %% ../../nbs/discover/carried.ipynb #43ad0d49
+# %% ../../nbs/discover/carried.ipynb #207e8b5b
 _SAME_COLOR = 0.3  # of `color_gap`
 _SAME_SIZE = np.log(1.12)
 Thing = dict[int, Sighting]  # by the demonstration's number
@@ -93,7 +93,7 @@ def _things(camera: Camera, watched: Sequence[Watched]) -> list[Thing]:
                 things.append({number: sighting})
     return things
 
-# %% ../../nbs/discover/carried.ipynb #5487da35
+# %% ../../nbs/discover/carried.ipynb #e5b11dd6
 _SHEET_RATIO = 5  # of a sheet's breadth to its thickness in the fingers
 _SHEET_BREADTH = 0.06  # metres
 _MOST_SPILL = 0.4  # of a mask, outside the outline that was fitted to it
@@ -130,7 +130,7 @@ _NOT_RIGID = (
     "mistaken for something else, give a pixel on it in the first frame with --point NAME=X,Y."
 )
 
-# %% ../../nbs/discover/carried.ipynb #bf89aabe
+# %% ../../nbs/discover/carried.ipynb #973dd0ee
 _AS_ASKED = 0.03  # metres between where a thing was asked to be and where it was put
 
 
@@ -179,7 +179,7 @@ def _given_names(
             names[index] = asked
     return names
 
-# %% ../../nbs/discover/carried.ipynb #dd07fb9e
+# %% ../../nbs/discover/carried.ipynb #7ebc330c
 _DENSITY = 500  # kilograms per cubic metre
 _MASSES = (0.01, 0.25)
 _FEW = 3  # sightings that are painted from, or replayed
@@ -191,9 +191,8 @@ def _painted(twin: Twin, camera: Camera, thing: Thing, fit: Fit) -> ObjectModel:
         photo = np.zeros((*camera.intrinsics.size[::-1], 3), np.uint8)
         (left, top), (rows, columns) = sighting.corner, sighting.hidden.shape
         photo[top : top + rows, left : left + columns] = sighting.before.round().clip(0, 255)
-        alone = twin.replace(
-            objects={"it": fit.model.replace(color=sighting.color.round().clip(0, 255).astype(int).tolist())}
-        )
+        seen = fit.model.replace(color=sighting.color.round().clip(0, 255).astype(int).tolist())
+        alone = twin.replace(objects={"it": seen}, wall=Wall(y=10))
         paints.append(match_colors(alone, photo, None, {"it": place}).objects["it"].color)
     return fit.model.replace(color=np.median(paints, axis=0).round().astype(int).tolist())
 
@@ -202,7 +201,7 @@ def _weighed(model: ObjectModel) -> ObjectModel:
     volume = sum(ConvexHull(part.vertices).volume for part in object_parts(model))
     return model.replace(mass=round(float(np.clip(_DENSITY * volume, *_MASSES)), 3))
 
-# %% ../../nbs/discover/carried.ipynb #869c082a
+# %% ../../nbs/discover/carried.ipynb #79d0a34e
 @dataclass(frozen=True, eq=False)
 class _Found:
     name: str
@@ -249,7 +248,7 @@ def _judged(twin: Twin, found: Sequence[_Found], watched: Sequence[Watched], des
             best, most = other, share
     return best
 
-# %% ../../nbs/discover/carried.ipynb #6fa0c77b
+# %% ../../nbs/discover/carried.ipynb #8b73e95e
 def _measured(
     twin: Twin, things: Sequence[Thing], names: Mapping[int, str], desk: DeskHeight
 ) -> list[_Found]:
@@ -284,7 +283,7 @@ def _furnished(twin: Twin, found: Sequence[_Found], taken: Collection[str]) -> t
         named.append(replace(each, name=name))
     return twin, named
 
-# %% ../../nbs/discover/carried.ipynb #79ea2b59
+# %% ../../nbs/discover/carried.ipynb #cb5d9b68
 _FINGER_CLEARANCE = 0.0005  # metres
 
 
