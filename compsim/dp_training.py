@@ -64,7 +64,7 @@ class _Mixture:
         self.frames = spill(_pictures([*real, *other], size), folder)
         self.states = np.concatenate([episode.state for episode in episodes])
         self.actions = np.concatenate([episode.action for episode in episodes])
-        self.goals = np.concatenate([goal_labels(episode.action, self.fps) for episode in episodes])
+        self.goals = np.concatenate([goal_labels(episode) for episode in episodes])
         self.first, self.last = (
             (lengths.cumsum() - lengths).repeat(lengths),
             (lengths.cumsum() - 1).repeat(lengths),

@@ -61,20 +61,23 @@ def _generate(
     from compsim.generation import TooFewKept, generate
     from compsim.sim.twin import Twin, load_twin
     from compsim.tasks.registry import get_task
+    from compsim.top_up import ordered, save_order, with_replacements
     from compsim.widgets.coverage import draw_coverage
 
     chosen, lab, sides = get_task(task), load_twin(twin) if twin else Twin(), parse_size(size)
     if like and video and (like / "pairs.json").is_file():
         _compare_with_pairs(like, twin, sides)
+    count = with_replacements(out, episodes) if ordered(out) == episodes else episodes
     try:
         with on_cluster(ray, out, ray_gpus):
             made = generate(
-                chosen, lab, out, episodes, seed, fps, sides, video, workers=workers,
+                chosen, lab, out, count, seed, fps, sides, video, workers=workers,
                 demonstrations=like, pace=pace, knock=knock, randomize=randomize, deadline=deadline,
             )  # fmt: skip
     except TooFewKept:
         draw_coverage(out, chosen, lab).save(out / "coverage.png")
         raise
+    save_order(out, task, episodes)
     return {
         "attempted": made.attempted,
         "kept": len(made.paths),

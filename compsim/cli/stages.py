@@ -71,11 +71,17 @@ def _train_policy(
     config: ConfigFile = None,
 ) -> Result:
     """Train a Diffusion Policy on a mixture of episodes."""
+    from compsim.data.episode import episode_paths, load_episode
+    from compsim.data.pairs import usable_episodes
     from compsim.dp_training import train_policy
 
     settings = chosen_config(config, preset, size=size and parse_size(size))
+    episodes = [*episode_paths(generated or []), *usable_episodes(real or [])]
+    task = load_episode(episodes[0], pictures=False).task.partition(":")[0] if episodes else ""
     return {
-        "policy": train_policy(real or [], generated or [], out, settings.policy, settings.size, pretrain)
+        "policy": train_policy(
+            real or [], generated or [], out, settings.policy_for(task), settings.size, pretrain
+        )
     }
 
 

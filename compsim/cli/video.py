@@ -6,6 +6,7 @@
 __all__ = ['COMMANDS']
 
 # %% ../../nbs/cli/video.ipynb #07ead571
+import functools
 from pathlib import Path
 from typing import Annotated
 
@@ -44,15 +45,20 @@ def _convert(
     ray: Cluster = None,
     ray_gpus: ClusterGpus = 0,
 ) -> Result:
-    """Turn simulated episodes into pseudo-real ones, audit them, and set the failures aside."""
+    """Turn simulated episodes into pseudo-real ones, and audit them. If most pass, further scenes replace the rest."""
     from compsim.audit.checks import Limits
     from compsim.audit.folder import load_verdicts, summarize
     from compsim.core.cluster import on_cluster
     from compsim.pseudo_real import convert
+    from compsim.top_up import convert_enough, generate_more, ordered
 
     limits = Limits.parse(chosen_config(config, None).audit, f"{config}: audit")
     with on_cluster(ray, out, ray_gpus):
-        convert(model, episodes, out, workers=workers, limits=limits)
+        passed = len(convert(model, episodes, out, workers=workers, limits=limits))
+        if (wanted := ordered(episodes)) and wanted / 2 < passed < wanted:
+            convert_enough(
+                model, functools.partial(generate_more, episodes, workers), wanted, out, limits, workers
+            )
     return summarize(load_verdicts(out))
 
 

@@ -142,6 +142,11 @@ class Config(Settings):
         default={"place_mouse_pad": 1.25, "stack_blocks_two": 2.5, "handover_bottle": 3.5}
     )
 
+    def policy_for(self, task: str, usual_effort: float = 1) -> PolicySettings:
+        """The policy's settings, with the steps that `effort` gives a task of this name."""
+        steps = max(1, round(self.effort.get(task, usual_effort) * self.policy.training.steps))
+        return self.policy.replace(training=self.policy.training.replace(steps=steps))
+
 # %% ../../nbs/core/config.ipynb #d7c03fe7
 _LARGE_POLICY = {"frames": 3, "keypoints": 32, "kernel": 5, "condition": 256, "sampling_steps": 10, "run": 4}
 PRESETS: dict[str, dict[str, Any]] = {

@@ -51,6 +51,8 @@ class Workspace:
         self.calibration = self.root / "calibration"
         self.alignment = self.root / "alignment"
         self.demonstrations = self.root / "demonstrations"
+        self.places = self.root / "places"
+        self.task = self.root / "task"
         self.pairs = self.root / "pairs"
         self.sim2real = self.root / "sim2real"
         self.generated = self.root / "generated"
@@ -59,7 +61,9 @@ class Workspace:
         self.composite = self.root / "composite"
         self.video_test = self.root / "video_test"
         self.policies = self.root / "policies"
+        self.rehearsal = self.root / "rehearsal"
         self.evaluation = self.root / "evaluation"
+        self.superseded = self.root / "superseded"
 
     def _start(self, path: Path, choices: Mapping[str, Any]) -> None:
         if self.root.is_file():

@@ -14,20 +14,51 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..core.geometry import Array
+from ..data.episode import Episode
+from ..data.grasps import Grasp, find_grasps
 from ..robot.kinematics import ARM_WIDTH, tip_jacobian
+
+# %% ../../nbs/models/goals.ipynb #c9c72648
+_LEAST_STROKE = 0.12
+
+
+def _switches(command: Array) -> list[tuple[int, bool]]:
+    """The step of each switch, and whether the gripper opens there."""
+    turns = [0]
+    for step, value in enumerate(command):
+        change = value - command[turns[-1]]
+        if len(turns) > 1 and change * (command[turns[-1]] - command[turns[-2]]) > 0:
+            turns[-1] = step
+        elif abs(change) > _LEAST_STROKE:
+            turns.append(step)
+    switches = []
+    for start, end in itertools.pairwise(turns):
+        is_open = command[start : end + 1] > (command[start] + command[end]) / 2
+        switches.append((start + int(np.argmax(is_open == is_open[-1])), bool(is_open[-1])))
+    return switches
+
+
+def _purposeful(switches: list[tuple[int, bool]], grasps: list[Grasp]) -> list[tuple[int, bool]]:
+    """Those that take hold of something or let it go. An arm that grasps nothing keeps them all."""
+    closings = [index for index, (_, opens) in enumerate(switches) if not opens]
+    if not (grasps and closings):
+        return switches
+    taken = {min(closings, key=lambda index: abs(switches[index][0] - grasp.closed)) for grasp in grasps}
+    return [switch for index, switch in enumerate(switches) if index in taken or index - 1 in taken]
 
 # %% ../../nbs/models/goals.ipynb #a6d60066
 GOALS = ("close", "open", "rest")
 
 
-def goal_labels(actions: Array, fps: float) -> Array:
+def goal_labels(episode: Episode) -> Array:
     """(T, arms, 3, 6) joints at each arm's `GOALS`, and NaN for those that it is not heading for."""
-    arms = actions.reshape(len(actions), -1, ARM_WIDTH)
+    arms, grasps = episode.action.reshape(len(episode), -1, ARM_WIDTH), find_grasps(episode)
     labels = np.full((*arms.shape[:2], len(GOALS), 6), np.nan, np.float32)
     for arm in range(arms.shape[1]):
-        is_open, since = arms[:, arm, 6] > 0.5, 0
-        for switch in (1 + np.flatnonzero(np.diff(is_open))).tolist():
-            labels[since : switch + round(fps / 2), arm, int(is_open[switch])] = arms[switch, arm, :6]
+        since = 0
+        own = [grasp for grasp in grasps if grasp.arm == arm]
+        for switch, opens in _purposeful(_switches(arms[:, arm, 6]), own):
+            labels[since : switch + round(episode.fps / 2), arm, int(opens)] = arms[switch, arm, :6]
             since = switch
         labels[since:, arm, 2] = arms[-1, arm, :6]
     return labels

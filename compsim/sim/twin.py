@@ -4,9 +4,10 @@
 
 # %% auto #0
 __all__ = ['Channel', 'Color', 'Metres', 'Extent', 'Radians', 'Tilt', 'CONTAINERS', 'Arm', 'Table', 'Wall', 'ObjectModel', 'Twin',
-           'save_twin', 'load_twin', 'twin_recipe']
+           'save_twin', 'read_twin_data', 'load_twin', 'twin_recipe']
 
 # %% ../../nbs/sim/twin.ipynb #4a42e3bc
+import itertools
 import os
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -208,13 +209,17 @@ def _as_in_version_1(twin: Twin) -> Twin:
     return twin.replace(objects=twin.objects | meshes, light=light)
 
 
+def _beside(folder: Path, path: PathLike) -> Path:
+    return (folder / Path(str(path).replace("\\", "/")).expanduser()).resolve()
+
+
 def _with_paths(twin: Twin, folder: Path, relative: bool) -> Twin:
     def moved(path: Path | None) -> Path | None:
         if path is None:
             return None
         if relative:
             return Path(os.path.relpath(path.resolve(), folder.resolve()))
-        return (folder / Path(str(path).replace("\\", "/")).expanduser()).resolve()
+        return _beside(folder, path)
 
     arms = [arm.replace(urdf=moved(arm.urdf)) for arm in twin.arms]
     return twin.replace(
@@ -227,6 +232,20 @@ def save_twin(path: PathLike, twin: Twin) -> Path:
     data = _with_paths(twin, Path(path).parent, relative=True).model_dump(mode="json", exclude_none=True)
     comment = "Metres, radians, kilograms and seconds. The world's +z is up. Colours: RGB, 0 to 255."
     return write_yaml(path, stamp("twin", _VERSION, data), comment)
+
+
+def read_twin_data(path: PathLike) -> dict[str, Any]:
+    """Just what a file states of a twin, unchecked, with the files that it names as absolute paths."""
+    data = unstamp("twin", _VERSION, read_yaml(path), path)
+    arms, objects = data.get("arms"), data.get("objects")
+    entries = [
+        *(arms if isinstance(arms, list) else ()),
+        *(objects.values() if isinstance(objects, dict) else ()),
+    ]
+    for entry, key in itertools.product(entries, ("urdf", "file")):
+        if isinstance(entry, dict) and isinstance(entry.get(key), str):
+            entry[key] = str(_beside(Path(path).parent, entry[key]))
+    return {key: value for key, value in data.items() if value is not None or key == "wall"}
 
 
 def load_twin(
