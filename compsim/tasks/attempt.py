@@ -29,8 +29,9 @@ def attempt(
     task: Task, twin: Twin, scene: Scene, fps: float = 10, style: Style | None = None, seed: int = 0
 ) -> Episode:
     """A successful motion, or a `PlanError` that says why there is none."""
+    style = task.styled(style)
     robot = task.rehearse(twin, scene, fps, style, seed, task.variant)
-    start = np.array(style.start) if style and style.start else ready_state(len(twin.arms))
+    start = np.array(style.start) if style.start else ready_state(len(twin.arms))
     _judge(task, motion := act_out(twin, scene, start, robot.actions, fps), twin)
     if robot.pushes.any():
         motion = replace(act_out(twin, scene, start, robot.actions + robot.pushes, fps), action=motion.action)

@@ -9,12 +9,12 @@ __all__ = ['CLOTH', 'Task', 'Region', 'Role', 'Split']
 import inspect
 import zlib
 from collections.abc import Callable, Mapping
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, dataclass, field, replace
 from typing import Any, get_args
 
 import numpy as np
 
-from ..core.errors import choose
+from ..core.errors import CompsimError, choose
 from ..core.geometry import Array
 from ..data.episode import Episode, Scene
 from ..planning.grasping import VARIANTS
@@ -30,6 +30,7 @@ _all_ = ["Region", "Role", "Split"]
 
 # %% ../../nbs/tasks/task.ipynb #76823e4e
 CLOTH = (70, 120, 120)  # about the colour of a `colored` desk, until alignment measures it
+_MOST_DRAWS = 1000
 
 
 def _checksum(code: object) -> int | None:
@@ -57,6 +58,8 @@ class Task:
     clutter: int = 0  # how many objects lie about that have no part in it
     keep_clear: tuple[Region, ...] = ()  # of clutter
     variant: int = 0  # the grasps that generation tries first. A policy learns best from one way that nearly always works
+    not_in: Mapping[str, tuple[Region, ...]] = field(default_factory=dict)  # gaps in a role's whole region
+    start: tuple[float, ...] | None = None  # the arms' first state, unless a style gives one
 
     def __post_init__(self) -> None:
         if isinstance(self.roles, Role):
@@ -84,7 +87,7 @@ class Task:
         rng = np.random.default_rng([zlib.crc32(stream.encode()), split_index, number])
         fixed = {name: twin.objects[name] for name in twin.fixtures} if twin else {}
         objects = {**self.objects, **fixed}
-        scene = draw_roles(self.roles, split, objects, rng)
+        scene = self._draw(split, objects, rng)
         spare = [name for name in CLUTTER if name in self.objects and name not in scene]
         return (
             add_clutter(scene, spare, self.clutter, objects, self.keep_clear, rng, self.roles, twin)
@@ -92,12 +95,28 @@ class Task:
             else scene
         )
 
+    def _draw(self, split: Split, objects: Mapping[str, ObjectModel], rng: np.random.Generator) -> Scene:
+        for _ in range(_MOST_DRAWS):
+            scene = draw_roles(self.roles, split, objects, rng)
+            places = zip(self.roles, scene.values(), strict=True)
+            if all(
+                gap.distance(x, y) for role, (x, y, _) in places for gap in self.not_in.get(role.known, ())
+            ):
+                return scene
+        raise CompsimError(f"The not_in of {self.name} leaves no room in its {split} regions. Widen them.")
+
+    def styled(self, style: Style | None) -> Style:
+        """`style`, or the plain one, with the task's own start unless it has one."""
+        style = style or Style()
+        return replace(style, start=style.start or self.start)
+
     def recipe(self) -> dict[str, Any]:
         """What a stage remembers of the task, so that it notices an edit (but not one to a function that these call)."""
         code = {"program": _checksum(self.program), "success": _checksum(self.success)}
         objects = {name: model.model_dump(exclude={"file"}) for name, model in self.objects.items()}
         places = {"roles": [astuple(role) for role in self.roles], "clutter": (self.clutter, self.keep_clear)}
-        return {"name": self.setting, "objects": objects, "seconds": self.seconds, **places, **code}
+        given = {key: value for key in ("not_in", "start") if (value := getattr(self, key))}
+        return {"name": self.setting, "objects": objects, "seconds": self.seconds, **places, **code, **given}
 
     def furnish(self, twin: Twin) -> Twin:
         """`twin` with any of this task's objects that it lacks, and with the cloth if its desk has no colour of its own."""
@@ -111,7 +130,7 @@ class Task:
         """The robot after the program has run on a scene. When room or reach runs out, other grasps are tried."""
         refusals = []
         for count, variant in enumerate(sorted(range(VARIANTS), key=lambda each: each != first)):
-            robot = Robot(twin, scene, fps, style, seed, self.roles, self.seconds, variant)
+            robot = Robot(twin, scene, fps, self.styled(style), seed, self.roles, self.seconds, variant)
             try:
                 self.program(robot)
                 robot.wait(0.3)

@@ -15,12 +15,14 @@ from typing import Annotated, Any, Literal, Self
 import yaml
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
-from ..core.errors import CompsimError, choose
+from ..core.errors import CompsimError, choose, suggest
 from ..core.files import PathLike, Settings, read_yaml, stamp, unstamp, write_text
 from ..planning.desk import find_object
 from ..planning.grasping import VARIANTS
-from ..sim.twin import ObjectModel
+from ..sim.twin import ObjectModel, Radians
 from .catalogue import CLUTTER, OBJECTS
+from .derive.perform import Routine
+from .derive.steps import Contact, Step
 from .goals import Goal
 from .language import Program
 from .roles import Region, Role, Side
@@ -55,6 +57,7 @@ class _Role(Settings):
     new: tuple[_Name, ...] = ()
     in_domain: _Region
     whole: _Region
+    not_in: tuple[_Region, ...] = ()  # the parts of that where it may not start
     yaw: Annotated[tuple[float, float], _span(6.2832, "radians")] = Role.yaw
     arms: tuple[Side, ...] = Role.arms
     approach: Literal["any", "top", "side"] = Role.approach
@@ -73,7 +76,7 @@ class _Role(Settings):
         return self
 
     def role(self) -> Role:
-        fields = dict(self)
+        fields = {key: value for key, value in self if key != "not_in"}
         fields.update(in_domain=Region(**dict(self.in_domain)), whole=Region(**dict(self.whole)))
         return Role(**fields)
 
@@ -83,6 +86,7 @@ class TaskSpec(Settings):
 
     name: _Name
     instruction: str = Field(min_length=1)
+    steps: tuple[Step, ...] = ()  # in place of a program
     objects: dict[_Name, ObjectModel] = Field(default_factory=dict)
     roles: tuple[_Role, ...] = Field(min_length=1, max_length=12)
     goal: Goal
@@ -92,6 +96,8 @@ class TaskSpec(Settings):
     clutter: int = Field(default=0, ge=0, le=len(CLUTTER))
     variant: int = Field(default=0, ge=0, lt=VARIANTS)
     program: str = ""
+    start: tuple[Radians, ...] | None = None  # the arms' first state
+    motions: dict[str, Annotated[tuple[Contact, ...], Field(min_length=1)]] = Field(default_factory=dict)
 
     @field_validator("objects", "goal", "keep_clear", "program", mode="before")
     @classmethod
@@ -119,7 +125,8 @@ class TaskSpec(Settings):
         desks = [
             [*known[:n], name, *known[n + 1 :]] for n, role in enumerate(self.roles) for name in role.new
         ]
-        for word in [*self.goal.words, *(role.after for role in self.roles if role.after)]:
+        in_steps = [word for step in self.steps for word in (step.pick, step.target) if word]
+        for word in [*self.goal.words, *in_steps, *(role.after for role in self.roles if role.after)]:
             for desk in [known, *desks]:
                 try:
                     find_object(word, desk)
@@ -128,6 +135,17 @@ class TaskSpec(Settings):
                         f"{word!r} must be the name, or the first words of the name, of just one object "
                         f"in every scene, and a scene can hold {', '.join(desk)}"
                     ) from None
+        return self
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if self.steps and self.program.strip():
+            raise ValueError("a task has a program or steps, not both")
+        for step in self.steps:
+            if step.like not in self.motions:
+                raise ValueError(
+                    f"there are no motions named {step.like!r}. {suggest(step.like, self.motions)}"
+                )
         return self
 
     def _role_objects(self) -> dict[str, ObjectModel]:
@@ -141,13 +159,19 @@ class TaskSpec(Settings):
             instruction=self.instruction,
             objects={**(CLUTTER if self.clutter else {}), **self.objects, **self._role_objects()},
             roles=tuple(role.role() for role in self.roles),
-            program=Program(self.program),
+            program=Routine(self.steps, self.motions) if self.steps else Program(self.program),
             success=self.goal,
             seconds=self.seconds,
             background=self.background,
             clutter=self.clutter,
             variant=self.variant,
             keep_clear=tuple(Region(**dict(region)) for region in self.keep_clear),
+            not_in={
+                role.known: tuple(Region(**dict(region)) for region in role.not_in)
+                for role in self.roles
+                if role.not_in
+            },
+            start=self.start,
         )
 
     def data(self) -> dict[str, Any]:
@@ -155,7 +179,11 @@ class TaskSpec(Settings):
         data = self.model_dump(mode="json", exclude_defaults=True)
         checks = [{"kind": check.kind, **check.model_dump(mode="json")} for check in self.goal.checks]
         data |= {"goal": checks, "seconds": self.seconds}
-        return {key: data[key] for key in TaskSpec.model_fields if key in data}
+        if self.steps:
+            data["steps"] = [step.model_dump(mode="json", exclude_none=True) for step in self.steps]
+        last = ("objects", "start", "motions") if self.steps else ()  # what is least often edited
+        keys = [*(key for key in TaskSpec.model_fields if key not in last), *last]
+        return {key: data[key] for key in keys if key in data}
 
 
 def _catalogued(name: str, objects: dict[str, ObjectModel] = OBJECTS) -> ObjectModel:
@@ -177,13 +205,15 @@ def describe(task: Task) -> TaskSpec:
             f"The success test of {task.name} is Python, which YAML cannot hold. Write it as a Goal."
         )
     roles = [
-        asdict(role) | {"in_domain": role.in_domain._asdict(), "whole": role.whole._asdict()}
+        asdict(role)
+        | {"in_domain": role.in_domain._asdict(), "whole": role.whole._asdict()}
+        | {"not_in": [region._asdict() for region in task.not_in.get(role.known, ())]}
         for role in task.roles
     ]
     data = {
         **{
             key: getattr(task, key)
-            for key in ("name", "instruction", "seconds", "background", "clutter", "variant")
+            for key in ("name", "instruction", "seconds", "background", "clutter", "variant", "start")
         },
         "objects": {name: model for name, model in task.objects.items() if model != OBJECTS.get(name)},
         "roles": roles,
@@ -191,12 +221,23 @@ def describe(task: Task) -> TaskSpec:
         "keep_clear": [region._asdict() for region in task.keep_clear],
         "program": task.program.source if isinstance(task.program, Program) else "",
     }
+    if isinstance(task.program, Routine):
+        data |= {"steps": task.program.steps, "motions": task.program.contacts}
     return TaskSpec.parse(data, task.name)
 
 # %% ../../nbs/tasks/task_file.ipynb #d4c0be67
 class _Dumper(yaml.SafeDumper):
+    def represent_data(self, data: Any) -> yaml.Node:
+        if isinstance(data, _Compact):
+            return self.represent_mapping("tag:yaml.org,2002:map", data, flow_style=True)
+        return super().represent_data(data)
+
     def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
         return super().represent_scalar(tag, value, "|" if "\n" in value else style)
+
+
+class _Compact(dict[str, Any]):
+    """A mapping that is written on as few lines as it takes."""
 
 
 def as_yaml(data: dict[str, Any]) -> str:
@@ -211,9 +252,31 @@ def name_from(text: str) -> str:
     return "_".join(re.findall(r"\w+", text.lower())[:10])[:60] or "task"
 
 
+_VERSION = 2  # a task that version 1 can hold is still written as that
+_LEGEND = (
+    "A step picks an object up, and then: put_on, put_in or put_beside its target, put_at, put_back or hold.",
+    "place is from the target's middle, or in the world for put_at. Gripper commands run from 0 (shut) to 1.",
+    "An object starts anywhere in its whole region but not_in. The motions at the end are as recorded.",
+)
+
+
+def _compacted(data: dict[str, Any]) -> dict[str, Any]:
+    """With a region on one line, and a recorded motion on a few."""
+    roles = [
+        role
+        | {key: _Compact(role[key]) for key in ("in_domain", "whole")}
+        | ({"not_in": [_Compact(gap) for gap in role["not_in"]]} if "not_in" in role else {})
+        for role in data["roles"]
+    ]
+    motions = {
+        name: [_Compact(each) for each in contacts] for name, contacts in data.get("motions", {}).items()
+    }
+    return data | {"roles": roles} | ({"motions": motions} if motions else {})
+
+
 def save_task(path: PathLike, task: Task | TaskSpec, comment: str = "") -> Path:
     """Write a task file."""
-    if isinstance(task, Task) and not isinstance(task.program, Program):
+    if isinstance(task, Task) and not isinstance(task.program, Program | Routine):
         raise CompsimError(
             f"The program of {task.name} is Python, which YAML cannot hold. Write it as a Program."
         )
@@ -221,13 +284,16 @@ def save_task(path: PathLike, task: Task | TaskSpec, comment: str = "") -> Path:
     for model in data.get("objects", {}).values():
         if "file" in model:
             model["file"] = os.path.relpath(Path(model["file"]).resolve(), Path(path).parent.resolve())
+    newer = data.keys() & {"steps", "start", "motions"} or any("not_in" in role for role in data["roles"])
+    data = stamp("task", _VERSION, _compacted(data)) if newer else stamp("task", 1, data)
     lines = [*comment.splitlines(), "Metres, radians and seconds, in the world of the lab's twin."]
-    return write_text(path, "".join(f"# {line}\n" for line in lines) + as_yaml(stamp("task", 1, data)))
+    lines += _LEGEND if "steps" in data else ()
+    return write_text(path, "".join(f"# {line}\n" for line in lines) + as_yaml(data))
 
 
 def load_spec(path: PathLike) -> TaskSpec:
     """Read a task file, which need not have a program."""
-    data = {"name": name_from(Path(path).stem), **unstamp("task", 1, read_yaml(path), path)}
+    data = {"name": name_from(Path(path).stem), **unstamp("task", _VERSION, read_yaml(path), path)}
     spec, folder = TaskSpec.parse(data, path), Path(path).parent
     found = {
         name: model.replace(file=(folder / Path(str(model.file).replace("\\", "/")).expanduser()).resolve())
@@ -240,7 +306,7 @@ def load_spec(path: PathLike) -> TaskSpec:
 def load_task(path: PathLike) -> Task:
     """Read a task."""
     spec = load_spec(path)
-    if not spec.program.strip():
+    if not (spec.program.strip() or spec.steps):
         raise CompsimError(
             f"{path} has no program. Write one under 'program: |', or run compsim synthesize --goal on it."
         )
