@@ -43,7 +43,7 @@ def desk_pixels(watched: Watched, starts: Array) -> Array | None:
     for guess in sorted(Segmenter(watched.still).guesses(pixels), key=lambda guess: -guess.score):
         closed = cv2.morphologyEx(guess.mask.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((_CLOSING, _CLOSING)))
         contours, _ = cv2.findContours(closed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-        if contours and guess.score > 0.5:
+        if contours and (guess.score > 0.5 or guess.stability > 0.8):
             largest = max(contours, key=cv2.contourArea)
             if cv2.contourArea(watched.spots(largest[:, 0]).astype(np.float32)) > _LEAST_AREA:
                 return np.asarray(

@@ -13,8 +13,8 @@ import numpy as np
 
 from ..core.geometry import Array, apply, transform
 from ..data.episode import Place
-from .shapes import CLEARLY_BETTER, Fit, refine
-from .spotting import CLEAR_OUTLINE, EDGE, color_at, edge_share, held_at, rim_of
+from .shapes import CLEARLY_BETTER, Fit, refine, spokes
+from .spotting import EDGE, color_at, held_at, rim_of
 from .things import Patch, Thing, footprint, patches_at, unlike_desk, with_height
 from .watching import SetDown, Watched, on_footprint
 from ..sim.assets import object_parts
@@ -105,6 +105,8 @@ def support(patch: Patch, rise: float, name: str = "") -> Thing:
     return Thing(patch.watched, best.model, best.places[0])
 
 # %% ../../nbs/discover/supports.ipynb #01647cb7
+_BESIDE = 3  # pixels
+_LARGEST_PRINT = 0.07
 _ABOVE_DESK = 0.005  # a rise that the bare desk would not give
 
 
@@ -116,16 +118,26 @@ def seems_supported(watched: Watched, set_down: SetDown) -> bool:
     return bool(np.linalg.norm(under - bare) > 3 * EDGE)
 
 
+def _whole(patch: Patch) -> Patch:
+    """The thing of which a patch is only the floor, or a print in the middle; otherwise the patch."""
+    points, normals = spokes([patch.outline])
+    beside = (points + _BESIDE * normals)[np.argmin(points[:, 1])]
+    for larger in patches_at(patch.watched, beside)[:1]:
+        surrounds = larger.mask[patch.mask].mean() > 0.95
+        if surrounds and (patch.length < _LARGEST_PRINT or larger.length < 1.5 * patch.length):
+            return larger
+    return patch
+
+
 def patch_under(watched: Watched, set_down: SetDown, load: ObjectModel) -> Patch | None:
     """The thing that a load was put on or in; None for the bare desk."""
     least_area = 0.5 * min(load.size[:2]) ** 2
     floor = floor_height([set_down.rise])
     for height in [floor] if floor < 2 * _ABOVE_DESK else [floor, 0]:
-        for patch in patches_at(watched, watched.pixel(set_down.spot, height)):
+        for patch in map(_whole, patches_at(watched, watched.pixel(set_down.spot, height))):
             roomy = cv2.contourArea(watched.spots(patch.outline).astype(np.float32)) > least_area
             is_mat = any(patch.holds(watched.pixel(start)) for start in watched.starts)
-            clear = edge_share(watched, patch.outline) >= CLEAR_OUTLINE
-            if roomy and clear and not is_mat and (set_down.rise > _ABOVE_DESK or unlike_desk(patch)):
+            if roomy and not is_mat and (set_down.rise > _ABOVE_DESK or unlike_desk(patch)):
                 return patch
     return None
 

@@ -25,8 +25,8 @@ from ..sim.twin import ObjectModel
 # %% ../../nbs/discover/things.ipynb #d0a31a0d
 LONGEST = 0.4  # metres; anything larger is what the task happens on
 _SHORTEST = 0.02
-_LEAST_SCORE = 0.7
-_LEAST_STABILITY = 0.8
+_CRISP = 0.9  # the stability of an outline that is believed whatever its score
+_FAIR = 0.8  # and the stability and score that do together
 _LEAST_SOLIDITY = 0.8  # the share of its convex hull that a mask fills
 
 
@@ -76,8 +76,10 @@ def patches_at(watched: Watched, pixel: Array, sure: bool = True) -> list[Patch]
     for guess in Segmenter(watched.still).guesses(pixel):
         patch = _patch(watched, guess.mask)
         if patch and patch.holds(pixel) and _SHORTEST <= patch.length <= LONGEST:
-            crisp = guess.score >= _LEAST_SCORE and guess.stability >= _LEAST_STABILITY
-            if not sure or (crisp and patch.is_compact):
+            crisp = guess.stability >= _CRISP or min(guess.score, guess.stability) >= _FAIR
+            if not sure or (
+                crisp and patch.is_compact and edge_share(watched, patch.outline) >= CLEAR_OUTLINE
+            ):
                 found.append(patch)
     return sorted(found, key=lambda patch: -patch.mask.sum())
 
@@ -149,7 +151,7 @@ def unlike_desk(patch: Patch) -> bool:
 _TELLING = 150  # pixels by which a metre of height must move a point, for an outline to show a height
 _FLAT = 0.004
 _TALL = 0.02  # an outline that is clearly this high is no shadow
-_MOST_GUESSED = 0.06
+_MOST_GUESSED = 0.05
 _LEAST_HEIGHT = 0.01
 
 
@@ -184,8 +186,6 @@ class Thing:
 def obstacle(patch: Patch, pointed_at: bool = False) -> Thing | None:
     """The patch as a box or cylinder with a cautious height, or None if it may be only a mark on the desk."""
     watched = patch.watched
-    if not pointed_at and edge_share(watched, patch.outline) < CLEAR_OUTLINE:
-        return None
     fit = footprint(patch)
     height = fit.model.size[2]
     breadth = min(fit.model.size[:2])

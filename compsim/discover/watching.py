@@ -117,9 +117,17 @@ def _swept(twin: Twin, episode: Episode, poses: dict[str, Array]) -> Array:
 
 # %% ../../nbs/discover/watching.ipynb #2dd4fd87
 _WIDEST = 640  # larger frames are scaled down to this
-_FRAMES = 9
+_FRAMES = 12
+_FEWEST_VIEWS = 2  # a single one may show a cable that the arm's model lacks
 _BRIGHT = 0.55  # the rank, among a pixel's clear views, of the one that is kept
 _LOAD_MARGIN = 0.006  # metres round a carried object, for the error in its pose
+
+
+def _spread_steps(episode: Episode) -> Array:
+    """Steps spread evenly along the arms' travel, so that a pose in which they wait counts once."""
+    moves = np.abs(np.diff(episode.state, axis=0)).max(1, initial=0) + 1e-6
+    travel = np.concatenate([[0], np.cumsum(moves)])
+    return np.unique(np.searchsorted(travel, np.linspace(0, travel[-1], _FRAMES, endpoint=False)))
 
 
 def _covered(twin: Twin, camera: Camera, state: Array, poses: dict[str, Array]) -> Array:
@@ -193,7 +201,7 @@ def watch(twin: Twin, demonstration: Path, scene: Scene) -> Watched:
         poses, held = _carry(twin, episode, scene)
         scale = min(1, _WIDEST / episode.size[0])
         size = (round(episode.size[0] * scale), round(episode.size[1] * scale))
-        steps = np.unique(np.linspace(0, len(episode) - 1, _FRAMES).astype(int))
+        steps = _spread_steps(episode)
         frames = np.array([resize(episode.frames[step], size) for step in steps])
     camera = twin.camera.resized(size)
     shown = np.searchsorted(episode.timestamps, episode.timestamps[steps] - twin.latency).clip(0, steps[-1])
@@ -210,7 +218,7 @@ def watch(twin: Twin, demonstration: Path, scene: Scene) -> Watched:
         twin.table.height,
         scale,
         still,
-        covered.all(0),
+        (~covered).sum(0) < min(_FEWEST_VIEWS, len(steps)),
         tuple(set_downs),
         np.reshape(starts, (-1, 2)),
         swept,
