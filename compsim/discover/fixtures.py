@@ -192,6 +192,7 @@ def _find_supports(inventory: _Inventory) -> None:
 # %% ../../nbs/discover/fixtures.ipynb #2130dd9d
 _REACH = 0.35  # metres from any carried object's place, within which things matter
 _BY_THE_BASE = 0.08  # what is this near to an arm's base is its mount or its cable
+_BY_THE_EDGE = 0.04  # and what is this near to the desk's edge may be the floor beyond it
 _SPARE_HEIGHT = 0.004
 _CLEARANCE = 0.003
 
@@ -227,7 +228,8 @@ def _find_obstacles(inventory: _Inventory, touched: Array) -> None:
     for patch in odd_patches(first, desk, near & ~inventory.covered(0)):
         if inventory.covered(0)[patch.mask].mean() > 0.3 or not (thing := obstacle(patch)):
             continue
-        if not on_footprint(thing.model, thing.place, bases, _BY_THE_BASE).any():
+        mounted = on_footprint(thing.model, thing.place, bases, _BY_THE_BASE).any()
+        if not mounted and inventory.twin.table.covers(thing.place[:2], _BY_THE_EDGE):
             _add_obstacle(inventory, thing)
 
 # %% ../../nbs/discover/fixtures.ipynb #e869b17a

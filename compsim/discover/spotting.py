@@ -129,7 +129,7 @@ def _under(watched: Watched, model: ObjectModel, spot: tuple[float, float]) -> P
     return _slide(watched, model, place)[1]  # again, with the outline as it looks from there
 
 # %% ../../nbs/discover/spotting.ipynb #254be37e
-CLEAR_OUTLINE = 0.7  # the least `edge_share` of a thing that is there
+CLEAR_OUTLINE = 0.65  # the least `edge_share` of a thing that is there
 _SAME_COLOR = 0.3  # the most that the logarithms of two colours differ, with brightness counting a third
 _SCALES = (0.9, 1.1, 0.8, 1.22)
 _SLACK = 0.006  # metres by which the readings may seem to enter a thing
