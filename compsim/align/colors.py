@@ -62,9 +62,7 @@ def _shading(
         name: model.replace(color=_GREY, label=model.label and (0, 0, 0))
         for name, model in twin.objects.items()
     }
-    grey = twin.replace(
-        table=twin.table.replace(color=_GREY), wall=twin.wall.replace(color=_GREY), objects=objects
-    )
+    grey = twin.replace(table=twin.table.replace(color=_GREY), objects=objects).painted_beyond(_GREY)
     picture, parts = render_like(grey, photo, state, scene)
     return picture[..., 0] / _GREY[0], parts
 
@@ -104,7 +102,9 @@ def _regions(twin: Twin, parts: Array, state: Array | None) -> dict[int, Array]:
         int(part): clear & (cv2.erode((parts == part).view(np.uint8), np.ones((3, 3), np.uint8)) > 0)
         for part in np.unique(parts)
     }
-    if WALL in regions:  # the floor counts as wall too, but the wall itself is the better sample
+    if (
+        twin.wall and WALL in regions
+    ):  # the floor counts as wall too, but the wall itself is the better sample
         rows, columns = (axis[::4] for axis in np.nonzero(regions[WALL]))
         if len(rows):
             beyond = (
@@ -118,7 +118,7 @@ def _regions(twin: Twin, parts: Array, state: Array | None) -> dict[int, Array]:
 
 
 def match_colors(twin: Twin, photo: Array, state: Array | None, scene: Mapping[str, Place]) -> Twin:
-    """`twin` with its desk, its wall and the objects of `scene` painted as the photo shows them."""
+    """`twin` with its desk, what lies beyond and the objects of `scene` painted as the photo shows them."""
     shade, parts = _shading(twin, photo, state, scene)
     # A bottle's label is drawn black there, and is left out.
     bare = {part: region & (shade > 0.2) for part, region in _regions(twin, parts, state).items()}
@@ -128,11 +128,9 @@ def match_colors(twin: Twin, photo: Array, state: Array | None, scene: Mapping[s
         for part, name in enumerate(scene, FIRST_OBJECT)
         if part in paints and takes_color(twin.objects[name])
     }
-    return twin.replace(
-        table=twin.table.replace(color=paints.get(DESK, twin.table.color)),
-        wall=twin.wall.replace(color=paints.get(WALL, twin.wall.color)),
-        objects=twin.objects | objects,
-    )
+    table = twin.table.replace(color=paints.get(DESK, twin.table.color))
+    painted = twin.replace(table=table, objects=twin.objects | objects)
+    return painted.painted_beyond(paints[WALL]) if WALL in paints else painted
 
 
 def color_errors(

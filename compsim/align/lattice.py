@@ -31,8 +31,9 @@ def snap(place: Place) -> Place:
 def draw_lattice(twin: Twin, photo: Array) -> Array:
     """A copy of the photo with a dot on every node of the desk; those on the world's axes are yellow."""
     table, camera = twin.table, twin.camera.resized((photo.shape[1], photo.shape[0]))
-    low, high = ((np.array(table.centre) + np.multiply(side, table.size)) / PITCH for side in (-0.5, 0.5))
+    low, high = table.corners.min(0) / PITCH, table.corners.max(0) / PITCH
     nodes = np.mgrid[np.ceil(low[0]) : high[0], np.ceil(low[1]) : high[1]].reshape(2, -1).T
+    nodes = nodes[table.covers(nodes * PITCH, margin=-1e-9)]
     points = np.column_stack([nodes * PITCH, np.full(len(nodes), table.height)])
     image, pixels = photo.copy(), camera.project(points).clip(-1e4, 1e4)
     ahead = (points - camera.camera_to_world[:3, 3]) @ camera.camera_to_world[:3, 2] > 0

@@ -14,7 +14,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import ndtr
 
-from .outline import arm_pixels, depth_inside, object_outline, on_desk, yaw_period
+from .outline import arm_pixels, depth_inside, object_outline, yaw_period
 from ..core.errors import CompsimError, choose
 from ..core.geometry import Array, wrap
 from ..data.episode import Place, Scene
@@ -96,7 +96,7 @@ def _squared_gap(tones: Array, palette: Iterable[Array]) -> Array:
 def _likeness(twin: Twin, still: _Still, model: ObjectModel) -> Array:
     tones, own = _tone(still.picture), _palette(model)
     pixels = np.moveaxis(np.mgrid[: tones.shape[0] : 4, : tones.shape[1] : 4][::-1], 0, -1)
-    bare = on_desk(twin.table, still.camera.unproject(pixels, still.desk_height)) & still.seen[::4, ::4]
+    bare = twin.table.covers(still.camera.unproject(pixels, still.desk_height)) & still.seen[::4, ::4]
     samples = tones[::4, ::4][bare] if bare.sum() >= 4 else tones.reshape(-1, 3)
     desk = [np.median(quarter, axis=0) for quarter in np.array_split(samples[samples.sum(1).argsort()], 4)]
     others = [
@@ -137,7 +137,7 @@ def _peaks(twin: Twin, still: _Still, model: ObjectModel, likeness: Array) -> li
         return []
     spots = still.camera.unproject(pixels, still.desk_height + model.size[2] / 2)
     distance = (spots - still.camera.camera_to_world[:3, 3]) @ still.camera.camera_to_world[:3, 2]
-    usable = (distance > 0) & on_desk(twin.table, spots)
+    usable = (distance > 0) & twin.table.covers(spots)
     half, sums = (
         np.prod(model.size) ** (1 / 3) * 0.6 * still.camera.intrinsics.fx / np.abs(distance),
         cv2.integral(likeness),
@@ -244,7 +244,7 @@ def _search(twin: Twin, still: _Still, name: str, hint: Place | None, taken: Arr
     model = choose(name, twin.objects, "object in the twin")
     likeness = _likeness(twin, still, model) * ~taken
     covers = [_cover(still, model, likeness, peak, hint) for peak in _peaks(twin, still, model, likeness)]
-    covers = [(score, place) for score, place in covers if on_desk(twin.table, np.array(place))]
+    covers = [(score, place) for score, place in covers if twin.table.covers(np.array(place))]
     if (best := max((score for score, _ in covers), default=0)) < 0.2:
         raise CompsimError(
             f"{name!r} was not found on the desk. Check that it is in view and clear of the arms in the first frames, "

@@ -227,8 +227,8 @@ def solve_placements(
 
 # %% ../../nbs/calib/pose.ipynb #9aad5740
 def save_camera(twin_path: PathLike, camera: Camera) -> Path:
-    """Put a camera into a twin's file. If there is none, the rest of the twin takes its defaults."""
-    twin = load_twin(twin_path) if Path(twin_path).exists() else Twin()
+    """Put a camera into a twin's file. If there is none, it gets the paper's arms and desk, and no wall."""
+    twin = load_twin(twin_path, camera) if Path(twin_path).exists() else Twin(wall=None)
     return save_twin(twin_path, twin.replace(camera=camera))
 
 # %% ../../nbs/calib/pose.ipynb #78d4e0d6

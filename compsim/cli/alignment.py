@@ -127,7 +127,11 @@ def align(
         )
     if "desk" not in (errors := color_errors(aligned, photo, state, scene)):
         notes.append("The twin's camera does not see its desk. Check the calibration, and the desk's height.")
-    with stage_folder(out, "align", twin=aligned, places=scene) as folder:
+    looks = {name: model.replace(solid=False) for name, model in aligned.objects.items()}
+    recorded = aligned.replace(
+        objects=looks, light=None
+    )  # as the same file was recorded by the first release
+    with stage_folder(out, "align", twin=recorded, places=scene) as folder:
         write_photo(folder / "blend.png", blend(photo, render_like(aligned, photo, state, scene)[0]))
         save_places(folder / "places.yaml", scene)
         save_twin(folder / "twin.yaml", aligned)
@@ -139,7 +143,7 @@ def align(
         "twin": out / "twin.yaml",
         "blend": out / "blend.png",
         "desk_color": aligned.table.color,
-        "wall_color": aligned.wall.color,
+        "wall_color": aligned.beyond_color,
         "objects": objects,
         "color_errors": errors,
         "notes": notes,

@@ -62,9 +62,12 @@ def fit_camera(
     from compsim.outline import fit as fitting
     from compsim.outline.clicks import read_clicks
     from compsim.outline.shots import read_shots
-    from compsim.sim.twin import load_twin, save_twin
+    from compsim.sim.twin import Twin, load_twin, save_twin
 
-    seen, drawing = read_clicks(clicks), load_twin(twin) if twin and twin.exists() else None
+    seen = read_clicks(clicks)
+    drawing = (
+        load_twin(twin, Twin().camera) if twin and twin.exists() else None
+    )  # the fit replaces the camera
     lens = read_intrinsics(intrinsics, read_shots(dataset, [(0, 0)])[0].size, rescale) if intrinsics else None
     fit = fitting.fit_camera(dataset, seen, lens, drawing, arm, name=f"the clicks in {clicks}")
     if twin:

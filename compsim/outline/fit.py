@@ -111,7 +111,7 @@ def _guessed_lens(size: Size) -> Intrinsics:
 
 
 def _default_twin(shot: Shot) -> Twin:
-    twin = Twin()
+    twin = Twin(wall=None)
     alone = twin.arms[0].replace(position=(0, *twin.arms[0].position[1:]))
     return twin.replace(arms=[alone]) if len(shot.readings(0)) == ARM_WIDTH else twin
 

@@ -30,12 +30,11 @@ _FIRST_FREE_LINK = 3  # those before it cannot reach the desk
 
 def _over_the_desk(twin: Twin) -> Bounds:
     table, bases = twin.table, np.array([arm.position[:2] for arm in twin.arms])
-    half = np.array(table.size) / 2
-    corners = np.vstack([table.centre - half, table.centre + half, bases - 0.25, bases + 0.25])
+    corners = np.vstack([table.corners[:, :2], bases - 0.25, bases + 0.25])
     (left, near), (right, far) = corners.min(0).tolist(), corners.max(0).tolist()
-    return Bounds(
-        x=(left, right), y=(near, min(far, twin.wall.y)), z=(table.height - 0.1, table.height + 0.8)
-    )
+    if twin.wall:
+        far = min(far, twin.wall.y)
+    return Bounds(x=(left, right), y=(near, far), z=(table.height - 0.1, table.height + 0.8))
 
 
 def _between(start: Array, end: Array) -> Array:

@@ -17,6 +17,7 @@ from .desk import Grip
 from .mover import Mover, Touching
 from .solids import lowest, object_solids
 from .violation import Violation
+from ..sim.assets import is_hollow
 
 # %% ../../nbs/planning/grasping.ipynb #15c8b471
 HOVER = 0.05  # how far from a grasp the fingers pass
@@ -108,7 +109,10 @@ def pick_up(
 ) -> None:
     """Bring the open fingers round an object. `close_on` closes them."""
     tips, commands = reachable(mover, arm, *_grasps(mover, arm, name, heights, variant), _WRIST_ROOM)
-    index, hover = first_clear(mover, arm, tips, commands, [name], [way_out(tip) for tip in tips])
+    desk = mover.desk
+    support, _ = desk.under(desk.poses[name][:3, 3], name, below=desk.poses[name][2, 3])
+    touching = [name, support] if support and is_hollow(desk.twin.objects[support]) else [name]
+    index, hover = first_clear(mover, arm, tips, commands, touching, [way_out(tip) for tip in tips])
     mover.go(arm, hover)
     mover.follow(arm, np.array([hover, commands[index]]), 0.7)
 
@@ -129,7 +133,14 @@ def _level(pose: Array) -> Array:
     return np.asarray(turned(pose, hinge / (np.linalg.norm(hinge) + 1e-12), np.arccos(min(1, up[2])))[0])
 
 
-def set_down(mover: Mover, arm: int, x: float, y: float, yaw: float | None = None) -> None:
+def set_down(
+    mover: Mover,
+    arm: int,
+    x: float,
+    y: float,
+    yaw: float | None = None,
+    opening: float = 1,  # to leave the fingers room for
+) -> None:
     """Bring the held object to rest at (x, y). Without `yaw` it swings round with the arm, as far as there is room."""
     desk, grip, point = mover.desk, mover.desk.grips[arm], np.array([x, y, 0])
     model, pose, heading = (
@@ -153,6 +164,7 @@ def set_down(mover: Mover, arm: int, x: float, y: float, yaw: float | None = Non
         poses[:, :2, 3] = x, y
         poses[:, 2, 3] += floor + 0.002 - lowest(object_solids(model), poses[:, None])[:, 0]
         tips, commands = reachable(mover, arm, poses @ np.linalg.inv(grip.object_to_tip), kinds)
+        commands[:, 6] = opening
         index, hover = first_clear(
             mover, arm, tips, commands, [support], [np.array([0, 0, HOVER])] * len(tips)
         )

@@ -102,7 +102,7 @@ def random_looks(twin: Twin, seed: int = 0) -> Looks:
         gloss=0.03,
         mipmaps=1,
         desk=_texture(rng, _surface_color(rng, twin.table.color), 256),
-        wall=_texture(rng, recolor(WALL, twin.wall.color), 128),
+        wall=_texture(rng, recolor(WALL, twin.beyond_color), 128),
         grain=_texture(rng, (250, 250, 250), 64),
         recolor=recolor,
     )

@@ -166,6 +166,7 @@ class Twin(Settings):
     )
     table: Table = Table()
     wall: Wall | None = Wall()
+    background: Color | None = None  # of what the camera sees past the desk, if there is no wall
     objects: dict[str, ObjectModel] = Field(default_factory=dict)
     latency: float = Field(default=0, ge=-2, le=2)  # seconds by which pictures lag the joint readings
     light: Radians | None = (
@@ -180,7 +181,13 @@ class Twin(Settings):
     @property
     def beyond_color(self) -> Color:
         """What the camera sees past the desk."""
-        return self.wall.color if self.wall else _FLOOR_COLOR
+        return self.wall.color if self.wall else self.background or _FLOOR_COLOR
+
+    def painted_beyond(self, color: Color) -> Self:
+        """A copy with that `beyond_color`."""
+        return (
+            self.replace(wall=self.wall.replace(color=color)) if self.wall else self.replace(background=color)
+        )
 
     @property
     def light_heading(self) -> float:
@@ -278,6 +285,8 @@ def twin_recipe(twin: Twin) -> dict[str, Any]:
         del data["table"]["yaw"]
     if twin.light in (None, _TO_THE_WALL):
         del data["light"]
+    if not twin.background:
+        del data["background"]
     for model in data["objects"].values():
         if not model.pop("solid", False) and model["file"]:
             model["hollow"] = True

@@ -13,6 +13,8 @@ import textwrap
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from ..core.errors import CompsimError
 from ..sim.twin import ObjectModel, Twin
 from .chat import Message, Reply
@@ -48,22 +50,29 @@ def _check(check: Any) -> str:
     return f"- kind {kind} ({', '.join(keys)}): {_prose(check)}"
 
 
+def _fixing(model: ObjectModel) -> str:
+    return (
+        f", fixed at x={model.fixed.x:.2f}, y={model.fixed.y:.2f}, so it takes no role" if model.fixed else ""
+    )
+
+
 def _objects(objects: dict[str, ObjectModel]) -> str:
-    return "\n".join(f"- {name}: {model.shape} {list(model.size)}" for name, model in objects.items())
+    return "\n".join(
+        f"- {name}: {model.shape} {list(model.size)}{_fixing(model)}" for name, model in objects.items()
+    )
 
 
 def _desk(twin: Twin) -> str:
-    (x, y), (width, depth) = twin.table.centre, twin.table.size
+    corners = ", ".join(f"({x:.2f}, {y:.2f})" for x, y, _ in twin.table.corners)
     sides = ["left", "right"] if len(twin.arms) == 2 else ["only"]
     arms = [
         f"The {side} arm's base is at x={arm.position[0]:.2f}, y={arm.position[1]:.2f}, "
-        f"and its gripper opens {arm.stroke:.3g} m."
+        f"it faces along ({np.cos(arm.yaw):z.2f}, {np.sin(arm.yaw):z.2f}), and its gripper opens {arm.stroke:.3g} m."
         for side, arm in zip(sides, twin.arms, strict=True)
     ]
     return (
-        "Units are metres, radians and seconds. +x is right and +y is away from the arms. "
-        f"The desk spans x from {x - width / 2:.2f} to {x + width / 2:.2f} "
-        f"and y from {y - depth / 2:.2f} to {y + depth / 2:.2f}. {' '.join(arms)} "
+        "Units are metres, radians and seconds. Seen from above, +y is a quarter turn anticlockwise from +x. "
+        f"The desk's corners are at {corners}. {' '.join(arms)} "
         "An arm works from about 0.15 to 0.45 m from its base."
     )
 

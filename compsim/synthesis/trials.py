@@ -11,7 +11,6 @@ import math
 from dataclasses import dataclass
 from typing import get_args
 
-import numpy as np
 import yaml
 
 from ..core.errors import CompsimError
@@ -43,7 +42,7 @@ def read_goal(text: str, name: str, instruction: str, twin: Twin) -> TaskSpec:
             raise CompsimError("An object may not name a file. Make it a box or a cylinder.")
         stated["objects"] = own | {each: model for each, model in twin.objects.items() if each in text}
     spec = TaskSpec.parse({"name": name, "instruction": instruction, **stated}, "The YAML")
-    used = {each for role in spec.roles for each in (role.known, *role.new)}
+    used = {each for role in spec.roles for each in (role.known, *role.new)} | twin.fixtures.keys()
     return spec.replace(objects={each: model for each, model in spec.objects.items() if each in used})
 
 # %% ../../nbs/synthesis/trials.ipynb #ed75caa8
@@ -51,10 +50,10 @@ def check_goal(task: Task, twin: Twin) -> None:
     """Refuse a task whose scenes cannot be set out, or whose goal needs no work."""
     twin, ready = task.furnish(twin), ready_state(len(twin.arms))
     for role in task.roles:
-        if (np.abs(np.transpose(role.whole) - twin.table.centre) > np.divide(twin.table.size, 2)).any():
+        if not twin.table.covers(list(itertools.product(*role.whole))).all():
             raise CompsimError(f"The whole region of {role.known} reaches off the desk. Make it smaller.")
     for split in get_args(Split):
-        scenes = [task.scene(split, number, "synthesis") for number in range(10)]
+        scenes = [task.scene(split, number, "synthesis", twin) for number in range(10)]
         if split in ("in_domain", "whole"):
             idle = sum(task.success(act_out(twin, scene, ready, [ready] * 3, 10), twin) for scene in scenes)
             if idle > 1:
@@ -96,7 +95,7 @@ def try_program(
     twin, needed = task.furnish(twin), math.ceil(round(share * scenes, 6))
     successes, failures = 0, list[tuple[Scene, str]]()
     for number in range(scenes):
-        scene = task.scene("whole", number, stream)
+        scene = task.scene("whole", number, stream, twin)
         try:
             attempt(task, twin, scene, seed=number)
             successes += 1

@@ -19,7 +19,7 @@ from ..data.episode import Place, Scene
 from ..planning.attitudes import shifted, turned
 from ..planning.desk import Desk, find_object
 from ..planning.grasping import close_on, pick_up, set_down, stray, way_out
-from ..planning.handling import carry, push_to, stand_up
+from ..planning.handling import carry, lower_into, push_to, stand_up
 from ..planning.mover import Mover, Style, ready_state
 from ..planning.violation import PlanError, Violation
 from ..sim.twin import Twin
@@ -30,6 +30,10 @@ from .roles import Role, Side
 _all_ = ["PlanError", "Style", "ready_state"]
 
 # %% ../../nbs/tasks/primitives.ipynb #55e2588e
+_LOOSE = 0.2  # of the stroke: enough to let go, where a container's walls leave no room to open wide
+_SQUARE = (
+    0.1  # radians within which bases count as lying along an axis, so that a survey's errors change no choice
+)
 _Word = TypeVar("_Word", bound=Callable[..., None])
 
 
@@ -47,7 +51,7 @@ def _step(word: _Word) -> _Word:
 
 
 class Robot:
-    """The arms as a program sees them. Units are metres, radians and seconds; +x is right and +y away from the arms."""
+    """The arms as a program sees them. Units are metres, radians and seconds, and places are in the twin's world."""
 
     WORDS = (
         *(
@@ -63,7 +67,7 @@ class Robot:
             "push",
             "align",
         ),
-        *("rotate", "stand", "shake", "open", "close", "home", "handover", "stack", "wait"),
+        *("rotate", "stand", "shake", "open", "close", "home", "handover", "stack", "put_in", "wait"),
     )
 
     def __init__(
@@ -100,7 +104,7 @@ class Robot:
 
     @property
     def objects(self) -> list[str]:
-        """The names of the objects in the scene."""
+        """The names of the objects in the scene, and of the fixed ones."""
         return list(self._desk.poses)
 
     def where(self, name: str) -> Place:
@@ -119,7 +123,8 @@ class Robot:
 
     def nearest_arm(self, name: str) -> Side:
         """The arm on the object's side of the desk. A lone arm answers to either name."""
-        return "left" if 2 * self.where(name).x < self.base("left").x + self.base("right").x else "right"
+        middle, across = self._between_the_arms()
+        return "left" if (self.where(name)[:2] - middle) @ across < 0 else "right"
 
     def other_arm(self, arm: Side) -> Side:
         """ "right" for "left", and the reverse."""
@@ -225,13 +230,7 @@ class Robot:
     @_step
     def open(self, arm: Side) -> None:
         """Open the gripper. What it holds must be resting on something, or held by the other arm."""
-        self._rules.may_open(index := self._index(arm))
-        self._hesitate(index)
-        if (grip := self._desk.grips.pop(index, None)) and all(
-            other.name != grip.name for other in self._desk.grips.values()
-        ):
-            self._rules.placed.add(grip.name)
-        self._mover.go(index, np.append(self._mover.now(index)[:6], 1), 0.4, self._desk.poses, direct=True)
+        self._let_go(self._index(arm), 1)
 
     @_step
     def close(self, arm: Side) -> None:
@@ -254,8 +253,12 @@ class Robot:
         )
         if left == right:
             raise Violation("logical", "a handover needs two arms.")
-        y = (left.y + right.y) / 2 + (0.25, 0.29, 0.32, 0.27)[self._variant % 4]
-        self.move(arm, (left.x + right.x) / 2, y, np.ptp(self._desk.span(name)) / 2 + 0.08)
+        middle, across = self._between_the_arms()
+        ahead = np.array([-across[1], across[0]])
+        if ahead @ (np.cos(left.yaw), np.sin(left.yaw)) < 0:
+            ahead = -ahead
+        x, y = middle + ahead * (0.25, 0.29, 0.32, 0.27)[self._variant % 4]
+        self.move(arm, x, y, np.ptp(self._desk.span(name)) / 2 + 0.08)
         self.grasp(self.other_arm(arm), name)
         self.open(arm)
         self._shift(index, 1.4 * way_out(self._mover.tip(index)))
@@ -266,6 +269,19 @@ class Robot:
         self.grasp(arm, name)
         self.lift(arm)
         self.place(arm, *self.where(onto)[:2])
+
+    @_step
+    def put_in(self, arm: Side, container: str) -> None:
+        """Set the held object down in a tray, a bowl or a plate, where there is room; let go and draw back."""
+        index, container = self._index(arm), find_object(container, self.objects)
+        self._rules.may_move(index)
+        self._rules.may_set_down(index, *self.where(container)[:2])
+        self._hesitate(index)
+        opening = min(1, self._rules.held(index).opening + _LOOSE)
+        lower_into(self._mover, index, container, opening)
+        self._let_go(index, opening)
+        self._shift(index, way_out(self._mover.tip(index)))
+        self.open(arm)
 
     @_step
     def wait(self, seconds: float) -> None:
@@ -318,6 +334,23 @@ class Robot:
 
     def _index(self, arm: Side) -> int:
         return choose(arm, {"left": 0, "right": len(self._mover.tracks) - 1}, "arm")
+
+    def _between_the_arms(self) -> tuple[Array, Array]:
+        """The point midway between the bases, and the direction from the left one to the right."""
+        left, right = np.array(self.base("left")[:2]), np.array(self.base("right")[:2])
+        heading = np.arctan2(*(right - left)[::-1])
+        across = np.array([np.cos(heading), np.sin(heading)])
+        return (left + right) / 2, across.round() if np.abs(across).min() < _SQUARE else across
+
+    def _let_go(self, index: int, opening: float) -> None:
+        self._rules.may_open(index)
+        self._hesitate(index)
+        grip = self._desk.grips.pop(index, None)
+        if grip and all(other.name != grip.name for other in self._desk.grips.values()):
+            self._rules.placed.add(grip.name)
+        self._mover.go(
+            index, np.append(self._mover.now(index)[:6], opening), 0.4, self._desk.poses, direct=True
+        )
 
     def _hesitate(self, index: int) -> None:
         seconds = min(self._mover.rng.exponential(self._style.pause), 3 * self._style.pause)

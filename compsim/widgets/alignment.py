@@ -18,7 +18,6 @@ from PIL import ImageColor
 from ..align.colors import blend, match_colors, pick_color, render_like, takes_color
 from ..align.lattice import ANGLES_DEG, draw_lattice, save_places, snap
 from ..align.locate import locate_objects
-from ..align.outline import on_desk
 from ..calib.photos import write_photo
 from ..core.errors import CompsimError
 from ..core.files import PathLike
@@ -53,7 +52,7 @@ class _Colors(widgets.VBox):
         if self.target.value == "Desk":
             owner.twin = twin.replace(table=twin.table.replace(color=color))
         elif self.target.value == "Wall":
-            owner.twin = twin.replace(wall=twin.wall.replace(color=color))
+            owner.twin = twin.painted_beyond(color)
         elif takes_color(owner._model):
             owner._edit(color=color)
         else:
@@ -71,16 +70,20 @@ class _Colors(widgets.VBox):
 
     def refresh(self) -> None:
         twin = self._owner.twin
-        things: dict[str, Any] = {
-            "Desk": twin.table,
-            "Wall": twin.wall,
-            "Object": twin.objects.get(self._owner.object.value),
+        model = twin.objects.get(self._owner.object.value)
+        colors = {
+            "Desk": twin.table.color,
+            "Wall": twin.beyond_color,
+            "Object": model.color if model else None,
         }
-        if thing := things[self.target.value]:
-            self.paint.value = "#{:02x}{:02x}{:02x}".format(*thing.color)
+        if color := colors[self.target.value]:
+            self.paint.value = "#{:02x}{:02x}{:02x}".format(*color)
 
 # %% ../../nbs/widgets/alignment.ipynb #3474522a
-_SIDES = {"cylinder": ("Diameter", "", "Height"), "sphere": ("Diameter", "", "")}  # a blank repeats the first
+_SIDES = {  # a blank repeats the first
+    **dict.fromkeys(("cylinder", "bowl", "plate"), ("Diameter", "", "Height")),
+    "sphere": ("Diameter", "", ""),
+}
 
 
 class _Sizes(widgets.VBox):
@@ -168,7 +171,7 @@ class _Places(widgets.HBox):
         owner, table = self._owner, self._owner.twin.table
         camera = owner.twin.camera.resized((owner.photo.shape[1], owner.photo.shape[0]))
         spot = camera.unproject((x, y), table.height + owner._model.size[2] / 2)[:2]
-        if not on_desk(table, spot):
+        if not table.covers(spot):
             raise CompsimError("That click is off the desk. Click among the dots.")
         owner.scene[owner._name] = snap(Place(float(spot[0]), float(spot[1]), np.radians(self.angle.value)))
 

@@ -50,11 +50,9 @@ def _mark(axes: Axes, places: Sequence[Place], marker: str, color: str, size: fl
 
 
 def _draw_desk(axes: Axes, task: Task, twin: Twin, kept: Sequence[Scene]) -> None:
-    x, y = (
-        (middle - side / 2, middle + side / 2)
-        for middle, side in zip(twin.table.centre, twin.table.size, strict=True)
-    )
-    _outline(axes, Region(x=x, y=y), "-", "0.75")
+    axes.plot(*twin.table.corners[[0, 1, 2, 3, 0], :2].T, color="0.75", linewidth=1)
+    if twin.fixtures:
+        _mark(axes, list(twin.fixtures.values()), "P", "0.4", 8, "fixed object")
     _mark(axes, [Place(*arm.position[:2]) for arm in twin.arms], "o", "0.4", 10, "arm's base")
     roles = len(task.roles)
     if clutter := [place for scene in kept for place in list(scene.values())[roles:]]:
