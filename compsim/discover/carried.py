@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Points', 'Thing', 'find_carried']
 
-# %% ../../nbs/discover/carried.ipynb #0e4fc469
+# %% ../../nbs/discover/carried.ipynb #88805d32
 from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -27,7 +27,7 @@ from ..sim.assets import object_parts
 from ..sim.camera import Camera
 from ..sim.twin import ObjectModel, Twin, Wall
 
-# %% ../../nbs/discover/carried.ipynb #5a9a22be
+# %% ../../nbs/discover/carried.ipynb #cec1172e
 Points = Mapping[str, tuple[float, float]]
 _POINT_REACH = 0.1  # metres from the grip at which a point may be on the thing
 _POINT_SLACK = 2  # pixels
@@ -57,7 +57,7 @@ def _seeded(camera: Camera, sighting: Sighting, pixels: Sequence[Array]) -> Sigh
                 )
     return sighting
 
-# %% ../../nbs/discover/carried.ipynb #207e8b5b
+# %% ../../nbs/discover/carried.ipynb #505fa629
 _SAME_COLOR = 0.3  # of `color_gap`
 _SAME_SIZE = np.log(1.12)
 Thing = dict[int, Sighting]  # by the demonstration's number
@@ -93,7 +93,7 @@ def _things(camera: Camera, watched: Sequence[Watched]) -> list[Thing]:
                 things.append({number: sighting})
     return things
 
-# %% ../../nbs/discover/carried.ipynb #e5b11dd6
+# %% ../../nbs/discover/carried.ipynb #be170a9d
 _SHEET_RATIO = 5  # of a sheet's breadth to its thickness in the fingers
 _SHEET_BREADTH = 0.06  # metres
 _MOST_SPILL = 0.4  # of a mask, outside the outline that was fitted to it
@@ -130,7 +130,7 @@ _NOT_RIGID = (
     "mistaken for something else, give a pixel on it in the first frame with --point NAME=X,Y."
 )
 
-# %% ../../nbs/discover/carried.ipynb #973dd0ee
+# %% ../../nbs/discover/carried.ipynb #1330f9d0
 _AS_ASKED = 0.03  # metres between where a thing was asked to be and where it was put
 
 
@@ -141,10 +141,18 @@ def _pattern_gap(places: Array, asked: Array) -> float:
     return float(np.abs(ours * turn - theirs).mean())
 
 
+def _rgb(color: Array) -> list[int]:
+    return [int(level) for level in color.round().clip(0, 255)]
+
+
+def _lit_color(thing: Thing) -> list[int]:
+    return _rgb(np.median([sighting.lit_color for sighting in thing.values()], axis=0))
+
+
 def _asked_name(thing: Thing, watched: Sequence[Watched], taken: Container[str]) -> str | None:
     scenes = [watched[number].episode.scene for number in thing]
     grips = np.array([sighting.pick.point[:2] for sighting in thing.values()])
-    color = color_name(np.median([sighting.color for sighting in thing.values()], axis=0))
+    color = color_name(_lit_color(thing))
     costs = {}
     for name in (name for name in scenes[0] if name not in taken and all(name in scene for scene in scenes)):
         asked = np.array([scene[name][:2] for scene in scenes])
@@ -179,7 +187,7 @@ def _given_names(
             names[index] = asked
     return names
 
-# %% ../../nbs/discover/carried.ipynb #7ebc330c
+# %% ../../nbs/discover/carried.ipynb #4e7ce8d8
 _DENSITY = 500  # kilograms per cubic metre
 _MASSES = (0.01, 0.25)
 _FEW = 3  # sightings that are painted from, or replayed
@@ -191,17 +199,17 @@ def _painted(twin: Twin, camera: Camera, thing: Thing, fit: Fit) -> ObjectModel:
         photo = np.zeros((*camera.intrinsics.size[::-1], 3), np.uint8)
         (left, top), (rows, columns) = sighting.corner, sighting.hidden.shape
         photo[top : top + rows, left : left + columns] = sighting.before.round().clip(0, 255)
-        seen = fit.model.replace(color=sighting.color.round().clip(0, 255).astype(int).tolist())
+        seen = fit.model.replace(color=_rgb(sighting.color))
         alone = twin.replace(objects={"it": seen}, wall=Wall(y=10))
         paints.append(match_colors(alone, photo, None, {"it": place}).objects["it"].color)
-    return fit.model.replace(color=np.median(paints, axis=0).round().astype(int).tolist())
+    return fit.model.replace(color=_rgb(np.median(paints, axis=0)))
 
 
 def _weighed(model: ObjectModel) -> ObjectModel:
     volume = sum(ConvexHull(part.vertices).volume for part in object_parts(model))
     return model.replace(mass=round(float(np.clip(_DENSITY * volume, *_MASSES)), 3))
 
-# %% ../../nbs/discover/carried.ipynb #79d0a34e
+# %% ../../nbs/discover/carried.ipynb #5fe18920
 @dataclass(frozen=True, eq=False)
 class _Found:
     name: str
@@ -248,7 +256,7 @@ def _judged(twin: Twin, found: Sequence[_Found], watched: Sequence[Watched], des
             best, most = other, share
     return best
 
-# %% ../../nbs/discover/carried.ipynb #8b73e95e
+# %% ../../nbs/discover/carried.ipynb #e7eed79d
 def _measured(
     twin: Twin, things: Sequence[Thing], names: Mapping[int, str], desk: DeskHeight
 ) -> list[_Found]:
@@ -278,12 +286,12 @@ def _furnished(twin: Twin, found: Sequence[_Found], taken: Collection[str]) -> t
         model = each.fit.model
         if not has_color(model) and takes_color(model):
             model = _painted(twin, working_camera(twin), each.thing, each.fit)
-        name = each.name or name_object(model, {*twin.objects, *taken})
+        name = each.name or name_object(model.replace(color=_lit_color(each.thing)), {*twin.objects, *taken})
         twin = twin.replace(objects=twin.objects | {name: model if each.stated else _weighed(model)})
         named.append(replace(each, name=name))
     return twin, named
 
-# %% ../../nbs/discover/carried.ipynb #cb5d9b68
+# %% ../../nbs/discover/carried.ipynb #c73ffa7b
 _FINGER_CLEARANCE = 0.0005  # metres
 
 

@@ -6,7 +6,7 @@
 __all__ = ['RIM_POINTS', 'Pulls', 'CLEARLY_BETTER', 'mask_rim', 'spokes', 'edge_rim', 'Gauge', 'Fit', 'refine', 'sized',
            'fit_shape', 'plainest', 'best_shape', 'color_name', 'name_object']
 
-# %% ../../nbs/discover/shapes.ipynb #d8c3542e
+# %% ../../nbs/discover/shapes.ipynb #2a67bf7b
 import colorsys
 import functools
 from collections.abc import Callable, Container, Sequence
@@ -25,7 +25,7 @@ from ..sim.assets import object_parts
 from ..sim.camera import Camera
 from ..sim.twin import ObjectModel
 
-# %% ../../nbs/discover/shapes.ipynb #831dce8b
+# %% ../../nbs/discover/shapes.ipynb #93d405d2
 RIM_POINTS = 80  # the most in a rim; more only cost time
 
 
@@ -49,7 +49,7 @@ def mask_rim(
         np.vstack([np.argwhere(beside)[:, ::-1] + (0.5, 0), np.argwhere(above)[:, ::-1] + (0, 0.5)])
     )
 
-# %% ../../nbs/discover/shapes.ipynb #b5be553d
+# %% ../../nbs/discover/shapes.ipynb #e853a92a
 _STEP = 0.25  # pixels between samples along a normal
 _FAINTEST_EDGE = 1.5  # levels of 255 per pixel
 
@@ -75,7 +75,7 @@ def _sample(picture: Array, pixels: Array) -> Array:
         cv2.remap(picture, maps[..., 0], maps[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
     )
 
-# %% ../../nbs/discover/shapes.ipynb #d9455ab2
+# %% ../../nbs/discover/shapes.ipynb #a9b3d1f4
 def edge_rim(
     picture: Array,  # (height, width, channels), or a single channel such as a soft mask scaled to 255
     outline: list[Array],  # as from `object_outline`
@@ -100,7 +100,7 @@ def edge_rim(
         usable &= ~_sample(hidden.astype(np.uint8), lines).any(1)
     return np.asarray(found[usable])
 
-# %% ../../nbs/discover/shapes.ipynb #1f1f56e5
+# %% ../../nbs/discover/shapes.ipynb #b4aa6ecb
 class Gauge:
     """Some rims, held against one shape at any size and place."""
 
@@ -136,7 +136,7 @@ class Fit:
     error: float = np.inf  # pixels between a typical point of the rims and the outline
     cost: float = np.inf  # the sum of squares that was minimised
 
-# %% ../../nbs/discover/shapes.ipynb #c5d3a8d7
+# %% ../../nbs/discover/shapes.ipynb #1f38573e
 Pulls = Callable[
     [Array, Array, float], Array
 ]  # size, (n, 3) places and the desk's height → misfits, in sigmas
@@ -181,7 +181,7 @@ def _solve(misfits: Callable[[Array], Array], count: int) -> Array:
             break
     return steps
 
-# %% ../../nbs/discover/shapes.ipynb #caf35cf9
+# %% ../../nbs/discover/shapes.ipynb #01c87d8b
 class _Unknowns:
     """What `refine` varies, as one vector in which a unit moves the outline by about a millimetre."""
 
@@ -200,7 +200,7 @@ class _Unknowns:
         rise = float(steps[self.size_count : self.shared_count].sum()) / 1000
         return size, self.places + moves, self.start.desk_height + rise
 
-# %% ../../nbs/discover/shapes.ipynb #e30e6aed
+# %% ../../nbs/discover/shapes.ipynb #cbbba7ad
 def refine(
     camera: Camera,
     rims: Sequence[Array],
@@ -239,7 +239,7 @@ def refine(
     cost = float(np.square(misfits(steps)).sum())
     return Fit(model, tuple(Place(*place) for place in places.tolist()), desk_height, error, cost)
 
-# %% ../../nbs/discover/shapes.ipynb #29cfb200
+# %% ../../nbs/discover/shapes.ipynb #a0819218
 _FEWEST_POINTS = 8
 
 
@@ -274,7 +274,7 @@ def _starts(camera: Camera, rim: Array, model: ObjectModel, desk_height: float) 
 def _cheapest(fits: Sequence[Fit]) -> Fit:
     return min(fits, key=lambda fit: fit.cost)
 
-# %% ../../nbs/discover/shapes.ipynb #d31ec760
+# %% ../../nbs/discover/shapes.ipynb #7056e09c
 def _first_size(camera: Camera, rim: Array, shape: str, desk_height: float) -> ObjectModel:
     _, length, breadth = _footprint(camera, rim, desk_height)
     flat, tall = (
@@ -313,7 +313,7 @@ def fit_shape(
         fit, places=tuple(p._replace(yaw=wrap(p.yaw, period) if period else 0.0) for p in fit.places)
     )
 
-# %% ../../nbs/discover/shapes.ipynb #920cee8a
+# %% ../../nbs/discover/shapes.ipynb #d4e10b55
 CLEARLY_BETTER = (
     0.85  # the share of a plainer shape's error that another must come under on one rim; more on many
 )
@@ -323,7 +323,7 @@ def plainest(fits: Sequence[Fit]) -> Fit:
     """The first of some fits, unless a later one is clearly better."""
     best = fits[0]
     for fit in fits[1:]:
-        if fit.error < CLEARLY_BETTER ** (len(fit.places) ** -0.25) * best.error:
+        if fit.error < CLEARLY_BETTER ** (len(fit.places) ** -0.5) * best.error:
             best = fit
     return best
 
@@ -338,7 +338,7 @@ def best_shape(
     """`fit_shape` for whichever of `shapes` suits the rims."""
     return plainest([fit_shape(camera, rims, desk_height, shape, one_place) for shape in shapes])
 
-# %% ../../nbs/discover/shapes.ipynb #2ee05398
+# %% ../../nbs/discover/shapes.ipynb #c6e23cde
 _HUES = {
     "red": 14,
     "orange": 42,

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['working_camera', 'pixels_per_metre', 'Sighting', 'sight']
 
-# %% ../../nbs/discover/vacated.ipynb #ed112c9e
+# %% ../../nbs/discover/vacated.ipynb #341e4b25
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,7 +21,7 @@ from ..sim.camera import Camera, resize
 from ..sim.film import values_at
 from ..sim.twin import Twin
 
-# %% ../../nbs/discover/vacated.ipynb #142f8789
+# %% ../../nbs/discover/vacated.ipynb #04a56a03
 _WIDEST = 640  # larger frames are scaled down to this
 _WINDOW = 0.17  # metres to each side of the grip
 
@@ -47,7 +47,7 @@ def _window(camera: Camera, point: Array) -> tuple[slice, slice] | None:
     right, bottom = np.minimum(pixel + _WINDOW * scale + 1, camera.intrinsics.size).astype(int)
     return slice(top, bottom), slice(left, right)
 
-# %% ../../nbs/discover/vacated.ipynb #94dd01cb
+# %% ../../nbs/discover/vacated.ipynb #aebe252b
 _LOAD_RADIUS = 0.05  # metres round the fingertips that a carried thing is taken to fill
 
 
@@ -82,7 +82,7 @@ def _typical(frames: Array, usable: Array, quantile: float) -> Array:
     kept = usable & (np.abs(ranks - quantile * (counts - 1)) <= np.maximum(0.5, counts / 5))
     return np.asarray((frames * kept[..., None]).sum(0) / kept.sum(0).clip(1)[..., None], np.float32)
 
-# %% ../../nbs/discover/vacated.ipynb #10b12466
+# %% ../../nbs/discover/vacated.ipynb #85d04108
 def _broad_median(picture: Array, side: float) -> Array:
     """The median of a picture of levels from 0 to 255, over squares of `side` pixels."""
     levels = picture.round().clip(0, 255).astype(np.uint8)
@@ -108,7 +108,7 @@ def _split(before: Array, desk: Array) -> tuple[Array, Array]:
     brighter = ((before - desk) * direction).sum(-1)
     return brighter, before - desk - brighter[..., None] * direction
 
-# %% ../../nbs/discover/vacated.ipynb #d0ea0841
+# %% ../../nbs/discover/vacated.ipynb #84b8e09e
 _NOISE_FLOOR = 7.0  # levels: the least change that counts
 _SHADOW_TINT = 0.2  # levels of colour that a shadow may bring for each level that it darkens
 _DEEPEST_SHADOW = 0.6  # the most of the light that a shadow takes
@@ -118,7 +118,7 @@ def _threshold(change: Array, known: Array) -> Array:
     noises = [np.median(np.abs(change[part])) if part.any() else 0 for part in (known, ~known)]
     return np.asarray(np.maximum(_NOISE_FLOOR, 4 * np.where(known, noises[0], max(noises))))
 
-# %% ../../nbs/discover/vacated.ipynb #15c602c9
+# %% ../../nbs/discover/vacated.ipynb #a6587f0c
 class _Change:
     """By how many thresholds each pixel differs from the empty desk."""
 
@@ -147,7 +147,7 @@ class _Change:
         sure = np.maximum(sure, np.minimum(self.brighter, 2 * self.stands_out) / least_light)
         return sure, np.maximum(sure, -self.brighter / least_light)
 
-# %% ../../nbs/discover/vacated.ipynb #4e418d63
+# %% ../../nbs/discover/vacated.ipynb #9382c804
 def _patch(changed: Array, grip: Array, width: float) -> Array:
     """The patch of a mask that is most present at the grip. Cracks and whiskers much thinner than `width` pixels go."""
     cracks, whiskers = (
@@ -168,7 +168,7 @@ def _patch(changed: Array, grip: Array, width: float) -> Array:
         cv2.drawContours(np.zeros_like(whole), contours if best else [], -1, (1,), cv2.FILLED) > 0
     )
 
-# %% ../../nbs/discover/vacated.ipynb #2579caeb
+# %% ../../nbs/discover/vacated.ipynb #a943ccb4
 @dataclass(frozen=True, eq=False)
 class Sighting:
     """A window of the picture round a thing where it started."""
@@ -182,14 +182,24 @@ class Sighting:
     masks: tuple[Array, ...]  # what the thing may cover, the safest first; none if nothing changed
 
     @cached_property
+    def _colors(self) -> Array:
+        inner = cv2.erode(self.masks[0].astype(np.uint8), np.ones((3, 3))) > 0
+        return np.asarray(self.before[inner if inner.any() else self.masks[0]])
+
+    @cached_property
     def color(self) -> Array:
         """The thing's usual colour in the picture."""
-        inner = cv2.erode(self.masks[0].astype(np.uint8), np.ones((3, 3))) > 0
-        return np.asarray(np.median(self.before[inner if inner.any() else self.masks[0]], axis=0))
+        return np.asarray(np.median(self._colors, axis=0))
 
-# %% ../../nbs/discover/vacated.ipynb #fb1be75a
+    @property
+    def lit_color(self) -> Array:
+        """Its colour where the light falls on it, which is the one that people name."""
+        brightness = self._colors.sum(1)
+        return np.asarray(np.median(self._colors[brightness >= np.quantile(brightness, 0.6)], axis=0))
+
+# %% ../../nbs/discover/vacated.ipynb #a012d0ef
 _TINT_BLUR = 0.9  # pixels: video keeps colour in blocks of two
-_SHADE_WEIGHT = 0.25  # of brightness against colour, at the edge of a coloured thing
+_SHADE_WEIGHT = 0.15  # of brightness against colour, at the edge of a coloured thing
 
 
 def _outlined(change: _Change, grip: Array, width: float, by_color: bool) -> tuple[tuple[Array, ...], Array]:
@@ -231,7 +241,7 @@ def _compare(
         masks,
     )
 
-# %% ../../nbs/discover/vacated.ipynb #78e66ec6
+# %% ../../nbs/discover/vacated.ipynb #9e7b6fe7
 _FIRST_FRAMES = 5  # of those that show a pixel before the pick
 _LATER_FRAMES = 12
 _UNSHADED = 0.75  # the quantile of brightness at which the passing arm casts no shadow
