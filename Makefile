@@ -4,7 +4,7 @@ DIR ?= runs/demo
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test test-browser test-install test-lerobot bench-lerobot lab docs export
+.PHONY: demo test test-browser test-install test-lerobot bench-lerobot bench-run lab docs export
 
 demo: .venv/.core  ## The whole pipeline on the stand-in rig. ARGS="--rig-seed 1" passes options.
 	$(BIN)/compsim demo "$(DIR)" $(ARGS)
@@ -23,6 +23,10 @@ test-lerobot: .venv/.dev  ## An export, read by lerobot in an environment of its
 
 bench-lerobot: .venv/.dev  ## The policy's speed beside LeRobot's, in that same environment.
 	$(BIN)/python tools/bench_lerobot.py $(ARGS)
+
+bench-run: .venv/.dev  ## `compsim run` in the MuJoCo lab, on the stand-in and on a real episode (hours).
+	$(BIN)/pip install --quiet -c constraints.txt mujoco
+	$(BIN)/python tools/measure_run.py runs/measure $(ARGS)
 
 lab: .venv/.dev  ## The tutorial, in JupyterLab.
 	$(BIN)/jupyter lab nbs/01_calibration.ipynb --ServerApp.root_dir=. $(ARGS)

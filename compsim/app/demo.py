@@ -8,8 +8,7 @@ __all__ = ['run_demo']
 # %% ../../nbs/app/demo.ipynb #e66fb791
 import copy
 import functools
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +16,11 @@ import numpy as np
 from PIL import Image
 
 from .report import render_report
+from .steps import Step, run_steps
 from ..audit.folder import summarize
 from ..audit.pictures import show_verdict
-from ..core.files import read_json, stamp, unstamp, write_json, write_text
+from ..core.errors import CompsimError
+from ..core.files import stamp, write_json, write_text
 from ..core.jobs import run_jobs, say
 from ..core.pictures import Shown, show, show_clips
 from ..core.stage import locked
@@ -47,55 +48,25 @@ def _train_together(lab: Pipeline, names: Sequence[str]) -> None:
     run_jobs(functools.partial(_train, alone), names, "Training", model_workers(lab.workers))
 
 
-def _steps(lab: Pipeline) -> list[tuple[str, str, Callable[[], object], Path | None]]:
+def _steps(lab: Pipeline) -> list[Step]:
     config, folders = lab.config, lab.workspace
+    overlay, blend = folders.calibration / "overlay.png", folders.alignment / "blend.png"
+    first_models = functools.partial(_train_together, lab, ["simulator", REGIMES[0]])
     return [
-        (
-            "calibrate",
-            "Calibrating the camera and the arm bases",
-            lab.calibrated,
-            folders.calibration / "overlay.png",
-        ),
-        ("align", "Aligning colours and sizes", lab.aligned, folders.alignment / "blend.png"),
-        ("record", f"Recording {config.demonstrations} demonstrations", lab.demonstrations, None),
-        ("replay", "Replaying them in the twin", lambda: (lab.pairs(), lab.ood_pairs()), None),
-        ("generate", f"Generating {config.generated} episodes", lab.generated, None),
-        (
-            "train_simulator",
-            "Training the neural simulator and real10",
-            lambda: _train_together(lab, ["simulator", REGIMES[0]]),
-            None,
-        ),
-        ("convert", "Converting and auditing them", lab.verdicts, None),
-        (
-            "train_policies",
-            "Training the other two policies",
-            lambda: _train_together(lab, REGIMES[1:]),
-            None,
-        ),
-        (
+        Step("calibrate", "Calibrating the camera and the arm bases", lab.calibrated, overlay),
+        Step("align", "Aligning colours and sizes", lab.aligned, blend),
+        Step("record", f"Recording {config.demonstrations} demonstrations", lab.demonstrations),
+        Step("replay", "Replaying them in the twin", lambda: (lab.pairs(), lab.ood_pairs())),
+        Step("generate", f"Generating {config.generated} episodes", lab.generated),
+        Step("train_simulator", "Training the neural simulator and real10", first_models),
+        Step("convert", "Converting and auditing them", lab.verdicts),
+        Step("train_policies", "Training the other two policies", lambda: _train_together(lab, REGIMES[1:])),
+        Step(
             "evaluate",
             f"Evaluating each policy on {2 * config.trials} trials",
             lambda: [*map(lab.trials, REGIMES)],
-            None,
         ),
     ]
-
-
-def _run_steps(lab: Pipeline) -> dict[str, float]:
-    path, steps = lab.workspace.root / "seconds.json", _steps(lab)
-    seconds = unstamp("seconds", 1, read_json(path), path) if path.exists() else {}
-    for number, (name, title, run, picture) in enumerate(steps, 1):
-        say(f"[{number}/{len(steps)}] {title}")
-        start = time.monotonic()
-        try:
-            run()
-        finally:
-            seconds[name] = round(seconds.get(name, 0) + time.monotonic() - start, 1)
-            write_json(path, stamp("seconds", 1, seconds))
-        if picture:
-            say(f"  Look at {picture}")
-    return seconds
 
 # %% ../../nbs/app/demo.ipynb #954b3936
 def _clip(model: Simulator, pair: Pair) -> Shown:
@@ -142,8 +113,12 @@ def _video_scores(lab: Pipeline, model: Simulator) -> dict[str, Any]:
 def run_demo(lab: Pipeline) -> dict[str, Any]:
     """Finish every stage of a workspace, and write and return its results."""
     config, root = lab.config, lab.workspace.root
+    if lab.findings:
+        raise CompsimError(
+            f"{root} was made from recordings. Continue it with `compsim run`, or choose another folder."
+        )
     with locked(root):
-        seconds, model = _run_steps(lab), load_simulator(lab.neural_simulator())
+        seconds, model = run_steps(root, _steps(lab)), load_simulator(lab.neural_simulator())
         scores, trials = (
             held_out_scores(lab.neural_simulator()),
             {regime: lab.trials(regime) for regime in REGIMES},

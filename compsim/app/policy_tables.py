@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from .cells import Cell, cell_path, load_cell
 from .provenance import code_commit
-from .table1_pairs import Collection
+from .table1_pairs import Collection, SettingPipeline
 from ..audit.folder import summarize
 from ..core.errors import CompsimError, choose
 from ..core.files import PathLike, digest, stamp, write_json
@@ -20,7 +20,7 @@ from ..core.jobs import run_jobs, say
 from ..core.stage import changed_keys, locked
 from ..core.workspace import Workspace
 from ..models.checkpoint import model_workers
-from ..pipeline import ALL_REGIMES, Pipeline
+from ..pipeline import ALL_REGIMES
 from ..sim2real import held_out_scores, train_sim2real
 from ..tasks.registry import PAPER_SETTINGS
 from ..tasks.task import Split
@@ -74,15 +74,10 @@ class _Shared:
         return self._model
 
 
-class _Setting(Pipeline):
+class _Setting(SettingPipeline):
     def __init__(self, shared: _Shared, setting: str) -> None:
-        self.shared, collection = shared, shared.collection
-        super().__init__(
-            collection.workspace.within(collection.folder(setting), task=setting), collection.workers
-        )
-
-    def calibrated(self) -> Path:
-        return self.shared.collection.calibrated()
+        super().__init__(shared.collection, setting)
+        self.shared = shared
 
     def neural_simulator(self) -> Path:
         return self.shared.neural_simulator()

@@ -23,6 +23,7 @@ from compsim.cli import (
     operator,
     outline,
     replay,
+    run,
     stages,
     synthesis,
     video,
@@ -38,7 +39,7 @@ def make_app() -> typer.Typer:
         pretty_exceptions_enable=False,
     )
     groups = {
-        "Pipeline": stages.COMMANDS | video.COMMANDS | judging.COMMANDS | bench.COMMANDS,
+        "Pipeline": run.COMMANDS | stages.COMMANDS | video.COMMANDS | judging.COMMANDS | bench.COMMANDS,
         "Tasks": generation.COMMANDS | synthesis.COMMANDS,
         "Rig": hardware.COMMANDS | operator.COMMANDS,
         "Twin": calibration.COMMANDS | outline.COMMANDS | alignment.COMMANDS | replay.COMMANDS,

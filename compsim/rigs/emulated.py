@@ -200,13 +200,17 @@ class EmulatedPiperRig(PiperRig):
         self.lay_sheet, self.touch, self.measure = self.lab.lay_sheet, self.lab.touch, self.lab.measure
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return EmulatedPiperRig, (
-            *self._stand_in,
-            self.settings,
-            self.twin,
-            None,
-            self.dry_run,
-            self.clock.real_time,
+        return (
+            EmulatedPiperRig,
+            (
+                *self._stand_in,
+                self.settings,
+                self.twin,
+                None,
+                self.dry_run,
+                self.clock.real_time,
+            ),
+            {"start": self.start},
         )
 
     @property
@@ -237,7 +241,7 @@ class EmulatedPiperRig(PiperRig):
                 {}, ready_state(2) if stuck else None
             )  # clear the desk, and free arms that are tangled
             super().reset(scene)
-            self.lab.set_out(scene, None if self.dry_run else ready_state(2))
+            self.lab.set_out(scene, None if self.dry_run else self.start_state)
             self._settle()
 
     def listen(self, scene: Scene) -> None:

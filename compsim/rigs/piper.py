@@ -45,6 +45,7 @@ class PiperRig:
 
     origin: Origin = "real"
     copyable = False
+    start: tuple[float, ...] | None = None  # where trials begin, in place of `ready_state`
 
     def __init__(
         self,
@@ -129,11 +130,25 @@ class PiperRig:
                 self._confirm()
             self._arms.engage()
             self._go_to_start(self._guard)
+            self._creep(self.start_state)  # only now may a gripper close
             self._arms.rest()
             self._zero = self._due = self.clock.now()
 
+    @property
+    def start_state(self) -> Array:
+        """The state in which a trial begins."""
+        ready = ready_state(len(self.settings.ports))
+        if self.start and len(self.start) != len(ready):
+            raise CompsimError(
+                f"The task's start has {len(self.start)} numbers, and the rig's arms need {len(ready)}. "
+                "List one port for each arm that the demonstrations had."
+            )
+        return np.array(self.start) if self.start else ready
+
     def _go_to_start(self, guard: Guard) -> None:
-        goal = ready_state(len(self.settings.ports))
+        goal = self.start_state.reshape(len(self.settings.ports), -1)
+        goal[:, -1] = 1
+        goal = goal.ravel()
         if (route := guard.route(self._arms.goal, goal)) is None:
             raise SafetyStop(
                 "There is no simple way to the start pose within the limits. "

@@ -40,14 +40,19 @@ def make_rig(
         return StandInRig(*lab)
     if config.rig == "emulated-piper":
         settings = load_rig_file(rig_file) if rig_file else RigSettings()
-        return EmulatedPiperRig(*lab, settings, rig_twin(settings, twin), operator, dry_run, real_time)
-    settings = load_rig_file(rig_file or RIG_FILE)
-    twin = rig_twin(settings, twin)
-    return PiperRig(
-        settings, open_camera(settings.camera), config.camera_size, config.fps, twin, operator, dry_run
-    )
+        rig: PiperRig = EmulatedPiperRig(
+            *lab, settings, rig_twin(settings, twin), operator, dry_run, real_time
+        )
+    else:
+        settings = load_rig_file(rig_file or RIG_FILE)
+        twin = rig_twin(settings, twin)
+        rig = PiperRig(
+            settings, open_camera(settings.camera), config.camera_size, config.fps, twin, operator, dry_run
+        )
+    rig.start = task.start
+    return rig
 
-# %% ../../nbs/rigs/registry.ipynb #f6f3dad1
+
 def refuse_physical(rig: str | None) -> None:
     """Explain why the rig of this name cannot work unattended, if it cannot."""
     if rig == "piper":
