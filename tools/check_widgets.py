@@ -1,6 +1,6 @@
 """Click through the widgets in JupyterLab, in a real browser, and check what they saved.
 
-    python tools/check_widgets.py [--screenshots FOLDER]
+    python tools/check_widgets.py [--screenshots FOLDER] [--only NAME]
 
 The browser is the Chromium or Chrome on PATH, or the program that COMPSIM_BROWSER names. JupyterLab listens on loopback
 only, behind a token, and keeps its settings in a temporary folder.
@@ -25,14 +25,17 @@ import numpy as np
 from numpy.testing import assert_allclose, assert_equal
 from playwright.sync_api import Locator, Page, expect, sync_playwright
 
-from compsim.align.lattice import load_places
+from compsim.align.lattice import load_places, save_places
 from compsim.calib.boards import Board, board_picture, find_corners
 from compsim.calib.photos import read_photo, write_photo
 from compsim.calib.tables import read_points
 from compsim.core.geometry import transform
-from compsim.data.episode import Place, load_episode
+from compsim.data.episode import Episode, Place, episode_path, load_episode, save_episode
 from compsim.rigs.stand_in import StandInRig
 from compsim.sim.twin import load_twin, save_twin
+from compsim.tasks.primitives import ready_state
+from compsim.tasks.registry import get_task
+from compsim.tasks.task_file import load_task, save_task
 
 BOARD, BOARD_CENTRE = Board(size=(9, 6), square=0.025), (0, -0.15, 0.74)
 DECK = Place(0.05, -0.2, np.radians(30))
@@ -51,6 +54,13 @@ CalibrationWidget(
 ).add_class("calibration")
 """,
     'AlignmentWidget(twin, read_photo("desk.png"), "aligned").add_class("alignment")',
+    """
+from compsim.widgets.findings import FindingsWidget
+
+FindingsWidget("run", go_on=lambda: print("Going on with", *load_twin("run/alignment/twin.yaml").objects)).add_class(
+    "findings"
+)
+""",
     """
 import itertools
 
@@ -94,13 +104,25 @@ def find_browser() -> str:
     )
 
 
+def prepare_run(folder: Path, rig: StandInRig) -> None:
+    """Leave findings for two demonstrations, with the deck 5 cm from where it is."""
+    task, states = get_task("move_card_away"), np.tile(ready_state(2), (3, 1))
+    save_twin(folder / "alignment" / "twin.yaml", task.furnish(rig.drawing.replace(camera=rig.truth.camera)))
+    save_task(folder / "task" / "task.yaml", task)
+    still = Episode(states, states, 10, "stand-in", np.array([rig.photo()] * len(states)))
+    for index in range(2):
+        path = save_episode(episode_path(folder / "demonstrations", index), still)
+        save_places(folder / "places" / f"{path.stem}.yaml", {"card_blue": DECK._replace(x=0)})
+
+
 def prepare(folder: Path, rig: StandInRig) -> None:
-    """Leave two photos, a twin with the rig's camera, and the notebook in `folder`."""
+    """Leave two photos, a twin with the rig's camera, a run's findings and the notebook in `folder`."""
     rig.lay_sheet(*board_picture(BOARD), transform(BOARD_CENTRE))
     write_photo(folder / "board.png", rig.photo())
     rig.reset({"card_blue": DECK})
     write_photo(folder / "desk.png", rig.photo())
     save_twin(folder / "twin.yaml", rig.drawing.replace(camera=rig.truth.camera))
+    prepare_run(folder / "run", rig)
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell.strip()) for cell in CELLS])
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
     nbformat.write(notebook, folder / "widgets.ipynb")
@@ -271,6 +293,58 @@ def check_alignment(widget: Locator, folder: Path, rig: StandInRig) -> None:
     )
 
 
+def check_findings(widget: Locator, folder: Path, rig: StandInRig) -> None:
+    def use(tool: str, hint: str) -> None:
+        press(widget, tool)
+        expect(widget).to_contain_text(hint)
+
+    def click(point: tuple[float, float, float], answer: str) -> None:
+        click_pixel(widget, rig.truth.camera.project(point).round())
+        expect(widget).to_contain_text(answer)
+
+    run, true = folder / "run", rig.true_scene["card_blue"]
+    untouched = (run / "places" / "episode_000000.yaml").stat().st_mtime_ns
+    widget.get_by_label("Demonstration").select_option(label="episode_000001")
+    use("Region", "one corner")
+    click((-0.1, -0.28, 0.74), "opposite corner")
+    click((0.15, -0.05, 0.74), "The region of card_blue")
+    use("Move", "middle of the chosen object")
+    click((*true[:2], 0.75), "middle of the chosen object")
+    expect(widget).not_to_contain_text("starts at x 0.0 cm")
+
+    use("Add", "Type a name")
+    for name, x in ("dish", -0.1), ("crumb", 0.1):
+        widget.get_by_placeholder("A new object's name").fill(name)
+        click((x, 0.1, 0.76), f"Added {name}")
+    use("Remove", "object to remove")
+    click((0.1, 0.1, 0.76), "Removed crumb")
+    use("Choose", "to choose it")
+    click((-0.1, 0.1, 0.76), "dish measures 40 × 40 × 40 mm")
+    widget.get_by_label("Shape").select_option(label="bowl")
+    expect(widget.get_by_label("Width (mm)")).to_be_disabled()
+    enter(widget, "Height (mm)", "30")
+    expect(widget).to_contain_text("40 × 40 × 30 mm")
+    use("Resize", "corner or the rim")
+    click((-0.04, 0.1, 0.77), "corner or the rim")
+    expect(widget).not_to_contain_text("40 × 40 × 30 mm")
+    widget.get_by_label("Fixed in place").check()
+    expect(widget).to_contain_text("is fixed at")
+    press(widget, "Go on")
+    expect(widget).to_contain_text("Going on with card_blue card_red dish")
+    expect(widget).to_contain_text("Went on")
+
+    dish = load_twin(run / "alignment" / "twin.yaml").objects["dish"]
+    assert dish.shape == "bowl" and dish.fixed
+    assert_allclose([*dish.size, *dish.fixed], (0.12, 0.12, 0.03, -0.1, 0.1, 0), atol=0.008)
+    assert_allclose(
+        load_places(run / "places" / "episode_000001.yaml")["card_blue"][:2], true[:2], atol=0.003
+    )
+    assert_allclose(
+        load_task(run / "task" / "task.yaml").roles[0].whole, [(-0.1, 0.15), (-0.28, -0.05)], atol=0.004
+    )
+    assert (run / "places" / "episode_000000.yaml").stat().st_mtime_ns == untouched
+
+
 def check_recording(widget: Locator, folder: Path, rig: StandInRig) -> None:
     press(widget, "Begin")
     for choice in ("Redo", "Keep"):
@@ -301,6 +375,7 @@ def check_trials(widget: Locator, folder: Path, rig: StandInRig) -> None:
 CHECKS = {
     "calibration": check_calibration,
     "alignment": check_alignment,
+    "findings": check_findings,
     "recording": check_recording,
     "trials": check_trials,
 }
@@ -309,7 +384,9 @@ CHECKS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description="Click through the widgets in a real browser.")
     parser.add_argument("--screenshots", type=Path, help="Keep a picture of each widget in this folder.")
-    screenshots, program, rig = parser.parse_args().screenshots, find_browser(), StandInRig(0)
+    parser.add_argument("--only", choices=list(CHECKS), help="Check one widget.")
+    options = parser.parse_args()
+    screenshots, program, rig = options.screenshots, find_browser(), StandInRig(0)
     expect.set_options(timeout=PATIENCE_S * 1000)
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         prepare(folder := Path(scratch), rig)
@@ -317,12 +394,12 @@ def main() -> None:
             browser = playwright.chromium.launch(
                 executable_path=program, args=["--disable-gpu", "--disable-quic"]
             )
-            page = browser.new_page(viewport={"width": 1200, "height": 4200})
+            page = browser.new_page(viewport={"width": 1200, "height": 5400})
             page.set_default_timeout(PATIENCE_S * 1000)
             run_notebook(page, address)
-            for name, check in CHECKS.items():
+            for name in [options.only] if options.only else CHECKS:
                 try:
-                    check(widget := page.locator(f".{name}"), folder, rig)
+                    CHECKS[name](widget := page.locator(f".{name}"), folder, rig)
                 finally:
                     if screenshots:
                         widget.screenshot(path=screenshots / f"{name}.png")
