@@ -23,7 +23,7 @@ _FEWEST_RINGS = 4
 _MOST_RINGS = 8
 _BEND = np.cos(0.6)  # between a stroke's start and a piece of path that no longer belongs to it
 _SLOWEST_RING = 0.25  # seconds; any more was a pause
-_TO_STOP = 0.15  # seconds more, since a stroke is cut out of a motion but is played from rest to rest
+_TO_STOP = 0.1  # seconds more, since a stroke is cut out of a motion but is played from rest to rest
 _MOST_TURN = 0.3  # radians
 
 
@@ -76,7 +76,7 @@ def _stroke(tips: Array, times: Array, heading: float) -> tuple[Stroke, int]:
 
 # %% ../../../nbs/tasks/derive/contacts.ipynb #5c0a8dc2
 _NEARLY = 0.05  # of a change of grip
-_RAMP_ENDS = 1.25  # how much longer a smooth ramp is than the part between those marks
+_RAMP_ENDS = 1.3  # how much longer a smooth ramp is than the part between those marks
 _GRIP_SECONDS = (0.3, 1.5)
 _AT_THE_OBJECT = 0.04  # metres
 
@@ -112,7 +112,7 @@ def _grip_seconds(hold: Hold, step: int, before: float, after: float) -> float:
     change = abs(after - before)
     began = np.flatnonzero(done[: step + 1] <= _NEARLY * change).max(initial=0)
     ended = step + np.argmax(done[step:] >= (1 - _NEARLY) * change)
-    seconds = _RAMP_ENDS * (hold.replay.times[ended] - hold.replay.times[began])
+    seconds = _RAMP_ENDS * (hold.replay.times[ended] - hold.replay.times[began] - 1 / hold.replay.motion.fps)
     return float(np.clip(seconds, *_GRIP_SECONDS).round(2))
 
 # %% ../../../nbs/tasks/derive/contacts.ipynb #2ebd7e13

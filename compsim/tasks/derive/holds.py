@@ -110,14 +110,17 @@ def _without_retries(holds: list[Hold]) -> list[Hold]:
 # %% ../../../nbs/tasks/derive/holds.ipynb #ea5106db
 _TRAVEL = 0.04  # metres that count as moving something
 _TIPPED = np.cos(1.0)  # of the angle by which an object that is only carried never tips
-_SHAKE = {"least": 0.025, "seconds": 0.6}
-_SHAKEN_STROKES = 5
+_SHAKE = {"least": 0.025, "seconds": 0.9}
+_SHAKEN_STROKES = 4
 
 
-def _unmatched(replay: Replay, grasp: Grasp) -> str:
+def _unmatched(replay: Replay, grasp: Grasp, holds: list[Hold]) -> str:
     """What a grasp that carried nothing in the twin seems to have been."""
     path = replay.tips[grasp.arm][grasp.closed : grasp.released, :3, 3]
     if not len(path) or np.linalg.norm(path - path[0], axis=1).max() < _TRAVEL:
+        return ""
+    retries = [replay.tips[hold.arm][hold.closed, :3, 3] for hold in holds if hold.closed > grasp.closed]
+    if any(np.linalg.norm(point - path[0]) < _TRAVEL for point in retries):
         return ""
     if np.ptp(path[:, 2]) < _RAISED:
         return "grips something and slides it without lifting it, as with a drawer or a door"
@@ -132,7 +135,7 @@ def _mishandled(hold: Hold) -> str:
     times = hold.replay.times[during]
     if max(quick_strokes(axis, times, **_SHAKE) for axis in poses[during, :3, 3].T) >= _SHAKEN_STROKES:
         return f"shakes {hold.name}, or moves it to and fro"
-    if not hold.kept and poses[hold.closed : hold.settled + 1, 2, 2].min() < _TIPPED:
+    if not hold.kept and poses[during, 2, 2].min() < _TIPPED:
         return f"tips {hold.name} over, as to pour from it or stand it up"
     return ""
 
@@ -162,11 +165,10 @@ def find_holds(twin: Twin, motion: Episode) -> tuple[list[Hold], str]:
     grasps = find_grasps(motion)
     matched = [_held_by(replay, grasp) for grasp in grasps]
     holds = _without_retries([hold for hold in matched if hold])
-    carried_later = [any(matched[index:]) for index in range(len(grasps))]
     problems = [
         _handed_over(replay, grasps, holds),
         *map(_mishandled, holds),
-        *(_unmatched(replay, grasp) for grasp, later in zip(grasps, carried_later, strict=True) if not later),
+        *(_unmatched(replay, grasp, holds) for grasp, hold in zip(grasps, matched, strict=True) if not hold),
         _pushed(replay, holds),
         "" if holds else "picks nothing up that the gripper's readings show (cloth is too thin to)",
     ]

@@ -24,7 +24,16 @@ from ...planning.violation import Violation
 from ..constraints import Constraints
 from .attitude import period_of
 from .contacts import straight_stroke
-from .poses import Habit, Options, Site, grasp_options, habit_of, put_options, stroke_path
+from compsim.tasks.derive.poses import (
+    Habit,
+    Options,
+    Site,
+    grasp_options,
+    habit_of,
+    put_options,
+    steadied,
+    stroke_path,
+)
 from .steps import Contact, Step, Stroke, Touch
 from ..primitives import Robot
 
@@ -109,7 +118,6 @@ def _flowing(mover: Mover, arm: int) -> Iterator[None]:
 
 # %% ../../../nbs/tasks/derive/perform.ipynb #65de2980
 _NEAREST = 3
-_OWN_LEAN = 0.25
 _FINGER_ROOM = 0.01  # metres by which the fingers open wider than the object, at least
 _BITE = 0.003  # metres by which they are told to close inside it, at least
 _RAISES = np.arange(0, 0.0101, 0.002)  # of a contact that would touch the desk or the support
@@ -129,8 +137,8 @@ class _Performance:
         self.name = find_object(step.pick, self.desk.poses)
         self.arm, self.own, habit = usual_way(self.desk, step, contacts)
         apart = [np.linalg.norm(self.desk.poses[self.name][:2, 3] - each.start) for each in self.own]
-        self.source = self.own[mover.rng.choice(np.argsort(apart)[:_NEAREST])]
-        self.habit = habit._replace(lean=habit.lean + _OWN_LEAN * (self.source.lean - habit.lean))
+        self.source = steadied(self.own[mover.rng.choice(np.argsort(apart)[:_NEAREST])], self.own)
+        self.habit = habit._replace(lean=np.array(self.source.lean))
 
     def _width(self, tip: Array) -> float:
         """Of the object between the fingers, as a share of their full opening."""

@@ -73,6 +73,10 @@ def derive_task(
         raise CompsimError(
             "There is no replay to derive a task from. Give demonstrations, or a task with --task."
         )
+    if {motion.arms for motion in motions} != {len(twin.arms)}:
+        raise CompsimError(
+            f"The twin has {len(twin.arms)} arm(s), and a replay has not. Give the twin of that lab."
+        )
     found = find_steps(twin, motions)
     steps = tuple(step for step, _ in found)
     routine = Routine(steps, {step.like: tuple(map(cut_contact, holds)) for step, holds in found})
