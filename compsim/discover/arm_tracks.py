@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['BARE_ARM', 'Clip', 'recorded_size', 'fingertip_paths', 'read_clips']
 
-# %% ../../nbs/discover/arm_tracks.ipynb #39a94044
+# %% ../../nbs/discover/arm_tracks.ipynb #a6283eaf
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -20,7 +20,7 @@ from ..outline.shots import Shot, spread_frames
 from ..sim.camera import Size, resize
 from ..sim.twin import Arm
 
-# %% ../../nbs/discover/arm_tracks.ipynb #5888b874
+# %% ../../nbs/discover/arm_tracks.ipynb #be6d973f
 BARE_ARM = Arm(position=(0, 0, 0))  # its world is its own base
 _EACH_WAY = 5  # pictures before the middle one, and after it
 _STRIDE = 0.015  # metres that the arm moves from one to the next
@@ -41,7 +41,7 @@ def _steps_about(episode: Episode, arm: int, middle: int) -> Array:
         steps = [before[-1] if len(before) else steps[0], *steps, after[0] if len(after) else steps[-1]]
     return np.array(steps)
 
-# %% ../../nbs/discover/arm_tracks.ipynb #49ef8efd
+# %% ../../nbs/discover/arm_tracks.ipynb #05ac8692
 _CORNERS = 50
 _CHANGE = 12  # grey levels
 _RETURN_PX = 0.7  # how near to its start a corner must come when it is followed back
@@ -79,7 +79,7 @@ def _follow(greys: dict[int, Array], steps: Array, corners: Array) -> Array:
         pixels[alive[kept], index] = there[kept]
     return pixels
 
-# %% ../../nbs/discover/arm_tracks.ipynb #95bc9d02
+# %% ../../nbs/discover/arm_tracks.ipynb #76547542
 @dataclass(frozen=True, eq=False)
 class Clip:
     """A picture of a moving arm, and where its corners lie in the pictures before and after."""
@@ -113,7 +113,7 @@ def _clip(episode: Episode, number: int, arm: int, middle: int, size: Size) -> C
     times = episode.timestamps[steps] - episode.timestamps[middle]
     return Clip(replace(shot, picture=resize(shot.picture, size)), number, times, _moving(tracks, size[0]))
 
-# %% ../../nbs/discover/arm_tracks.ipynb #95632100
+# %% ../../nbs/discover/arm_tracks.ipynb #7cdfd7a4
 _WIDEST = 640
 
 
@@ -138,7 +138,7 @@ def fingertip_paths(demonstrations: Sequence[Path]) -> Array:
     readings = np.concatenate([episode.state.reshape(len(episode), episode.arms, -1) for episode in episodes])
     return BARE_ARM.tip_to_world(readings)[..., :3, 3]
 
-# %% ../../nbs/discover/arm_tracks.ipynb #d92ecc05
+# %% ../../nbs/discover/arm_tracks.ipynb #b4aec461
 def read_clips(demonstrations: Sequence[Path], arm: int, count: int) -> list[Clip]:
     """Up to `count` clips of one arm in well-spread poses, no wider than 640 pixels."""
     width, height = recorded_size(demonstrations)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FoundCamera', 'find_camera']
 
-# %% ../../nbs/discover/camera.ipynb #6a385243
+# %% ../../nbs/discover/camera.ipynb #2ca1062d
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -36,7 +36,7 @@ from ..sim.camera import Camera, Intrinsics, Size, same_shape
 from ..sim.twin import Arm, Color, Table, Twin
 from ..sim.view import View
 
-# %% ../../nbs/discover/camera.ipynb #604801f0
+# %% ../../nbs/discover/camera.ipynb #7001bb15
 @dataclass(frozen=True, eq=False)
 class FoundCamera:
     """What the arms' motion shows of a lab, and how far to trust it."""
@@ -46,7 +46,7 @@ class FoundCamera:
     figures: dict[str, float]
     picture: Array = field(repr=False)  # a few frames, with the arms' outlines drawn on
 
-# %% ../../nbs/discover/camera.ipynb #bdf0c4b9
+# %% ../../nbs/discover/camera.ipynb #9169a85b
 _USUAL_FOCAL = 0.8  # as a share of the width: 64° across
 
 
@@ -64,7 +64,7 @@ def _lens_at(size: Size, lens: Intrinsics | None) -> Intrinsics:
         )
     return lens if lens.size == size else lens.resized(size)
 
-# %% ../../nbs/discover/camera.ipynb #1aeae3e5
+# %% ../../nbs/discover/camera.ipynb #d9842ed2
 _LEAST_TRAVEL = 0.06  # metres
 _CLIPS = 48
 
@@ -80,10 +80,15 @@ def _clips_by_arm(demonstrations: Sequence[Path], tips: Array) -> dict[int, list
         )
     return {arm: read_clips(demonstrations, arm, _CLIPS // len(moving)) for arm in moving}
 
-# %% ../../nbs/discover/camera.ipynb #4a05642b
+# %% ../../nbs/discover/camera.ipynb #9a5491d6
 _FEWEST_TRACKS = 20
 _BLANK = 3  # grey levels between a picture's dark and light parts
 _RESTLESS = 4  # grey levels by which a pixel usually differs from its median
+_MOST_OF_IT = 0.4  # more of a picture than an arm usually covers
+
+
+def _count_tracks(clips: Sequence[Clip]) -> int:
+    return sum(len(clip.tracks) for clip in clips)
 
 
 def _failure(clips: Sequence[Clip]) -> CompsimError:
@@ -97,7 +102,7 @@ def _failure(clips: Sequence[Clip]) -> CompsimError:
             "Name a camera that sees the arm move with --camera."
         )
     greys -= np.median(greys, axis=(1, 2), keepdims=True)  # the exposure may drift
-    if (np.median(np.abs(greys - np.median(greys, axis=0)), axis=0) > _RESTLESS).mean() > 0.4:
+    if (np.median(np.abs(greys - np.median(greys, axis=0)), axis=0) > _RESTLESS).mean() > _MOST_OF_IT:
         return CompsimError(
             "The whole picture moves, as if the camera rode on the arm. Name a fixed camera with --camera."
         )
@@ -106,11 +111,7 @@ def _failure(clips: Sequence[Clip]) -> CompsimError:
         "to these readings, and give their order, signs and units with --joint-map."
     )
 
-
-def _count_tracks(clips: Sequence[Clip]) -> int:
-    return sum(len(clip.tracks) for clip in clips)
-
-# %% ../../nbs/discover/camera.ipynb #ff7bddd0
+# %% ../../nbs/discover/camera.ipynb #12a38d68
 _HOPELESS_MATCH = 0.3
 _HOPELESS_TRACKS = 0.15
 
@@ -121,7 +122,7 @@ def _fit_if_seen(start: Guess, clips: Sequence[Clip], arm: int) -> Fit | None:
     fit = fit_arm(start, clips, arm)
     return fit if fit.matched >= _HOPELESS_MATCH and fit.tracks.share >= _HOPELESS_TRACKS else None
 
-# %% ../../nbs/discover/camera.ipynb #c2ed17a3
+# %% ../../nbs/discover/camera.ipynb #65a97634
 _MOST_TILT = 0.3  # radians between two bases
 
 
@@ -143,7 +144,10 @@ def _fit_moving_arms(start: Guess, by_arm: dict[int, list[Clip]]) -> tuple[Fit, 
         raise _failure(next(iter(by_arm.values())))
     return fit, used
 
-# %% ../../nbs/discover/camera.ipynb #88f42632
+# %% ../../nbs/discover/camera.ipynb #8e8ebf27
+_LEVEL_ERROR = 0.01  # metres by which two mountings may differ in height, which moves a base as much
+
+
 def _with_other_arms(
     guess: Guess, clips: Sequence[Clip], moving: Sequence[int]
 ) -> tuple[Guess, list[int], list[str]]:
@@ -161,11 +165,11 @@ def _with_other_arms(
             seen.append(arm)
             doubts.append(
                 f"Arm {arm} {why}, so it is placed by its outline at rest, level with the other arm. Its base "
-                f"may be {max(0.01, 3 * still.base_error) * 1000:.0f} mm off. {remedy}"
+                f"may be {max(_LEVEL_ERROR, 3 * still.base_error) * 1000:.0f} mm off. {remedy}"
             )
     return guess, seen, doubts
 
-# %% ../../nbs/discover/camera.ipynb #fa3f3232
+# %% ../../nbs/discover/camera.ipynb #07fd69d6
 _DESK_MARGIN = 0.25  # metres beyond the bases and wherever the fingertips went
 
 
@@ -183,7 +187,7 @@ def _as_twin(guess: Guess, lens: Intrinsics, tips: Array, seen: Sequence[int]) -
     camera = Camera.at(lens, guess.bases_to_camera[0])
     return Twin(camera=camera, arms=tuple(arms), table=table, wall=None, latency=round(guess.delay, 4))
 
-# %% ../../nbs/discover/camera.ipynb #3413d59d
+# %% ../../nbs/discover/camera.ipynb #2ecba56d
 _GREY = 200  # stays below white in the brightest light
 _FEWEST_PIXELS = 50
 
@@ -196,7 +200,7 @@ def _paint(photos: Array, shades: Array, region: Array) -> Color | None:
     red, green, blue = paint.round().clip(0, 255).astype(int).tolist()
     return red, green, blue
 
-
+# %% ../../nbs/discover/camera.ipynb #0840a2de
 def _painted(twin: Twin, clips: Sequence[Clip]) -> Twin:
     """The twin with the paints under which its light draws the arms as the clips show them."""
     grey = [arm.replace(color=(_GREY,) * 3, gripper_color=(_GREY,) * 3) for arm in twin.arms]
@@ -215,7 +219,7 @@ def _painted(twin: Twin, clips: Sequence[Clip]) -> Twin:
         ]
     return twin.replace(arms=arms)
 
-# %% ../../nbs/discover/camera.ipynb #826e95d0
+# %% ../../nbs/discover/camera.ipynb #ed91352f
 def _figures(fit: Fit, clips: Sequence[Clip], size: Size) -> dict[str, float]:
     loose = looseness(fit, clips)
     scale = size[0] / fit.guess.lens.width
@@ -232,7 +236,7 @@ def _figures(fit: Fit, clips: Sequence[Clip], size: Size) -> dict[str, float]:
     }
     return {name: round(float(value), 3) for name, value in figures.items()}
 
-# %% ../../nbs/discover/camera.ipynb #592cde68
+# %% ../../nbs/discover/camera.ipynb #3ce35cc3
 _DOUBTFUL_MATCH = 0.4
 _LOOSE_PX = 2  # in a picture 640 wide
 _HOPELESS_PX = 12
@@ -257,7 +261,7 @@ def _doubts(figures: dict[str, float], width: int, known_lens: bool) -> list[str
     }
     return [doubt for doubt, holds in doubts.items() if holds]
 
-# %% ../../nbs/discover/camera.ipynb #dfcde037
+# %% ../../nbs/discover/camera.ipynb #8759401d
 _ODD_ONE = 0.55  # as a share of how well the usual episode matches
 _ENOUGH_POINTS = 100
 
@@ -268,7 +272,7 @@ def _odd_episodes(fit: Fit, clips: Sequence[Clip], demonstrations: Sequence[Path
     episodes = np.take([clip.episode for clip in clips], np.concatenate([each.clips for each in outlines]))
     points = np.bincount(episodes)
     matched = np.bincount(episodes, np.concatenate([each.agreement for each in outlines])) / points.clip(1)
-    judged = np.flatnonzero(points >= _ENOUGH_POINTS)
+    judged = np.flatnonzero(points >= _ENOUGH_POINTS).tolist()
     odd = [
         demonstrations[index].name
         for index in judged
@@ -277,7 +281,7 @@ def _odd_episodes(fit: Fit, clips: Sequence[Clip], demonstrations: Sequence[Path
     advice = "If the camera was moved, keep the recordings of one place only."
     return [f"The arm's outline fits {', '.join(odd)} far worse than the rest. {advice}"] if odd else []
 
-# %% ../../nbs/discover/camera.ipynb #9c28cfd4
+# %% ../../nbs/discover/camera.ipynb #3731818f
 _MOST_EPISODES = 24
 
 

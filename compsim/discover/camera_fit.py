@@ -6,7 +6,7 @@
 __all__ = ['ANYWHERE', 'NEAR_REACHES', 'first_guess', 'tips_in_base', 'search_cameras', 'Fit', 'settle', 'fit_arm', 'fit_lens',
            'with_base', 'Looseness', 'looseness']
 
-# %% ../../nbs/discover/camera_fit.ipynb #772fb46a
+# %% ../../nbs/discover/camera_fit.ipynb #448756ec
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -33,7 +33,7 @@ from compsim.discover.camera_solver import (
 )
 from ..sim.camera import Intrinsics
 
-# %% ../../nbs/discover/camera_fit.ipynb #06baa4ec
+# %% ../../nbs/discover/camera_fit.ipynb #4b119f1d
 ANYWHERE = 10.0  # a spread that holds nothing back
 _FOCAL_SPREAD = 0.4
 _DELAY_SPREAD = 0.3
@@ -46,7 +46,7 @@ def first_guess(lens: Intrinsics, arms: int, known_lens: bool) -> Guess:
     guess = guess.changed(TURN, 0, ANYWHERE).changed(SHIFT, 0, ANYWHERE).changed(DELAY, 0, _DELAY_SPREAD)
     return guess if known_lens else guess.changed(FOCAL, 0, _FOCAL_SPREAD)
 
-# %% ../../nbs/discover/camera_fit.ipynb #6c763b79
+# %% ../../nbs/discover/camera_fit.ipynb #bbcecb46
 _FEW_CLIPS = 16
 _FEW_TRACKS = 8
 
@@ -67,7 +67,7 @@ def tips_in_base(clips: Sequence[Clip], arm: int, arms: int) -> Array:
     readings = np.reshape([clip.shot.readings(0) for clip in clips], (len(clips), arms, -1))
     return BARE_ARM.tip_to_world(readings[:, arm])[:, :3, 3]
 
-# %% ../../nbs/discover/camera_fit.ipynb #32df3a8b
+# %% ../../nbs/discover/camera_fit.ipynb #61bceb3d
 _DISTANCES = (0.5, 2.5)  # metres from the arm, for a start
 
 
@@ -90,8 +90,9 @@ def _descend(guess: Guess, clips: Sequence[Clip], errors_px: Sequence[float]) ->
 def _best(tries: Sequence[tuple[float, Guess]], count: int) -> list[Guess]:
     return [guess for _, guess in sorted(tries, key=lambda each: -each[0])[:count]]
 
-# %% ../../nbs/discover/camera_fit.ipynb #3bbe659b
-_ROUGH_PX = (24, 16, 12, 8, 6)
+# %% ../../nbs/discover/camera_fit.ipynb #e8884d91
+_FIRST_PX = (24, 16, 12)  # the tracks' supposed error at each step, in a picture 640 wide
+_ROUGH_PX = (8, 6, 6)
 _FINE_PX = (6, 4, 4, 3, 2, 2, 1.5, 1.5)
 _OTHER_DELAYS = (-0.2, 0.25, 0.5)
 _SAME_TURN = 0.15  # radians
@@ -103,11 +104,11 @@ def search_cameras(start: Guess, clips: Sequence[Clip]) -> list[Guess]:
     few = _thinned(clips)
     held = start.changed(FOCAL, start.values[FOCAL], 0)
     turns = Rotation.create_group("I")  # sixty, evenly spread
-    rough = _best(
-        [_descend(_facing(held, few, turns[index]), few, _ROUGH_PX) for index in range(len(turns))], 8
-    )
+    starts = [_facing(held, few, turns[index]) for index in range(len(turns))]
+    hopeful = _best([_descend(guess, few, _FIRST_PX) for guess in starts], 16)
+    rough = _best([_descend(guess, few, _ROUGH_PX) for guess in hopeful], 6)
     if start.spread[DELAY].any():
-        rough += [guess.changed(DELAY, delay) for guess in rough[:2] for delay in _OTHER_DELAYS]
+        rough += [guess.changed(DELAY, delay) for guess in rough[:1] for delay in _OTHER_DELAYS]
     tries = [_descend(replace(guess, spread=start.spread), few, _FINE_PX) for guess in rough]
     most = max(share for share, _ in tries)
     distinct: list[Guess] = []
@@ -119,7 +120,10 @@ def search_cameras(start: Guess, clips: Sequence[Clip]) -> list[Guess]:
             distinct.append(guess)
     return distinct[:3]
 
-# %% ../../nbs/discover/camera_fit.ipynb #61b62848
+# %% ../../nbs/discover/camera_fit.ipynb #b1ddcdaa
+_FEWEST_POINTS = 300  # a sliver of outline proves nothing, however well it lies
+
+
 @dataclass(frozen=True, eq=False)
 class Fit:
     """A guess that has settled, and what bears it out."""
@@ -133,9 +137,9 @@ class Fit:
     def matched(self) -> float:
         """The share of the arms' outlines that lies on an edge."""
         on_edge = np.concatenate([outline.agreement for outline in self.outlines.values()])
-        return float(on_edge.sum() / max(1, len(on_edge)))
+        return float(on_edge.sum() / max(_FEWEST_POINTS, len(on_edge)))
 
-
+# %% ../../nbs/discover/camera_fit.ipynb #036b3474
 _TRACK_ERROR_PX = 1.0
 NEAR_REACHES = (4, 4, 4, 4)
 _FAR_REACHES = (32, 24, 16, 16, 12, 8, 8, 4, 4)
@@ -150,10 +154,11 @@ def settle(
     for reach in reaches:
         tracks = track_evidence(guess, clips, _TRACK_ERROR_PX)
         outlines = {arm: outline_evidence(guess, clips, arm, reach * guess.zoom) for arm in guess.placed}
-        guess, covariance = solve_step(guess, [tracks, *outlines.values()])
+        faded = tracks._replace(equations=tracks.equations * (reach / _FAR_REACHES[0]) ** 2)
+        guess, covariance = solve_step(guess, [faded, *outlines.values()])
     return Fit(guess, covariance, tracks, outlines)
 
-
+# %% ../../nbs/discover/camera_fit.ipynb #dc9dec0c
 def fit_arm(start: Guess, clips: Sequence[Clip], arm: int) -> Fit:
     """The camera in the frame of one arm's base, from that arm's motion."""
     first = [clip for clip in clips if len(clip.tracks)][:_FEW_CLIPS]
@@ -161,7 +166,7 @@ def fit_arm(start: Guess, clips: Sequence[Clip], arm: int) -> Fit:
     best = max((settle(guess, first, _FAR_REACHES) for guess in cameras), key=lambda fit: fit.matched)
     return settle(best.guess, clips, (8, 8, 4))
 
-# %% ../../nbs/discover/camera_fit.ipynb #4dc6f887
+# %% ../../nbs/discover/camera_fit.ipynb #865f4e96
 _LENS_SPREADS = ((CENTRE, 0.04), (BARREL, 0.15))
 _PINNED = 0.17  # as a share of the spread
 _SIGNIFICANT = 7  # standard deviations: errors in the arm's shape alone give up to about five
@@ -174,6 +179,12 @@ def _stands_out(fit: Fit, term: slice) -> bool:
     return bool(pinned.all() and values @ np.linalg.solve(covariance, values) > _SIGNIFICANT**2)
 
 
+def _held_at_zero(fit: Fit, term: slice) -> Guess:
+    """The guess with one term at zero, and the other unknowns moved to make up for that."""
+    excess = np.linalg.solve(fit.covariance[term, term], fit.guess.values[term])
+    return replace(fit.guess, values=fit.guess.values - fit.covariance[:, term] @ excess).changed(term, 0, 0)
+
+# %% ../../nbs/discover/camera_fit.ipynb #b55c3878
 def fit_lens(fit: Fit, clips: Sequence[Clip]) -> Fit:
     """The fit with a principal point and a distortion, each only if the pictures insist on it."""
     guess = fit.guess
@@ -185,13 +196,7 @@ def fit_lens(fit: Fit, clips: Sequence[Clip]) -> Fit:
             fit = settle(_held_at_zero(fit, term), clips, NEAR_REACHES[:3])
     return fit
 
-
-def _held_at_zero(fit: Fit, term: slice) -> Guess:
-    """The guess with one term at zero, and the other unknowns moved to make up for that."""
-    excess = np.linalg.solve(fit.covariance[term, term], fit.guess.values[term])
-    return replace(fit.guess, values=fit.guess.values - fit.covariance[:, term] @ excess).changed(term, 0, 0)
-
-# %% ../../nbs/discover/camera_fit.ipynb #d8c421b5
+# %% ../../nbs/discover/camera_fit.ipynb #68c77e7e
 _MOUNTING = np.array(
     [ANYWHERE, ANYWHERE, 0.02, 0.01, 0.01, ANYWHERE]
 )  # bases are about level with each other
@@ -203,7 +208,7 @@ def with_base(guess: Guess, arm: int, base_to_camera: Array) -> Guess:
     values = np.append(base[:3, 3], Rotation.from_matrix(base[:3, :3]).as_euler("xyz"))
     return replace(guess.changed(base_of(arm), values, _MOUNTING), placed=(*guess.placed, arm))
 
-# %% ../../nbs/discover/camera_fit.ipynb #e7ca921d
+# %% ../../nbs/discover/camera_fit.ipynb #2b60ae14
 class Looseness(NamedTuple):
     """Standard errors of a fit."""
 
@@ -219,10 +224,11 @@ def _workspace(guess: Guess, clips: Sequence[Clip], arm: int) -> Array:
     """Points in the camera's frame: about where one arm's fingertips went lowest, and somewhat beyond."""
     tips = tips_in_base(clips, arm, guess.arms)
     low = tips[tips[:, 2] <= tips[:, 2].min() + _BEYOND]
-    spans = np.linspace(low.min(axis=0) - (_BEYOND, _BEYOND, 0), low.max(axis=0) + (_BEYOND, _BEYOND, 0), 4)
+    margin = np.array([_BEYOND, _BEYOND, 0])
+    spans = np.linspace(low.min(axis=0) - margin, low.max(axis=0) + margin, 4)
     return apply(guess.bases_to_camera[arm], np.stack(np.meshgrid(*spans.T), axis=-1).reshape(-1, 3))
 
-# %% ../../nbs/discover/camera_fit.ipynb #acadfe51
+# %% ../../nbs/discover/camera_fit.ipynb #4760f491
 def looseness(fit: Fit, clips: Sequence[Clip]) -> Looseness:
     """The larger of what the covariance says and what two halves of the clips differ by."""
     guess = fit.guess

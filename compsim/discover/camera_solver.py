@@ -6,7 +6,7 @@
 __all__ = ['TURN', 'SHIFT', 'FOCAL', 'CENTRE', 'BARREL', 'DELAY', 'base_of', 'Guess', 'posed_links', 'shot_links', 'Projection',
            'project_points', 'Evidence', 'solve_step', 'track_evidence', 'outline_evidence']
 
-# %% ../../nbs/discover/camera_solver.ipynb #b1c85373
+# %% ../../nbs/discover/camera_solver.ipynb #5851d35b
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from scipy import sparse
 
 from ..core.geometry import Array, transform
 from .arm_tracks import BARE_ARM, Clip
@@ -22,7 +23,7 @@ from ..outline.silhouette import arm_contour
 from ..robot.shape import link_pieces
 from ..sim.camera import Camera, Intrinsics
 
-# %% ../../nbs/discover/camera_solver.ipynb #22df6547
+# %% ../../nbs/discover/camera_solver.ipynb #1549846c
 TURN = slice(0, 3)
 SHIFT = slice(3, 6)
 FOCAL = slice(6, 7)
@@ -35,7 +36,7 @@ def base_of(arm: int) -> slice:
     """Where an arm's x, y, z, roll, pitch and yaw lie among the unknowns."""
     return slice(DELAY.stop + 6 * arm, DELAY.stop + 6 * (arm + 1))
 
-# %% ../../nbs/discover/camera_solver.ipynb #87d9e732
+# %% ../../nbs/discover/camera_solver.ipynb #d41a21a2
 @dataclass(frozen=True, eq=False)
 class Guess:
     """A value for each unknown, and how far from zero it may plausibly be."""
@@ -89,7 +90,7 @@ class Guess:
     def camera(self) -> Camera:
         return Camera.at(self.lens, self.world_to_camera)
 
-# %% ../../nbs/discover/camera_solver.ipynb #c35e8f44
+# %% ../../nbs/discover/camera_solver.ipynb #2cb6c88a
 def posed_links(
     guess: Guess,
     clips: Sequence[Clip],
@@ -109,7 +110,7 @@ def shot_links(guess: Guess, clips: Sequence[Clip], extra_delay: float = 0) -> A
 def _moved(poses: Array, points: Array) -> Array:
     return np.asarray(np.einsum("...ij,...j->...i", poses[..., :3, :3], points) + poses[..., :3, 3])
 
-# %% ../../nbs/discover/camera_solver.ipynb #6fedcebf
+# %% ../../nbs/discover/camera_solver.ipynb #e84b5370
 _NUDGE = 1e-6
 _NEAR = 0.02  # metres from the camera
 
@@ -131,7 +132,7 @@ class Projection(NamedTuple):
     by_unknown: Array  # (N, 2, unknowns)
     by_point: Array  # (N, 2, 3)
 
-# %% ../../nbs/discover/camera_solver.ipynb #89401255
+# %% ../../nbs/discover/camera_solver.ipynb #32b12649
 def project_points(
     guess: Guess,
     points: Array,  # (N, 3) in the camera's frame
@@ -156,7 +157,7 @@ def project_points(
     by_unknown[..., BARREL] = slopes[..., 10:11]
     return Projection(pixels, by_unknown, slopes[..., 3:6])
 
-# %% ../../nbs/discover/camera_solver.ipynb #c9cff219
+# %% ../../nbs/discover/camera_solver.ipynb #e16c3ed1
 class Evidence(NamedTuple):
     """Normal equations for a step, and how far each observation agrees with the guess."""
 
@@ -168,7 +169,7 @@ class Evidence(NamedTuple):
     def share(self) -> float:
         return float(self.agreement.mean()) if len(self.agreement) else 0.0
 
-
+# %% ../../nbs/discover/camera_solver.ipynb #947ab14b
 _LONGEST_STEP = 0.3  # in radians, metres or seconds
 
 
@@ -183,7 +184,7 @@ def solve_step(guess: Guess, evidence: Sequence[Evidence]) -> tuple[Guess, Array
     step /= max(1, np.abs(step).max() / _LONGEST_STEP)
     return replace(guess, values=guess.values + step), covariance
 
-# %% ../../nbs/discover/camera_solver.ipynb #0367dc4f
+# %% ../../nbs/discover/camera_solver.ipynb #ba73b816
 _ATTACHED = 0.02  # metres by which a cable, a camera or a carried object may stand off a link
 
 
@@ -194,7 +195,7 @@ def _link_blobs() -> tuple[Array, Array]:
     middles = np.array([each.mean(axis=0) for each in corners])
     return middles, np.linalg.inv([np.cov(each.T) + _ATTACHED**2 * np.eye(3) for each in corners])
 
-
+# %% ../../nbs/discover/camera_solver.ipynb #ff7c9692
 def _pin_to_links(
     links: Array,  # (N, K, arms, links, 4, 4)
     rays: Array,  # (N, K, 3)
@@ -213,7 +214,7 @@ def _pin_to_links(
     offsets = np.linalg.solve(products[..., :3, :3] + stiffness, products[..., :3, 3:])[..., 0]
     return middles + offsets, products[..., 3, 3] - (offsets * products[..., 3, :3]).sum(axis=-1)
 
-# %% ../../nbs/discover/camera_solver.ipynb #4900fa85
+# %% ../../nbs/discover/camera_solver.ipynb #7851ecdb
 def _without_points(rows: Array, links: Array, points: Array) -> Array:
     """Each track's normal equations, with its first three unknowns, the point on the link, solved away."""
     middles, stiffness = _link_blobs()
@@ -223,7 +224,7 @@ def _without_points(rows: Array, links: Array, points: Array) -> Array:
     follows = np.linalg.solve(products[:, :3, :3], products[:, :3, 3:])
     return np.asarray(products[:, 3:, 3:] - products[:, 3:, :3] @ follows)
 
-# %% ../../nbs/discover/camera_solver.ipynb #7a07247f
+# %% ../../nbs/discover/camera_solver.ipynb #71eb3493
 _MOMENT = 0.005  # seconds over which speeds are taken
 _SIGHTINGS = 3  # how many independent ones a track is worth, since it drifts
 _HALF_COST = 8  # a track that costs this much half agrees
@@ -251,12 +252,18 @@ def track_evidence(guess: Guess, clips: Sequence[Clip], error_px: float) -> Evid
     agreement = (places[..., 2].min(axis=1) > _NEAR) / (1 + costs.min(axis=(1, 2)) / _HALF_COST)
     return Evidence(np.tensordot(agreement**2, equations, 1), agreement, owners)
 
-# %% ../../nbs/discover/camera_solver.ipynb #687ba700
-_PATCH = 0.03  # metres across
-_SHAPE_ERROR = 0.0015  # metres by which a patch of the true arm may bulge
-_EDGE_ERROR = 1.0  # pixels, at the least
+# %% ../../nbs/discover/camera_solver.ipynb #c80b7016
+_PATCH = 0.04  # metres across
+_SHAPE_ERROR = 0.003  # metres by which a patch of the true arm may bulge
 
 
+def _patches(links: Array, on_link: Array, outwards: Array) -> Array:
+    """A number for each point, shared by those that are near each other on one link and face the same way."""
+    cells = np.column_stack([links, np.floor(on_link / _PATCH), np.round(outwards)]).astype(int)
+    keys = np.ravel_multi_index(tuple((cells - cells.min(axis=0)).T), np.ptp(cells, axis=0) + 1)
+    return np.unique(keys, return_inverse=True)[1]
+
+# %% ../../nbs/discover/camera_solver.ipynb #3bc4483d
 def _without_bulges(
     rows: Array,  # (N, unknowns + 1) derivatives and misses
     clear: Array,  # (N,) how clear each edge is
@@ -271,11 +278,28 @@ def _without_bulges(
         firmness = 1 + np.bincount(patches, weights * bulge_px**2)
         bulges = np.bincount(patches, weights * bulge_px * misses) / firmness
         unexplained = misses - bulge_px * bulges[patches]
-    shared = np.zeros((len(firmness), rows.shape[1]))
-    np.add.at(shared, patches, rows * (weights * bulge_px)[:, None])
+    shared = sparse.csr_array((weights * bulge_px, (patches, np.arange(len(patches))))) @ rows
     return np.asarray((rows.T * weights) @ rows - (shared.T / firmness) @ shared)
 
-# %% ../../nbs/discover/camera_solver.ipynb #705329f2
+# %% ../../nbs/discover/camera_solver.ipynb #e18768fa
+_LINK_ERROR = 0.0015  # metres by which a true link may sit off its joint
+
+
+def _by_link_shifts(links: Array, outwards: Array, pixels_per_metre: Array) -> Array:
+    """(N, 3 × links): how far each point moves outwards when a link shifts by `_LINK_ERROR` along an axis."""
+    slopes = np.zeros((len(links), len(link_pieces()), 3))
+    slopes[np.arange(len(links)), links] = outwards * _LINK_ERROR * pixels_per_metre[:, None]
+    return slopes.reshape(len(links), -1)
+
+
+def _without_shifts(equations: Array, count: int) -> Array:
+    """Normal equations with their first `count` unknowns, each about 1 in size, solved away."""
+    follows = np.linalg.solve(equations[:count, :count] + np.eye(count), equations[:count, count:])
+    return np.asarray(equations[count:, count:] - equations[count:, :count] @ follows)
+
+# %% ../../nbs/discover/camera_solver.ipynb #56008154
+_EDGE_ERROR_PX = 0.6  # at the least
+_EDGE_ERROR_SHARE = 0.17  # of the reach
 _ON_EDGE_PX = 2  # in a picture 640 wide
 _CLEAR_EDGE = 0.2
 
@@ -292,11 +316,13 @@ def outline_evidence(guess: Guess, clips: Sequence[Clip], arm: int, reach_px: fl
     on_link = _moved(np.linalg.inv(now)[owners, links], points)
     drifts = (_moved(later[owners, links], on_link) - points) / _MOMENT
     slopes = project_points(guess, points, np.full(len(points), arm), drifts).by_unknown
-    rows = np.column_stack([np.einsum("ni,nij->nj", normals, slopes), offsets])
-    outwards = np.einsum("nji,nj->ni", now[owners, links, :2, :3], normals)
-    cells = np.column_stack([links, np.floor(on_link / _PATCH), np.round(outwards)]).astype(int)
-    patches = np.unique(cells, axis=0, return_inverse=True)[1].ravel()
-    bulge_px = _SHAPE_ERROR * guess.lens.fx / points[:, 2]
-    equations = _without_bulges(rows, clear, patches, bulge_px, max(_EDGE_ERROR, reach_px / 5))
+    outwards = np.einsum("nji,nj->ni", now[owners, links, :2, :3], normals)  # in each link's frame
+    scale = guess.lens.fx / points[:, 2]
+    by_shift = _by_link_shifts(links, outwards, scale)
+    rows = np.column_stack([by_shift, np.einsum("ni,nij->nj", normals, slopes), offsets])
+    error_px = max(_EDGE_ERROR_PX, _EDGE_ERROR_SHARE * reach_px)
+    equations = _without_bulges(
+        rows, clear, _patches(links, on_link, outwards), _SHAPE_ERROR * scale, error_px
+    )
     on_edge = (np.abs(offsets) < max(1, _ON_EDGE_PX * guess.zoom)) & (clear > _CLEAR_EDGE)
-    return Evidence(equations, on_edge.astype(float), owners)
+    return Evidence(_without_shifts(equations, by_shift.shape[1]), on_edge.astype(float), owners)

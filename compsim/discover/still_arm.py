@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['StillArm', 'find_still_arm', 'out_of_the_way']
 
-# %% ../../nbs/discover/still_arm.ipynb #880605c6
+# %% ../../nbs/discover/still_arm.ipynb #84807cdc
 import functools
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,17 +14,19 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 from scipy import ndimage
+from scipy.optimize import minimize
 from scipy.spatial import ConvexHull
 
-from ..core.geometry import Array, apply, transform
+from ..core.geometry import Array, apply, transform, yaw_of
 from .arm_tracks import BARE_ARM, Clip
 from .camera_fit import ANYWHERE, tips_in_base
 from .camera_solver import Guess, base_of, outline_evidence, shot_links, solve_step
 from ..outline.shots import Shot
 from ..outline.silhouette import arm_contour, arm_silhouette
 from ..robot.shape import FIRST_GRIPPER_LINK, link_pieces
+from ..sim.camera import resize
 
-# %% ../../nbs/discover/still_arm.ipynb #84abfd08
+# %% ../../nbs/discover/still_arm.ipynb #7946b587
 _AT_REST = 0.005  # metres from the usual place of the fingertips
 _PICTURES = 11
 
@@ -41,7 +43,7 @@ def _silhouettes(guess: Guess, clips: Sequence[Clip], links: range) -> Array:
     posed = shot_links(guess, clips)[:, guess.placed[0]]
     return np.array([arm_silhouette(guess.lens, each, links) for each in posed])
 
-
+# %% ../../nbs/discover/still_arm.ipynb #2d35a051
 def _background(pictures: Array, covered: Array) -> Array:
     """Each pixel's median over the pictures in which it is not covered, or over all if it always is."""
     covered = covered & ~covered.all(axis=0)
@@ -49,7 +51,7 @@ def _background(pictures: Array, covered: Array) -> Array:
     middle = ((~covered).sum(axis=0) - 1) // 2
     return np.take_along_axis(ordered, middle[None, ..., None], axis=0)[0]
 
-# %% ../../nbs/discover/still_arm.ipynb #c93c6ca2
+# %% ../../nbs/discover/still_arm.ipynb #7e2e83ac
 _BINS = 16
 _MOST_ODDS = 2
 
@@ -68,7 +70,7 @@ def _likeness(background: Array, samples: Array) -> Array:
     odds = np.log(density(samples) / density(background)).clip(-_MOST_ODDS, _MOST_ODDS)
     return np.asarray(odds[bins(background)], np.float32)
 
-# %% ../../nbs/discover/still_arm.ipynb #8f20300c
+# %% ../../nbs/discover/still_arm.ipynb #69686067
 _SPOTS = 12  # in each convex piece
 
 
@@ -81,7 +83,7 @@ def _spots() -> tuple[Array, Array, Array]:
     areas = [ConvexHull(piece).area / 4 / _SPOTS for _, piece in pieces]
     return np.repeat([link for link, _ in pieces], _SPOTS), np.vstack(places), np.repeat(areas, _SPOTS)
 
-# %% ../../nbs/discover/still_arm.ipynb #19757bc2
+# %% ../../nbs/discover/still_arm.ipynb #bd1ba1ed
 _CELL = 0.0125  # metres
 _BASE_CELLS = 100  # how far a base may be from the other, along each axis
 _ARM_CELLS = 80  # how far an arm may reach from its base
@@ -110,13 +112,13 @@ def _from_above(guess: Guess, picture: Array, height: float) -> Array:
     laid = cv2.remap(picture, lookup, None, cv2.INTER_LINEAR)
     return np.asarray(np.where(ahead, laid * (lens.fx / depth.clip(0.2)) ** 2, 0), np.float32)
 
-# %% ../../nbs/discover/still_arm.ipynb #2ba9724f
-_YAWS = np.radians(np.arange(-180, 180, 10))
+# %% ../../nbs/discover/still_arm.ipynb #20a09abd
+_YAWS = np.radians(np.arange(-180, 180, 5))
 _CLOSEST_BASES = 0.15  # metres
 
 
-def _likely_places(guess: Guess, readings: Array, likeness: Sequence[Array]) -> list[Array]:
-    """For each yaw, the x, y and yaw at which the arm covers most of its own colours, the best first."""
+def _likely_bases(guess: Guess, readings: Array, likeness: Sequence[Array]) -> list[Array]:
+    """For each yaw, the base's pose at which the arm covers most of its own colours."""
     links, places, areas = _spots()
     poses = BARE_ARM.links_to_world(readings)[links]
     spots = np.einsum("nij,nj->ni", poses[:, :3, :3], places) + poses[:, :3, 3]
@@ -128,14 +130,47 @@ def _likely_places(guess: Guess, readings: Array, likeness: Sequence[Array]) -> 
         cells = np.round(apply(transform(rpy=(0, 0, yaw)), spots)[:, :2] / _CELL).clip(
             -_ARM_CELLS, _ARM_CELLS
         )
-        scores = np.where(np.hypot(along, along[:, None]) < _CLOSEST_BASES, -np.inf, 0)
-        for (column, row), layer, area in zip(cells.astype(int) + _ARM_CELLS, layers, areas, strict=True):
+        scores = np.where(np.hypot(along, along[:, None]) < _CLOSEST_BASES, -np.inf, 0).astype(np.float32)
+        for (column, row), layer, area in zip(
+            cells.astype(int) + _ARM_CELLS, layers, areas.tolist(), strict=True
+        ):
             scores += area * maps[layer][row : row + len(along), column : column + len(along)]
         best_row, best_column = np.unravel_index(scores.argmax(), scores.shape)
-        found.append((scores.max(), np.array([along[best_column], along[best_row], yaw])))
-    return [place for score, place in sorted(found, key=lambda each: -each[0]) if score > 0]
+        if scores.max() > 0:
+            found.append(transform((along[best_column], along[best_row], 0), (0, 0, yaw)))
+    return found
 
-# %% ../../nbs/discover/still_arm.ipynb #7d423950
+# %% ../../nbs/discover/still_arm.ipynb #1043d962
+_COARSE_WIDTH = 160
+_TRIES = 4
+_FIRST_MOVES = np.array([0.012, 0.012, 0.1])  # of the fingertips along x and y, and about them
+
+
+def _best_covers(guess: Guess, readings: Array, likeness: Sequence[Array]) -> list[Array]:
+    """The likeliest places, each moved until the arm's true silhouette covers as much as it can."""
+    lens = guess.lens.resized((_COARSE_WIDTH, _COARSE_WIDTH * guess.lens.height // guess.lens.width))
+    either = resize(np.maximum(likeness[0], likeness[1]), lens.size)
+    links = BARE_ARM.links_to_world(readings)
+    tip = BARE_ARM.tip_to_world(readings)[:3, 3] * (1, 1, 0)
+
+    def loss(move: Array, base: Array) -> float:
+        return -float(either[arm_silhouette(lens, guess.world_to_camera @ moved(base, move) @ links)].sum())
+
+    def moved(base: Array, move: Array) -> Array:
+        return np.asarray(base @ transform(np.add(tip, (*move[:2], 0)), (0, 0, move[2])) @ transform(-tip))
+
+    bases = sorted(_likely_bases(guess, readings, likeness), key=lambda base: loss(np.zeros(3), base))[
+        :_TRIES
+    ]
+    options = {"initial_simplex": np.vstack([np.zeros(3), np.diag(_FIRST_MOVES)]), "maxfev": 40}
+    return [
+        moved(base, minimize(loss, np.zeros(3), base, "Nelder-Mead", options=options).x) for base in bases
+    ]
+
+# %% ../../nbs/discover/still_arm.ipynb #e0109918
+_LUCK = 0.35  # the share of a wrong outline that may lie on edges
+
+
 class StillArm(NamedTuple):
     """An arm that was found by its outline alone."""
 
@@ -144,23 +179,27 @@ class StillArm(NamedTuple):
     points: int  # of its outline in the picture, 4 pixels of 640 apart
     base_error: float  # metres, as a standard deviation
 
+    @property
+    def lead(self) -> float:
+        """How many more of its points lie on an edge than a wrong outline would put there by luck."""
+        return self.points * (self.matched - _LUCK)
 
+# %% ../../nbs/discover/still_arm.ipynb #cd8f02ea
 _ON_THE_PLANE = np.array([ANYWHERE, ANYWHERE, 0, 0, 0, ANYWHERE])
-_REACHES = (24, 16, 16, 12, 8, 8, 4, 4, 4, 4)
+_REACHES = (12, 12, 8, 8, 8, 8, 4, 4, 4, 4, 4, 4)
 
 
-def _pulled_onto_edges(guess: Guess, clip: Clip, arm: int, place: Array) -> StillArm:
+def _pulled_onto_edges(guess: Guess, clip: Clip, arm: int, base: Array) -> StillArm:
     held = replace(guess, spread=np.zeros_like(guess.spread))
-    guess = held.changed(base_of(arm), np.insert(place, 2, (0, 0, 0)), _ON_THE_PLANE)
+    guess = held.changed(base_of(arm), np.append(base[:3, 3], (0, 0, yaw_of(base))), _ON_THE_PLANE)
     for reach in _REACHES:
         outline = outline_evidence(guess, [clip], arm, reach * guess.zoom)
         guess, covariance = solve_step(guess, [outline])
     base_error = np.sqrt(np.diag(covariance)[base_of(arm)][:2].sum())
     return StillArm(guess, outline.share, len(outline.agreement), float(base_error))
 
-# %% ../../nbs/discover/still_arm.ipynb #ed581ec4
-_LEAST_MATCHED = 0.5
-_FEWEST_POINTS = 40
+# %% ../../nbs/discover/still_arm.ipynb #8fe27b4e
+_LEAST_LEAD = 25
 
 
 def find_still_arm(guess: Guess, clips: Sequence[Clip], arm: int) -> StillArm | None:
@@ -174,13 +213,12 @@ def find_still_arm(guess: Guess, clips: Sequence[Clip], arm: int) -> StillArm | 
     free = ~covered.all(axis=0)
     likeness = [free * _likeness(background, pictures[part]) for part in (rest & ~gripper, gripper & ~rest)]
     state = np.median([clip.shot.readings(0) for clip in clips], axis=0)
-    still = replace(clips[0], shot=Shot(background, lambda delays: np.add.outer(0 * delays, state)))
-    places = _likely_places(guess, np.split(state, guess.arms)[arm], likeness)
-    tries = [_pulled_onto_edges(guess, still, arm, place) for place in places]
-    seen = [each for each in tries if each.matched >= _LEAST_MATCHED and each.points >= _FEWEST_POINTS]
-    return max(seen, key=lambda each: each.points * (2 * each.matched - 1), default=None)
+    still = replace(clips[0], shot=Shot(background, lambda delays: np.tile(state, (*np.shape(delays), 1))))
+    bases = _best_covers(guess, np.split(state, guess.arms)[arm], likeness)
+    tries = [_pulled_onto_edges(guess, still, arm, base) for base in bases]
+    return max((each for each in tries if each.lead >= _LEAST_LEAD), key=lambda each: each.lead, default=None)
 
-# %% ../../nbs/discover/still_arm.ipynb #3db0dcfa
+# %% ../../nbs/discover/still_arm.ipynb #d4393445
 _FAR_OFF = 2.0  # metres, which is beyond the reach of both
 
 
