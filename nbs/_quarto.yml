@@ -26,6 +26,7 @@ website:
         contents: "0*.ipynb"
       - section: Guides
         contents:
+          - guides/recordings.ipynb
           - guides/own_rig.ipynb
           - guides/own_task.ipynb
           - guides/no_board.ipynb
@@ -39,6 +40,9 @@ website:
       - section: Reference
         contents:
           - pipeline.ipynb
+          - findings.ipynb
+          - top_up.ipynb
+          - rehearsal.ipynb
           - package.ipynb
           - {section: core, contents: "core/*.ipynb"}
           - {section: data, contents: "data/*.ipynb"}
@@ -46,6 +50,8 @@ website:
           - {section: robot, contents: "robot/*.ipynb"}
           - {section: sim, contents: "sim/*.ipynb"}
           - {section: tasks, contents: "tasks/*.ipynb"}
+          - {section: tasks/derive, contents: "tasks/derive/*.ipynb"}
+          - {section: discover, contents: "discover/*.ipynb"}
           - {section: rigs, contents: "rigs/*.ipynb"}
           - {section: planning, contents: "planning/*.ipynb"}
           - {section: synthesis, contents: "synthesis/*.ipynb"}
