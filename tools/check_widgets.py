@@ -295,7 +295,7 @@ def check_alignment(widget: Locator, folder: Path, rig: StandInRig) -> None:
 
 def check_findings(widget: Locator, folder: Path, rig: StandInRig) -> None:
     def use(tool: str, hint: str) -> None:
-        press(widget, tool)
+        widget.get_by_role("button", name=tool, exact=True).click()
         expect(widget).to_contain_text(hint)
 
     def click(point: tuple[float, float, float], answer: str) -> None:
