@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Points', 'Thing', 'find_carried']
 
-# %% ../../nbs/discover/carried.ipynb #88805d32
+# %% ../../nbs/discover/carried.ipynb #4d901cd6
 from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -27,14 +27,16 @@ from ..sim.assets import object_parts
 from ..sim.camera import Camera
 from ..sim.twin import ObjectModel, Twin, Wall
 
-# %% ../../nbs/discover/carried.ipynb #cec1172e
+# %% ../../nbs/discover/carried.ipynb #e2b90ffa
 Points = Mapping[str, tuple[float, float]]
 _POINT_REACH = 0.1  # metres from the grip at which a point may be on the thing
-_POINT_SLACK = 2  # pixels
+_POINT_SLACK = 3  # pixels
 
 
 def _touches(mask: Array, pixel: Array, slack: float = _POINT_SLACK) -> bool:
-    return bool(mask.any() and np.hypot(*(np.argwhere(mask)[:, ::-1] - pixel).T).min() <= slack)
+    """Whether a pixel is within `slack` of a mask's convex hull."""
+    points = np.argwhere(mask)[:, ::-1].astype(np.float32)
+    return len(points) > 0 and cv2.pointPolygonTest(cv2.convexHull(points), pixel.tolist(), True) >= -slack
 
 
 def _seeded(camera: Camera, sighting: Sighting, pixels: Sequence[Array]) -> Sighting:
@@ -57,7 +59,7 @@ def _seeded(camera: Camera, sighting: Sighting, pixels: Sequence[Array]) -> Sigh
                 )
     return sighting
 
-# %% ../../nbs/discover/carried.ipynb #505fa629
+# %% ../../nbs/discover/carried.ipynb #460f6c3b
 _SAME_COLOR = 0.3  # of `color_gap`
 _SAME_SIZE = np.log(1.12)
 Thing = dict[int, Sighting]  # by the demonstration's number
@@ -93,15 +95,21 @@ def _things(camera: Camera, watched: Sequence[Watched]) -> list[Thing]:
                 things.append({number: sighting})
     return things
 
-# %% ../../nbs/discover/carried.ipynb #be170a9d
+# %% ../../nbs/discover/carried.ipynb #7f70ebcd
 _SHEET_RATIO = 5  # of a sheet's breadth to its thickness in the fingers
 _SHEET_BREADTH = 0.06  # metres
 _MOST_SPILL = 0.4  # of a mask, outside the outline that was fitted to it
 _ONLY_RIGID = "compsim models rigid objects that fit between the fingers. For another, state a stand-in for it with --twin."
 
 
+def _widest_disc(camera: Camera, sighting: Sighting) -> float:
+    """The diameter, in metres, of the largest disc inside a sighting's mask."""
+    depths = cv2.distanceTransform(np.pad(sighting.masks[0], 1).astype(np.uint8), cv2.DIST_L2, 5)
+    return 2 * float(depths.max()) / pixels_per_metre(camera, sighting.pick.point)
+
+
 def _refuse_sheets(camera: Camera, sightings: Sequence[Sighting]) -> None:
-    breadths = np.array([_extent(camera, sighting)[0] for sighting in sightings])
+    breadths = np.array([_widest_disc(camera, sighting) for sighting in sightings])
     widths = np.array([sighting.pick.width for sighting in sightings])
     if 2 * np.sum(breadths > np.maximum(_SHEET_RATIO * widths, _SHEET_BREADTH)) > len(sightings):
         raise CompsimError(
@@ -130,7 +138,7 @@ _NOT_RIGID = (
     "mistaken for something else, give a pixel on it in the first frame with --point NAME=X,Y."
 )
 
-# %% ../../nbs/discover/carried.ipynb #1330f9d0
+# %% ../../nbs/discover/carried.ipynb #4a056a7d
 _AS_ASKED = 0.03  # metres between where a thing was asked to be and where it was put
 
 
@@ -173,11 +181,7 @@ def _given_names(
                 names.setdefault(index, name)
                 break
     unnamed = [index for index in range(len(things)) if index not in names]
-    unmet = {
-        name: model
-        for name, model in twin.objects.items()
-        if name not in names.values() and name not in pixels
-    }
+    unmet = {name: model for name, model in twin.objects.items() if name not in names.values()}
     met = recognise([next(iter(things[index].values())) for index in unnamed], unmet)
     names |= {unnamed[row]: name for name, row in met.items()}
     for index, thing in enumerate(things):
@@ -187,7 +191,7 @@ def _given_names(
             names[index] = asked
     return names
 
-# %% ../../nbs/discover/carried.ipynb #4e7ce8d8
+# %% ../../nbs/discover/carried.ipynb #d1bfbc0b
 _DENSITY = 500  # kilograms per cubic metre
 _MASSES = (0.01, 0.25)
 _FEW = 3  # sightings that are painted from, or replayed
@@ -209,7 +213,7 @@ def _weighed(model: ObjectModel) -> ObjectModel:
     volume = sum(ConvexHull(part.vertices).volume for part in object_parts(model))
     return model.replace(mass=round(float(np.clip(_DENSITY * volume, *_MASSES)), 3))
 
-# %% ../../nbs/discover/carried.ipynb #5fe18920
+# %% ../../nbs/discover/carried.ipynb #c1864a62
 @dataclass(frozen=True, eq=False)
 class _Found:
     name: str
@@ -256,7 +260,7 @@ def _judged(twin: Twin, found: Sequence[_Found], watched: Sequence[Watched], des
             best, most = other, share
     return best
 
-# %% ../../nbs/discover/carried.ipynb #e7eed79d
+# %% ../../nbs/discover/carried.ipynb #80247f0d
 def _measured(
     twin: Twin, things: Sequence[Thing], names: Mapping[int, str], desk: DeskHeight
 ) -> list[_Found]:
@@ -291,7 +295,7 @@ def _furnished(twin: Twin, found: Sequence[_Found], taken: Collection[str]) -> t
         named.append(replace(each, name=name))
     return twin, named
 
-# %% ../../nbs/discover/carried.ipynb #c73ffa7b
+# %% ../../nbs/discover/carried.ipynb #dd7fdd00
 _FINGER_CLEARANCE = 0.0005  # metres
 
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['DeskHeight', 'outline_in', 'cover_in', 'place_sighting', 'measure', 'on_desk_at']
 
-# %% ../../nbs/discover/measure.ipynb #2916fc79
+# %% ../../nbs/discover/measure.ipynb #8f605835
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -21,13 +21,13 @@ from .vacated import Sighting
 from ..sim.camera import Camera
 from ..sim.twin import ObjectModel
 
-# %% ../../nbs/discover/measure.ipynb #34fe53d8
+# %% ../../nbs/discover/measure.ipynb #5d2e3a2b
 _WIDTH_SIGMA = 0.0007  # metres
 _OFF_CENTRE_SIGMA = 0.0015  # between the fingers, which push the thing a little as they close
 _ALONG_SIGMA = 0.15  # of the thing's length, between the grip and its middle
 _TURN_SIGMA = 0.2  # radians
 _SQUAT_SIGMA = 0.5  # of the logarithm of its height over its width
-_DESK_SIGMA = 0.006  # about the height that the twin had
+_DESK_SIGMA = 0.008  # about the height that the twin had
 _LEAST_BITE = 0.006  # metres by which the fingertips reach below the top
 _PAD = 0.015  # metres of finger that do the gripping
 _FIRM = 0.0005  # metres by which a limit gives
@@ -46,7 +46,7 @@ class DeskHeight:
     highest: float = np.inf  # the lowest that any finger went
     free: bool = False  # False if the guess is to be kept
 
-# %% ../../nbs/discover/measure.ipynb #660ffb72
+# %% ../../nbs/discover/measure.ipynb #c940ed1b
 class _Grips:
     """The misfits of a size, some places and a desk's height with the picks that took a thing from those places."""
 
@@ -82,8 +82,9 @@ class _Grips:
             [share * _forgiving(np.concatenate(usual)), share * _forgiving(too_low), [too_high, too_thin]]
         )
 
-# %% ../../nbs/discover/measure.ipynb #4fc0def4
+# %% ../../nbs/discover/measure.ipynb #ff8c7640
 _FEWEST_POINTS = 8
+_BLUR = {True: 0.3, False: 2.0}  # pixels, by whether the size is fitted: one that is kept may be wrong
 _ON_EDGE = 0.8  # pixels
 _MERIT_PER_SIGMA = 0.02  # what a squared misfit with the grasp takes off
 
@@ -112,10 +113,10 @@ def _polished(camera: Camera, sightings: Sequence[Sighting], fit: Fit, desk: Des
     grips = _Grips([sighting.pick for sighting in sightings], desk, resize)
     for reach in (3.0, 2.0):
         rims = [_edges(camera, sighting, fit, index, reach) for index, sighting in enumerate(sightings)]
-        fit = refine(camera, rims, fit, resize, desk.free, pulls=grips)
+        fit = refine(camera, rims, fit, resize, desk.free, pulls=grips, blur=_BLUR[resize])
     return fit
 
-# %% ../../nbs/discover/measure.ipynb #5c8afaca
+# %% ../../nbs/discover/measure.ipynb #5e522d14
 def _merit(camera: Camera, sighting: Sighting, fit: Fit) -> float:
     """Up to 1 for covering what changed and nothing else, and up to 1 for running along sharp edges."""
     cover, outline = cover_in(camera, sighting, fit), outline_in(camera, sighting, fit)
@@ -140,7 +141,7 @@ def _best_of(
     for mask, start in starts:
         rim = mask_rim(mask, sighting.hidden) + sighting.corner
         rough = (
-            refine(camera, [rim], start, resize, desk.free, pulls=grips)
+            refine(camera, [rim], start, resize, desk.free, pulls=grips, blur=_BLUR[resize])
             if len(rim) >= _FEWEST_POINTS
             else start
         )
@@ -155,7 +156,7 @@ def _best_of(
     ]
     return fits[int(np.argmax(merits))]
 
-# %% ../../nbs/discover/measure.ipynb #a81b61b9
+# %% ../../nbs/discover/measure.ipynb #f3084135
 def _laid_flat(camera: Camera, sighting: Sighting, mask: Array, height: float) -> tuple[Place, float, float]:
     """A mask's middle at some height, turned as the fingers were, and its extent along and across their closing."""
     points = camera.unproject(np.argwhere(mask)[:, ::-1] + sighting.corner, height)[:, :2]
@@ -175,7 +176,7 @@ def place_sighting(camera: Camera, sighting: Sighting, model: ObjectModel, desk_
             starts.append((mask, Fit(model, (place._replace(yaw=place.yaw + turn),), desk_height)))
     return _best_of(camera, sighting, starts, DeskHeight(desk_height), resize=False).places[0]
 
-# %% ../../nbs/discover/measure.ipynb #15807bfd
+# %% ../../nbs/discover/measure.ipynb #d80918f5
 _FIRST_LOOKS = 3
 _HEIGHTS = (0.4, 1.0, 2.5)  # to start from, in grip widths
 _THINNEST = 0.004  # metres
@@ -205,7 +206,7 @@ def _box(camera: Camera, sightings: Sequence[Sighting], desk: DeskHeight) -> Fit
     places = tuple(place_sighting(camera, sighting, model, height) for sighting in sightings)
     return _polished(camera, sightings, Fit(model, places, height), desk, resize=True)
 
-# %% ../../nbs/discover/measure.ipynb #4d398abd
+# %% ../../nbs/discover/measure.ipynb #783b71ef
 _SHAPE_PIXELS = 10  # the least breadth at which an outline tells shapes apart
 
 
@@ -260,4 +261,6 @@ def on_desk_at(
     """The same fit, for a desk whose height other things have helped to settle."""
     rims = [_edges(camera, sighting, fit, index, reach=2.0) for index, sighting in enumerate(sightings)]
     grips = _Grips([sighting.pick for sighting in sightings], DeskHeight(desk_height), resize)
-    return refine(camera, rims, replace(fit, desk_height=desk_height), resize, pulls=grips)
+    return refine(
+        camera, rims, replace(fit, desk_height=desk_height), resize, pulls=grips, blur=_BLUR[resize]
+    )

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Fate', 'Pick', 'find_picks', 'first_picks', 'refuse_unliftable', 'lowest_finger', 'with_wide_desk', 'held_in_replay']
 
-# %% ../../nbs/discover/picks.ipynb #6d561448
+# %% ../../nbs/discover/picks.ipynb #5bf4c09e
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -21,7 +21,7 @@ from ..pairing.follow import follow
 from ..sim.assets import arm_parts
 from ..sim.twin import Twin
 
-# %% ../../nbs/discover/picks.ipynb #846795ba
+# %% ../../nbs/discover/picks.ipynb #57f7d81a
 Fate = Literal["lifted", "slid", "swung", "stayed"]
 _LEAST_LIFT = 0.012  # metres
 _LEAST_TRAVEL = 0.03
@@ -50,7 +50,7 @@ def _fate(tips: Array) -> Fate:
         return "lifted"
     return "slid" if travelled else "stayed"
 
-# %% ../../nbs/discover/picks.ipynb #d4330327
+# %% ../../nbs/discover/picks.ipynb #aa3a9b1a
 @dataclass(frozen=True, eq=False)
 class Pick:
     """A grasp, in the world."""
@@ -94,7 +94,7 @@ def find_picks(twin: Twin, episode: Episode) -> list[Pick]:
         picks.append(Pick(grasp, tips, grasp.opening * arm.stroke, _fate(tips)))
     return picks
 
-# %% ../../nbs/discover/picks.ipynb #2680bd60
+# %% ../../nbs/discover/picks.ipynb #2ba3549a
 _SAME_SPOT = 0.03  # metres between a release and a regrasp
 _HAND_TO_HAND = 0.15  # metres between two grippers that hold one thing
 _IN_THE_AIR = 0.03  # metres by which the giver has raised it
@@ -118,7 +118,7 @@ def first_picks(picks: Sequence[Pick]) -> list[Pick]:
         if not any(_continues(pick, other) for other in lifts[:index])
     ]
 
-# %% ../../nbs/discover/picks.ipynb #043f33bf
+# %% ../../nbs/discover/picks.ipynb #fb113f7d
 def refuse_unliftable(picks: Sequence[Sequence[Pick]]) -> None:
     """Raise if these demonstrations, each given by its picks, are not about carrying loose things."""
     fates = [{pick.fate for pick in each} for each in picks]
@@ -144,7 +144,7 @@ def refuse_unliftable(picks: Sequence[Sequence[Pick]]) -> None:
             "that are lifted, and cannot model that. Record demonstrations in which such an object is picked up."
         )
 
-# %% ../../nbs/discover/picks.ipynb #4ec9a9cc
+# %% ../../nbs/discover/picks.ipynb #f145d944
 _HAND_RADIUS = 0.1  # metres round the fingertips
 _LOWEST_STEPS = 5
 
@@ -160,7 +160,7 @@ def lowest_finger(twin: Twin, episode: Episode) -> float:
             heights.append(points[np.linalg.norm(points - tips[step], axis=1) < _HAND_RADIUS, 2].min())
     return float(min(heights))
 
-# %% ../../nbs/discover/picks.ipynb #991879a1
+# %% ../../nbs/discover/picks.ipynb #747b1f08
 _MOST_SLIP = 0.02  # metres
 
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Watched', 'watch', 'color_gap', 'has_color', 'recognise', 'place_carried']
 
-# %% ../../nbs/discover/places.ipynb #327fdbaf
+# %% ../../nbs/discover/places.ipynb #3681ca29
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -27,7 +27,7 @@ from .vacated import Sighting, sight, working_camera
 from ..sim.camera import same_shape
 from ..sim.twin import ObjectModel, Twin
 
-# %% ../../nbs/discover/places.ipynb #0181049e
+# %% ../../nbs/discover/places.ipynb #b0454543
 @dataclass(frozen=True, eq=False)
 class Watched:
     """What is kept of a demonstration."""
@@ -50,7 +50,7 @@ def watch(twin: Twin, demonstration: Path) -> Watched:
         readings = replace(episode, frames=episode.frames[:0], segmentation=episode.segmentation[:0])
         return Watched(readings, episode.frames[0], picks, [sighting for sighting in sightings if sighting])
 
-# %% ../../nbs/discover/places.ipynb #57fe4c59
+# %% ../../nbs/discover/places.ipynb #f1d386a6
 _UNSTATED_COLOR = ObjectModel.model_fields["color"].default
 _OTHER_COLOR = 0.55  # a `color_gap` at which a paint is not this thing's
 _OTHER_WIDTH = np.log(1.8)
@@ -94,7 +94,7 @@ def recognise(sightings: Sequence[Sighting], objects: Mapping[str, ObjectModel])
     pairs = zip(*linear_sum_assignment(costs + order), strict=True)
     return {names[column]: int(row) for row, column in pairs if costs[row, column] < 1}
 
-# %% ../../nbs/discover/places.ipynb #40924059
+# %% ../../nbs/discover/places.ipynb #3b2c33ba
 def _place(twin: Twin, watched: Watched, name: str, sighting: Sighting) -> Place | None:
     model, grip = twin.objects[name], sighting.pick.point
     if sighting.masks:
@@ -108,7 +108,7 @@ def _place(twin: Twin, watched: Watched, name: str, sighting: Sighting) -> Place
             return found[name]
     return None
 
-# %% ../../nbs/discover/places.ipynb #67ef27ab
+# %% ../../nbs/discover/places.ipynb #387e952c
 _NUDGES = ((0.5, 0), (1, 0), (1, 0.5))  # shares of the way to the grip: between the fingers, and along them
 _LONGEST_NUDGE = 0.02  # metres
 
@@ -138,7 +138,7 @@ def _tidy(place: Place, model: ObjectModel, near: float) -> Place:
     yaw = wrap(near + wrap(place.yaw - near, period)) if period else 0
     return Place(*(round(float(value), 5) for value in (place.x, place.y, yaw)))
 
-# %% ../../nbs/discover/places.ipynb #2d5681b4
+# %% ../../nbs/discover/places.ipynb #6f79f146
 def _scene(twin: Twin, watched: Watched) -> Scene:
     scene, picks = Scene(), dict[str, Pick]()
     for name, index in recognise(watched.sightings, twin.objects).items():

@@ -6,7 +6,7 @@
 __all__ = ['RIM_POINTS', 'Pulls', 'CLEARLY_BETTER', 'mask_rim', 'spokes', 'edge_rim', 'Gauge', 'Fit', 'refine', 'sized',
            'fit_shape', 'plainest', 'best_shape', 'color_name', 'name_object']
 
-# %% ../../nbs/discover/shapes.ipynb #2a67bf7b
+# %% ../../nbs/discover/shapes.ipynb #392a2817
 import colorsys
 import functools
 from collections.abc import Callable, Container, Sequence
@@ -25,7 +25,7 @@ from ..sim.assets import object_parts
 from ..sim.camera import Camera
 from ..sim.twin import ObjectModel
 
-# %% ../../nbs/discover/shapes.ipynb #93d405d2
+# %% ../../nbs/discover/shapes.ipynb #d2d0c068
 RIM_POINTS = 80  # the most in a rim; more only cost time
 
 
@@ -49,7 +49,7 @@ def mask_rim(
         np.vstack([np.argwhere(beside)[:, ::-1] + (0.5, 0), np.argwhere(above)[:, ::-1] + (0, 0.5)])
     )
 
-# %% ../../nbs/discover/shapes.ipynb #e853a92a
+# %% ../../nbs/discover/shapes.ipynb #3dc2a6b2
 _STEP = 0.25  # pixels between samples along a normal
 _FAINTEST_EDGE = 1.5  # levels of 255 per pixel
 
@@ -75,7 +75,7 @@ def _sample(picture: Array, pixels: Array) -> Array:
         cv2.remap(picture, maps[..., 0], maps[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
     )
 
-# %% ../../nbs/discover/shapes.ipynb #a9b3d1f4
+# %% ../../nbs/discover/shapes.ipynb #93fe634b
 def edge_rim(
     picture: Array,  # (height, width, channels), or a single channel such as a soft mask scaled to 255
     outline: list[Array],  # as from `object_outline`
@@ -100,7 +100,7 @@ def edge_rim(
         usable &= ~_sample(hidden.astype(np.uint8), lines).any(1)
     return np.asarray(found[usable])
 
-# %% ../../nbs/discover/shapes.ipynb #b4aa6ecb
+# %% ../../nbs/discover/shapes.ipynb #632edb9a
 class Gauge:
     """Some rims, held against one shape at any size and place."""
 
@@ -136,14 +136,13 @@ class Fit:
     error: float = np.inf  # pixels between a typical point of the rims and the outline
     cost: float = np.inf  # the sum of squares that was minimised
 
-# %% ../../nbs/discover/shapes.ipynb #1f38573e
+# %% ../../nbs/discover/shapes.ipynb #195b1d97
 Pulls = Callable[
     [Array, Array, float], Array
 ]  # size, (n, 3) places and the desk's height → misfits, in sigmas
 _SIZE_RANGE = (0.001, 1.0)
 _STRAY = 0.7  # pixels from the outline beyond which a point counts for less and less
 _POINTS_PER_VOTE = 8  # neighbours on a rim err together
-_SWELL = 0.3  # pixels by which blur may move all edges in or out; only `pulls` can tell
 _MOST_ROUNDS = 25
 _NUDGE = 0.01  # millimetres, for slopes
 _SETTLED = 0.05  # millimetres
@@ -181,7 +180,7 @@ def _solve(misfits: Callable[[Array], Array], count: int) -> Array:
             break
     return steps
 
-# %% ../../nbs/discover/shapes.ipynb #01c87d8b
+# %% ../../nbs/discover/shapes.ipynb #1c14efa3
 class _Unknowns:
     """What `refine` varies, as one vector in which a unit moves the outline by about a millimetre."""
 
@@ -200,7 +199,7 @@ class _Unknowns:
         rise = float(steps[self.size_count : self.shared_count].sum()) / 1000
         return size, self.places + moves, self.start.desk_height + rise
 
-# %% ../../nbs/discover/shapes.ipynb #cbbba7ad
+# %% ../../nbs/discover/shapes.ipynb #2b1083ac
 def refine(
     camera: Camera,
     rims: Sequence[Array],
@@ -209,6 +208,7 @@ def refine(
     free_desk: bool = False,  # also fit the desk's height, which only `pulls` can settle
     one_place: bool = False,  # the thing never moved
     pulls: Pulls | None = None,
+    blur: float = 0,  # pixels by which all edges may seem to lie in or out, which only `pulls` can tell
 ) -> Fit:
     """The size and places near those of `start` with which the outline runs through the rims."""
     gauge, unknowns = Gauge(camera, start.model, rims), _Unknowns(start, resize, free_desk, one_place)
@@ -225,7 +225,7 @@ def refine(
 
     def misfits(steps: Array) -> Array:
         size, places, desk_height = unknowns.unpack(steps[:-1])
-        swell = steps[-1] * _SWELL * (pulls is not None)
+        swell = steps[-1] * blur
         on_rims = (
             _softened(gaps(size, places, desk_height) + swell) / (_STRAY / 2) / np.sqrt(_POINTS_PER_VOTE)
         )
@@ -234,12 +234,12 @@ def refine(
 
     steps = _solve(misfits, unknowns.count + 1)
     size, places, desk_height = unknowns.unpack(steps[:-1])
-    error = float(np.sqrt(np.mean(_softened(gaps(size, places, desk_height) + steps[-1] * _SWELL) ** 2)))
+    error = float(np.sqrt(np.mean(_softened(gaps(size, places, desk_height) + steps[-1] * blur) ** 2)))
     model = start.model.replace(size=size.round(4).tolist()) if resize else start.model
     cost = float(np.square(misfits(steps)).sum())
     return Fit(model, tuple(Place(*place) for place in places.tolist()), desk_height, error, cost)
 
-# %% ../../nbs/discover/shapes.ipynb #a0819218
+# %% ../../nbs/discover/shapes.ipynb #1eb510a3
 _FEWEST_POINTS = 8
 
 
@@ -274,7 +274,7 @@ def _starts(camera: Camera, rim: Array, model: ObjectModel, desk_height: float) 
 def _cheapest(fits: Sequence[Fit]) -> Fit:
     return min(fits, key=lambda fit: fit.cost)
 
-# %% ../../nbs/discover/shapes.ipynb #7056e09c
+# %% ../../nbs/discover/shapes.ipynb #548da9ff
 def _first_size(camera: Camera, rim: Array, shape: str, desk_height: float) -> ObjectModel:
     _, length, breadth = _footprint(camera, rim, desk_height)
     flat, tall = (
@@ -313,7 +313,7 @@ def fit_shape(
         fit, places=tuple(p._replace(yaw=wrap(p.yaw, period) if period else 0.0) for p in fit.places)
     )
 
-# %% ../../nbs/discover/shapes.ipynb #d4e10b55
+# %% ../../nbs/discover/shapes.ipynb #c4de0829
 CLEARLY_BETTER = (
     0.85  # the share of a plainer shape's error that another must come under on one rim; more on many
 )
@@ -338,7 +338,7 @@ def best_shape(
     """`fit_shape` for whichever of `shapes` suits the rims."""
     return plainest([fit_shape(camera, rims, desk_height, shape, one_place) for shape in shapes])
 
-# %% ../../nbs/discover/shapes.ipynb #c6e23cde
+# %% ../../nbs/discover/shapes.ipynb #da75b92f
 _HUES = {
     "red": 14,
     "orange": 42,

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['working_camera', 'pixels_per_metre', 'Sighting', 'sight']
 
-# %% ../../nbs/discover/vacated.ipynb #341e4b25
+# %% ../../nbs/discover/vacated.ipynb #0f81fda3
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,7 +21,7 @@ from ..sim.camera import Camera, resize
 from ..sim.film import values_at
 from ..sim.twin import Twin
 
-# %% ../../nbs/discover/vacated.ipynb #04a56a03
+# %% ../../nbs/discover/vacated.ipynb #182152c5
 _WIDEST = 640  # larger frames are scaled down to this
 _WINDOW = 0.17  # metres to each side of the grip
 
@@ -47,7 +47,7 @@ def _window(camera: Camera, point: Array) -> tuple[slice, slice] | None:
     right, bottom = np.minimum(pixel + _WINDOW * scale + 1, camera.intrinsics.size).astype(int)
     return slice(top, bottom), slice(left, right)
 
-# %% ../../nbs/discover/vacated.ipynb #aebe252b
+# %% ../../nbs/discover/vacated.ipynb #ba136fde
 _LOAD_RADIUS = 0.05  # metres round the fingertips that a carried thing is taken to fill
 
 
@@ -82,7 +82,7 @@ def _typical(frames: Array, usable: Array, quantile: float) -> Array:
     kept = usable & (np.abs(ranks - quantile * (counts - 1)) <= np.maximum(0.5, counts / 5))
     return np.asarray((frames * kept[..., None]).sum(0) / kept.sum(0).clip(1)[..., None], np.float32)
 
-# %% ../../nbs/discover/vacated.ipynb #85d04108
+# %% ../../nbs/discover/vacated.ipynb #a943cbf0
 def _broad_median(picture: Array, side: float) -> Array:
     """The median of a picture of levels from 0 to 255, over squares of `side` pixels."""
     levels = picture.round().clip(0, 255).astype(np.uint8)
@@ -108,7 +108,7 @@ def _split(before: Array, desk: Array) -> tuple[Array, Array]:
     brighter = ((before - desk) * direction).sum(-1)
     return brighter, before - desk - brighter[..., None] * direction
 
-# %% ../../nbs/discover/vacated.ipynb #84b8e09e
+# %% ../../nbs/discover/vacated.ipynb #2ce78f84
 _NOISE_FLOOR = 7.0  # levels: the least change that counts
 _SHADOW_TINT = 0.2  # levels of colour that a shadow may bring for each level that it darkens
 _DEEPEST_SHADOW = 0.6  # the most of the light that a shadow takes
@@ -118,7 +118,7 @@ def _threshold(change: Array, known: Array) -> Array:
     noises = [np.median(np.abs(change[part])) if part.any() else 0 for part in (known, ~known)]
     return np.asarray(np.maximum(_NOISE_FLOOR, 4 * np.where(known, noises[0], max(noises))))
 
-# %% ../../nbs/discover/vacated.ipynb #a6587f0c
+# %% ../../nbs/discover/vacated.ipynb #1123de2b
 class _Change:
     """By how many thresholds each pixel differs from the empty desk."""
 
@@ -145,9 +145,23 @@ class _Change:
             return sure, sure
         # A pixel is also brighter if a shadow fell on it afterwards, but then it is like its surroundings.
         sure = np.maximum(sure, np.minimum(self.brighter, 2 * self.stands_out) / least_light)
-        return sure, np.maximum(sure, -self.brighter / least_light)
+        faintest = np.sqrt(least_light * self.least_light)  # a pale thing's sides differ less than its top
+        return sure, np.maximum(
+            sure, np.maximum(-self.brighter, np.minimum(self.brighter, 2 * self.stands_out)) / faintest
+        )
 
-# %% ../../nbs/discover/vacated.ipynb #9382c804
+# %% ../../nbs/discover/vacated.ipynb #e5865f31
+_SPECK = 0.05  # of `_nearness`: a patch with less is not at the grip
+_BETWEEN_FINGERS = 0.25  # and one with more is surely what they closed on
+
+
+def _nearness(shape: tuple[int, ...], grip: Array, width: float) -> Array:
+    """A weight for each pixel, which is mostly between the fingers and sums to 1."""
+    rows, columns = np.indices(shape)
+    weights = np.exp(-0.5 * ((columns - grip[0]) ** 2 + (rows - grip[1]) ** 2) / (width / 2 + 2) ** 2)
+    return np.asarray(weights / weights.sum())
+
+
 def _patch(changed: Array, grip: Array, width: float) -> Array:
     """The patch of a mask that is most present at the grip. Cracks and whiskers much thinner than `width` pixels go."""
     cracks, whiskers = (
@@ -156,10 +170,8 @@ def _patch(changed: Array, grip: Array, width: float) -> Array:
     whole = cv2.morphologyEx(changed.astype(np.uint8), cv2.MORPH_CLOSE, cracks)
     whole = cv2.morphologyEx(whole, cv2.MORPH_OPEN, whiskers)
     count, labels = cv2.connectedComponents(whole, connectivity=4)
-    rows, columns = np.indices(changed.shape)
-    nearness = np.exp(-0.5 * ((columns - grip[0]) ** 2 + (rows - grip[1]) ** 2) / (width + 2) ** 2)
-    presence = np.bincount(labels.ravel(), nearness.ravel(), count)
-    presence[0] = 0.1 * width**2  # anything less is a speck
+    presence = np.bincount(labels.ravel(), _nearness(changed.shape, grip, width).ravel(), count)
+    presence[0] = _SPECK
     best = presence.argmax()
     contours, _ = cv2.findContours(
         (labels == best).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE
@@ -168,7 +180,7 @@ def _patch(changed: Array, grip: Array, width: float) -> Array:
         cv2.drawContours(np.zeros_like(whole), contours if best else [], -1, (1,), cv2.FILLED) > 0
     )
 
-# %% ../../nbs/discover/vacated.ipynb #a943ccb4
+# %% ../../nbs/discover/vacated.ipynb #f091cc74
 @dataclass(frozen=True, eq=False)
 class Sighting:
     """A window of the picture round a thing where it started."""
@@ -197,7 +209,9 @@ class Sighting:
         brightness = self._colors.sum(1)
         return np.asarray(np.median(self._colors[brightness >= np.quantile(brightness, 0.6)], axis=0))
 
-# %% ../../nbs/discover/vacated.ipynb #a012d0ef
+# %% ../../nbs/discover/vacated.ipynb #dca4ebf5
+_COLORFUL = 1.5  # thresholds of tint at which colour alone sets a thing apart
+_MAYBE_SHADOW = 0.4  # the evidence of a change that a shadow could also make
 _TINT_BLUR = 0.9  # pixels: video keeps colour in blocks of two
 _SHADE_WEIGHT = 0.15  # of brightness against colour, at the edge of a coloured thing
 
@@ -208,9 +222,9 @@ def _outlined(change: _Change, grip: Array, width: float, by_color: bool) -> tup
     for _ in range(3):
         sure, changed = change.levels(masks[0], by_color)
         masks = [_patch(level > 1, grip, width) for level in ([sure] if by_color else [sure, changed])]
-    return tuple(mask for mask in masks if mask.any()), (2 * sure - 1).clip(0, 1) - (2 - 2 * changed).clip(
-        0, 1
-    )
+    doubtful = (2 * changed - 2).clip(-1, _MAYBE_SHADOW)
+    evidence = np.maximum((2 * sure - 1).clip(0, 1), doubtful) + doubtful.clip(max=0)
+    return tuple(mask for mask in masks if mask.any()), evidence
 
 
 def _compare(
@@ -223,11 +237,8 @@ def _compare(
     before = np.where(seen[..., None], stills[0], desk)
     change, (brighter, tint) = _Change(before, desk, known, side), _split(before, desk)
     masks, evidence = _outlined(change, grip, width, by_color=True)
-    if (
-        masks
-        and masks[0].sum() > 0.6 * width**2
-        and np.median((change.tint / change.least_tint)[masks[0]]) > 1.5
-    ):
+    at_grip = bool(masks) and _nearness(seen.shape, grip, width)[masks[0]].sum() > _BETWEEN_FINGERS
+    if at_grip and np.median((change.tint / change.least_tint)[masks[0]]) > _COLORFUL:
         brighter = _SHADE_WEIGHT * brighter
     else:
         masks, evidence = _outlined(change, grip, width, by_color=False)
@@ -241,7 +252,7 @@ def _compare(
         masks,
     )
 
-# %% ../../nbs/discover/vacated.ipynb #9e7b6fe7
+# %% ../../nbs/discover/vacated.ipynb #02facf6d
 _FIRST_FRAMES = 5  # of those that show a pixel before the pick
 _LATER_FRAMES = 12
 _UNSHADED = 0.75  # the quantile of brightness at which the passing arm casts no shadow
