@@ -15,6 +15,7 @@ import numpy as np
 from pydantic import Field, PositiveFloat
 from scipy.ndimage import convolve1d, maximum_filter1d
 
+from .ghosts import Likeness, has_ghost, likenesses
 from ..core.errors import CompsimError
 from ..core.files import Settings
 from ..core.geometry import Array
@@ -89,9 +90,12 @@ def _votes(now: _Look, before: _Look) -> tuple[float, float, int]:
     return -late, early, len(moved)
 
 
+_SHADOW = np.float32(0.55)  # the least of the light that a shadow leaves
+
+
 def _strangest(look: _Look, desk: Array, first: _Look) -> float:
     """A cable darkens the desk more than a shadow does, so beside an arm only a change of colour counts."""
-    darkest = np.where(_grown(look.arms, 6), np.float32(0.1), np.float32(0.55))
+    darkest = np.where(_grown(look.arms, 6), np.float32(0.1), _SHADOW)
     odd = contrast(look.picture, desk, darkest, shading=0)
     return float(cv2.blur(np.minimum(odd, 60) * (look.bare > first.arms), (3, 3)).max())
 
@@ -99,12 +103,31 @@ def _strangest(look: _Look, desk: Array, first: _Look) -> float:
 def _jump(now: _Look, before: _Look) -> float:
     return float(np.mean(cv2.mean(cv2.absdiff(now.picture, before.picture), now.bare & before.bare)[:3]))
 
+# %% ../../nbs/audit/checks.ipynb #b1c3fc04
+_GHOST_SEARCHES = 2  # a second
 
-def _measure(made: Iterable[Array], sim: Episode, desk: Array) -> Iterator[tuple[Array, ...]]:
+
+def _pale_likenesses(frame: Array, sim: Episode, desk: Array, limits: Limits) -> Iterator[list[Likeness]]:
+    """For each object, what to look for; nothing if `_strangest` would see its ghost."""
+    drawn, parts = sim.frames[0], sim.segmentation[0]
+    for part in range(FIRST_OBJECT, FIRST_OBJECT + len(sim.object_poses)):
+        odd = contrast(drawn[parts == part], desk[parts == part], _SHADOW, shading=0)
+        is_pale = len(odd) > 0 and np.median(odd) <= limits.invented
+        yield likenesses(frame, desk, parts, part) if is_pale else []
+
+
+def _ghost_stride(fps: float) -> int:
+    return max(1, round(fps / _GHOST_SEARCHES))
+
+
+def _measure(made: Iterable[Array], sim: Episode, desk: Array, limits: Limits) -> Iterator[tuple[Array, ...]]:
     shrink, recent = 1 / pixel_scale(desk[..., 0]), deque[_Look](maxlen=_LAG + 1)
     small = cv2.resize(desk, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     first: _Look | None = None
-    for frame, (drawn, parts) in zip(made, sim_pictures(sim), strict=True):
+    for step, (frame, (drawn, parts)) in enumerate(zip(made, sim_pictures(sim), strict=True)):
+        if step == 0:
+            pale = list(_pale_likenesses(frame, sim, desk, limits))
+        searched = step % _ghost_stride(sim.fps) == 0
         recent.append(look := _look(frame, parts, small))
         first = first or look
         yield (
@@ -113,6 +136,7 @@ def _measure(made: Iterable[Array], sim: Episode, desk: Array) -> Iterator[tuple
             np.array(_votes(look, recent[0])),
             np.array(_strangest(look, small, first)),
             np.array(_jump(look, recent[max(-2, -len(recent))])),
+            np.array([searched and has_ghost(frame, desk, parts, each) for each in pale], bool),
         )
 
 # %% ../../nbs/audit/checks.ipynb #3beeb63d
@@ -137,6 +161,12 @@ def _judge_objects(seen: Sightings, names: list[str], limits: Limits) -> Iterato
     yield from _first("flicker", blinks, (f"{name} vanishes for a moment." for name in names))
 
 
+def _judge_ghosts(seen: Array, names: list[str], fps: float) -> Iterator[Finding]:
+    stride = _ghost_stride(fps)
+    twice = seen & np.pad(seen, ((0, stride), (0, 0)))[stride:]
+    yield from _first("invented", twice, (f"A ghost of {name} shows on the desk." for name in names))
+
+
 def _judge_timing(votes: Array, fps: float, limits: Limits) -> Iterator[Finding]:
     pooled = convolve1d(votes, np.ones(max(round(3 * fps), 1)), axis=0, mode="constant")
     off = (pooled[:, :2] > limits.timing * pooled[:, 2:]) & (pooled[:, 2:] >= 300) & (votes[:, 2:] > 0)
@@ -144,7 +174,7 @@ def _judge_timing(votes: Array, fps: float, limits: Limits) -> Iterator[Finding]
         "timing", off, ("The video lags behind the actions.", "The video runs ahead of the actions.")
     )
 
-
+# %% ../../nbs/audit/checks.ipynb #47831372
 def inspect_video(
     made: Iterable[Array],  # frames converted from `sim`
     sim: Episode,
@@ -159,7 +189,8 @@ def inspect_video(
             "Give the episodes that were converted, and the pairs that the model learned from."
         )
     limits = limits or Limits()
-    objects, shares, votes, strange, jumps = map(np.stack, zip(*_measure(made, sim, desk), strict=True))
+    measured = zip(*_measure(made, sim, desk, limits), strict=True)
+    objects, shares, votes, strange, jumps, ghosts = map(np.stack, measured)
     findings = [
         *_judge_objects(Sightings.gather(objects), list(sim.object_poses), limits),
         *_first(
@@ -169,6 +200,7 @@ def inspect_video(
         *_first(
             "invented", _lasting(strange > limits.invented), ["Something shows that the twin does not have."]
         ),
+        *_judge_ghosts(ghosts, list(sim.object_poses), sim.fps),
         *_first("flicker", jumps > limits.flicker, ["The picture jumps where nothing moves."]),
     ]
     return sorted(

@@ -17,10 +17,11 @@ from torch.nn import functional
 
 from ..core.errors import CompsimError
 from ..core.geometry import Array
-from ..data.backdrop import empty_desk, sample_moments
+from ..data.backdrop import empty_desk, sample_moments, seamless_desk
 from ..data.episode import load_episode, open_episode
 from ..data.holdout import Stretch
 from ..data.store import load_alike, spill
+from .cutouts import Cutouts, seldom_moved
 from .desks import Desk, check_one_desk, desk_color, evened, fit_light, nearest_desk, unshaded
 from .repaint import sketches
 from .simulator import Conditions, Survey, controls, to_unit, visual_condition
@@ -89,9 +90,21 @@ def _survey(desk: Desk, stretches: Sequence[Stretch]) -> tuple[Desk, Array]:
     real = np.array([evened(frame, usual) for frame in real])
     desk = fit_light(desk, real[::4], parts[::4], states[::4])
     shadows = np.array(list(sketches(desk, states, (real.shape[2], real.shape[1]))))[..., 1]
-    return desk, np.stack([empty_desk(real, parts), unshaded(real, parts, shadows, desk)])
+    return desk, np.stack([seamless_desk(real, parts), unshaded(real, parts, shadows, desk)])
+
+
+def _cutouts(stretches: Sequence[Stretch], background: Array) -> Cutouts | None:
+    """The objects that training is to move about on a desk, if there are any."""
+    firsts = [Stretch(pair, range(1)) for pair in {pair.sim: pair for pair, _ in stretches}.values()]
+    if not (names := seldom_moved(list(sample_moments(firsts, len(firsts))))):
+        return None
+    found = Cutouts.gather(list(sample_moments(stretches, 120)), names, background)
+    return found if found.cutouts else None
 
 # %% ../../nbs/models/clips.ipynb #6099bcbe
+_OWN_COLORS = 2.5  # how much more seldom cutouts are recoloured, so that their own faint markings are learned
+
+
 class Clips:
     """Every run of `clip` frames within some stretches of pairs. The frames are unpacked onto `folder`'s disk."""
 
@@ -111,10 +124,9 @@ class Clips:
                     "Replay them with one --size."
                 )
         desks, numbers = _find_desks(stretches, layouts or {})
-        found = [
-            _survey(desk, [s for s in stretches if numbers[s.pair.folder] == n])
-            for n, desk in enumerate(desks)
-        ]
+        by_desk = [[s for s in stretches if numbers[s.pair.folder] == n] for n in range(len(desks))]
+        found = [_survey(desk, some) for desk, some in zip(desks, by_desk, strict=True)]
+        self._cutouts = [_cutouts(some, usual) for some, (_, (usual, _)) in zip(by_desk, found, strict=True)]
         self.desks, lengths = [desk for desk, _ in found], np.array([len(steps) for _, steps in stretches])
         all_controls = np.concatenate(
             [controls(e)[s.steps] for e, s in zip(episodes, stretches, strict=True)]
@@ -137,13 +149,21 @@ class Clips:
             frame[..., :3] = evened(frame[..., :3], self.survey.backgrounds[number, 0])
             yield np.dstack([frame, sketch])
 
+    def _rearrange(self, clips: Array, desks: Array, generator: torch.Generator) -> None:
+        for clip, desk in zip(clips, desks, strict=True):
+            if cutouts := self._cutouts[desk]:
+                seed = int(torch.randint(2**31, (), generator=generator))
+                cutouts.rearrange(clip, np.random.default_rng(seed))
+
     def batch(self, count: int, generator: torch.Generator) -> tuple[Tensor, Conditions]:
         """Real clips, and their conditions."""
         steps = self._steps[torch.randint(len(self), (count,), generator=generator).numpy()]
         frames, desk = self._frames[steps], self._desk[steps[:, 0]]
+        self._rearrange(frames, desk, generator)
         real, visual = to_unit(frames[..., :3]), visual_condition(frames[..., 3:6], frames[..., 6])
         cover = (1.3 * functional.avg_pool2d(visual[:, :, 5], 3, 1, 1) - 0.1).clamp(0, 1)[:, :, None]
         changed, turns, strengths = torch.rand(3, count, generator=generator)
+        changed *= torch.tensor([_OWN_COLORS if self._cutouts[number] else 1 for number in desk])
         gains = torch.where((changed >= 0.35) & (changed < 0.7), 0.15 + strengths, 1)
         change = 2 * math.pi * turns * (changed < 0.7), torch.where(changed < 0.35, 1.3 * strengths, 1), gains
         real = recolor(real, to_unit(self.survey.backgrounds[desk, 0]), cover, *change)

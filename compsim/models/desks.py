@@ -16,7 +16,7 @@ import numpy as np
 from ..core.errors import CompsimError
 from ..core.files import Settings
 from ..core.geometry import Array
-from ..data.backdrop import empty_desk, nearest_part, pixel_scale
+from ..data.backdrop import nearest_part, pixel_scale, seamless_desk
 from ..data.episode import DESK, Episode
 from .sketch import Lamp, Layout, Sketcher
 
@@ -121,4 +121,4 @@ def fit_light(desk: Desk, frames: Array, segmentation: Array, states: Array) -> 
 def unshaded(frames: Array, segmentation: Array, shadows: Array, desk: Desk) -> Array:
     """The empty desk with no shadow on it."""
     darkness = shadows[..., None] / np.float32(255) * np.array(desk.shade, np.float32)
-    return empty_desk((frames / (1 - darkness)).round().clip(0, 255).astype(np.uint8), segmentation)
+    return seamless_desk((frames / (1 - darkness)).round().clip(0, 255).astype(np.uint8), segmentation)

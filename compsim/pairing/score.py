@@ -16,6 +16,7 @@ from ..core.geometry import Array
 from ..data.episode import FIRST_OBJECT, Episode, arm_mask
 from .delay import working_size
 from .follow import pictures_at
+from .pale import is_pale, pale_match
 from ..sim.camera import Camera, resize
 from ..sim.twin import Twin
 
@@ -85,7 +86,7 @@ def _palette(pixels: Array) -> Array:
     return np.asarray(gaussian_filter(counts / counts.sum(), 0.7))
 
 
-def _object_match(real: Array, parts: Array, part: int) -> float | None:
+def _color_match(real: Array, parts: Array, part: int) -> float | None:
     """The share of the twin's object that looks like the object in the real picture, at a bad moment."""
     masks = parts == part
     start, areas = masks[0], masks.sum((1, 2))
@@ -101,6 +102,17 @@ def _object_match(real: Array, parts: Array, part: int) -> float | None:
     if shares[0] < 0.4 or len(shares) < 2:
         return None
     return float(min(1, min(shares[-1], sorted(shares)[1]) / shares[0]))
+
+
+_SAME_WAY = 0.4  # the least `object_match` of a good pair
+
+
+def _object_match(real: Array, parts: Array, part: int) -> float | None:
+    by_color = _color_match(real, parts, part)
+    if by_color is not None and (by_color >= _SAME_WAY or not is_pale(real[0], parts[0] == part)):
+        return by_color
+    by_pattern = pale_match(real, parts, part)
+    return by_color if by_pattern is None else by_pattern
 
 # %% ../../nbs/pairing/score.ipynb #05a9d347
 def score_pair(twin: Twin, motion: Episode, recording: Episode) -> dict[str, float]:
@@ -138,7 +150,7 @@ def explain(scores: Mapping[str, float]) -> str:
     if (turn := scores.get("arm_shift_deg", 0)) > 1.8:
         return f"The twin's arms are drawn {turn:.1f}° from the real ones. The camera or a base has moved: calibrate again."
     for key, match in scores.items():
-        if key.startswith("object_match:") and match < 0.4:
+        if key.startswith("object_match:") and match < _SAME_WAY:
             return (
                 f"{key.partition(':')[2]} goes one way in the twin and another in the video, as when a grasp misses in "
                 "one of them. Check its size, mass and friction, and the gripper's stroke."

@@ -29,7 +29,7 @@ def pixels_across(twin: Twin, name: str, place: Place) -> float:
     return float(min(sides))
 
 # %% ../../nbs/pairing/size.ipynb #bf4cac5f
-_ACROSS = 2.7  # pixels, for the thinnest object
+_ACROSS = 3  # pixels, for the thinnest object
 _USUAL_AREA = 96 * 72
 _MOST_GROWTH = 1.5  # of each side
 _WIDTH_STEP = 4  # pixels: a cell of the policy's encoder
