@@ -19,14 +19,15 @@ from ..robot.kinematics import ARM_WIDTH
 from ..robot.shape import link_pieces
 from ..sim.assets import object_parts
 from ..sim.camera import Camera
-from ..sim.twin import ObjectModel, Twin
+from ..sim.twin import CONTAINERS, ObjectModel, Twin
 
 # %% ../../nbs/align/outline.ipynb #615a6d54
 @functools.lru_cache(64)
 def _hulls(model: ObjectModel) -> tuple[Array, ...]:
-    return tuple(
-        part.vertices[ConvexHull(part.vertices, qhull_options="QJ").vertices] for part in object_parts(model)
-    )
+    pieces = [part.vertices for part in object_parts(model)]
+    if model.shape in CONTAINERS:  # one outline, and not one for each stave
+        pieces = [np.unique(np.vstack(pieces), axis=0)]
+    return tuple(points[ConvexHull(points, qhull_options="QJ").vertices] for points in pieces)
 
 
 def _polygon(camera: Camera, points: Array) -> Array:
