@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['DeskHeight', 'outline_in', 'cover_in', 'place_sighting', 'measure', 'on_desk_at']
 
-# %% ../../nbs/discover/measure.ipynb #8f605835
+# %% ../../nbs/discover/measure.ipynb #b7a556b9
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -21,7 +21,7 @@ from .vacated import Sighting
 from ..sim.camera import Camera
 from ..sim.twin import ObjectModel
 
-# %% ../../nbs/discover/measure.ipynb #5d2e3a2b
+# %% ../../nbs/discover/measure.ipynb #72b85381
 _WIDTH_SIGMA = 0.0007  # metres
 _OFF_CENTRE_SIGMA = 0.0015  # between the fingers, which push the thing a little as they close
 _ALONG_SIGMA = 0.15  # of the thing's length, between the grip and its middle
@@ -46,7 +46,7 @@ class DeskHeight:
     highest: float = np.inf  # the lowest that any finger went
     free: bool = False  # False if the guess is to be kept
 
-# %% ../../nbs/discover/measure.ipynb #c940ed1b
+# %% ../../nbs/discover/measure.ipynb #b6deb491
 class _Grips:
     """The misfits of a size, some places and a desk's height with the picks that took a thing from those places."""
 
@@ -82,7 +82,7 @@ class _Grips:
             [share * _forgiving(np.concatenate(usual)), share * _forgiving(too_low), [too_high, too_thin]]
         )
 
-# %% ../../nbs/discover/measure.ipynb #ff8c7640
+# %% ../../nbs/discover/measure.ipynb #6e9afb34
 _FEWEST_POINTS = 8
 _BLUR = {True: 0.3, False: 2.0}  # pixels, by whether the size is fitted: one that is kept may be wrong
 _ON_EDGE = 0.8  # pixels
@@ -116,7 +116,7 @@ def _polished(camera: Camera, sightings: Sequence[Sighting], fit: Fit, desk: Des
         fit = refine(camera, rims, fit, resize, desk.free, pulls=grips, blur=_BLUR[resize])
     return fit
 
-# %% ../../nbs/discover/measure.ipynb #5e522d14
+# %% ../../nbs/discover/measure.ipynb #7cf14580
 def _merit(camera: Camera, sighting: Sighting, fit: Fit) -> float:
     """Up to 1 for covering what changed and nothing else, and up to 1 for running along sharp edges."""
     cover, outline = cover_in(camera, sighting, fit), outline_in(camera, sighting, fit)
@@ -125,7 +125,7 @@ def _merit(camera: Camera, sighting: Sighting, fit: Fit) -> float:
     on_edge = rim[np.abs(depth_inside(outline, rim)) < _ON_EDGE].round().astype(int)
     rows, columns = (np.linalg.norm(np.gradient(sighting.contrast, axis=axis), axis=-1) for axis in (0, 1))
     sharpness = np.hypot(rows, columns)
-    typical = np.quantile(
+    typical = 0.5 * np.quantile(
         sharpness[cv2.dilate(sighting.masks[0].astype(np.uint8), np.ones((3, 3))) > 0], 0.75
     )
     return float(
@@ -156,7 +156,7 @@ def _best_of(
     ]
     return fits[int(np.argmax(merits))]
 
-# %% ../../nbs/discover/measure.ipynb #f3084135
+# %% ../../nbs/discover/measure.ipynb #8d978c7f
 def _laid_flat(camera: Camera, sighting: Sighting, mask: Array, height: float) -> tuple[Place, float, float]:
     """A mask's middle at some height, turned as the fingers were, and its extent along and across their closing."""
     points = camera.unproject(np.argwhere(mask)[:, ::-1] + sighting.corner, height)[:, :2]
@@ -176,7 +176,7 @@ def place_sighting(camera: Camera, sighting: Sighting, model: ObjectModel, desk_
             starts.append((mask, Fit(model, (place._replace(yaw=place.yaw + turn),), desk_height)))
     return _best_of(camera, sighting, starts, DeskHeight(desk_height), resize=False).places[0]
 
-# %% ../../nbs/discover/measure.ipynb #d80918f5
+# %% ../../nbs/discover/measure.ipynb #c2527011
 _FIRST_LOOKS = 3
 _HEIGHTS = (0.4, 1.0, 2.5)  # to start from, in grip widths
 _THINNEST = 0.004  # metres
@@ -206,7 +206,7 @@ def _box(camera: Camera, sightings: Sequence[Sighting], desk: DeskHeight) -> Fit
     places = tuple(place_sighting(camera, sighting, model, height) for sighting in sightings)
     return _polished(camera, sightings, Fit(model, places, height), desk, resize=True)
 
-# %% ../../nbs/discover/measure.ipynb #783b71ef
+# %% ../../nbs/discover/measure.ipynb #bb1d4f6e
 _SHAPE_PIXELS = 10  # the least breadth at which an outline tells shapes apart
 
 

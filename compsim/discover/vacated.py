@@ -5,13 +5,14 @@
 # %% auto #0
 __all__ = ['working_camera', 'pixels_per_metre', 'Sighting', 'sight']
 
-# %% ../../nbs/discover/vacated.ipynb #0f81fda3
+# %% ../../nbs/discover/vacated.ipynb #9c196589
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
 import numpy as np
+from scipy import ndimage
 
 from ..align.outline import arm_pixels
 from ..core.geometry import Array, apply
@@ -21,7 +22,7 @@ from ..sim.camera import Camera, resize
 from ..sim.film import values_at
 from ..sim.twin import Twin
 
-# %% ../../nbs/discover/vacated.ipynb #182152c5
+# %% ../../nbs/discover/vacated.ipynb #343b791a
 _WIDEST = 640  # larger frames are scaled down to this
 _WINDOW = 0.17  # metres to each side of the grip
 
@@ -47,7 +48,7 @@ def _window(camera: Camera, point: Array) -> tuple[slice, slice] | None:
     right, bottom = np.minimum(pixel + _WINDOW * scale + 1, camera.intrinsics.size).astype(int)
     return slice(top, bottom), slice(left, right)
 
-# %% ../../nbs/discover/vacated.ipynb #ba136fde
+# %% ../../nbs/discover/vacated.ipynb #6c4bca92
 _LOAD_RADIUS = 0.05  # metres round the fingertips that a carried thing is taken to fill
 
 
@@ -82,7 +83,7 @@ def _typical(frames: Array, usable: Array, quantile: float) -> Array:
     kept = usable & (np.abs(ranks - quantile * (counts - 1)) <= np.maximum(0.5, counts / 5))
     return np.asarray((frames * kept[..., None]).sum(0) / kept.sum(0).clip(1)[..., None], np.float32)
 
-# %% ../../nbs/discover/vacated.ipynb #a943cbf0
+# %% ../../nbs/discover/vacated.ipynb #096db8e2
 def _broad_median(picture: Array, side: float) -> Array:
     """The median of a picture of levels from 0 to 255, over squares of `side` pixels."""
     levels = picture.round().clip(0, 255).astype(np.uint8)
@@ -108,7 +109,7 @@ def _split(before: Array, desk: Array) -> tuple[Array, Array]:
     brighter = ((before - desk) * direction).sum(-1)
     return brighter, before - desk - brighter[..., None] * direction
 
-# %% ../../nbs/discover/vacated.ipynb #2ce78f84
+# %% ../../nbs/discover/vacated.ipynb #2bf17b23
 _NOISE_FLOOR = 7.0  # levels: the least change that counts
 _SHADOW_TINT = 0.2  # levels of colour that a shadow may bring for each level that it darkens
 _DEEPEST_SHADOW = 0.6  # the most of the light that a shadow takes
@@ -118,7 +119,7 @@ def _threshold(change: Array, known: Array) -> Array:
     noises = [np.median(np.abs(change[part])) if part.any() else 0 for part in (known, ~known)]
     return np.asarray(np.maximum(_NOISE_FLOOR, 4 * np.where(known, noises[0], max(noises))))
 
-# %% ../../nbs/discover/vacated.ipynb #1123de2b
+# %% ../../nbs/discover/vacated.ipynb #f3b6fc0f
 class _Change:
     """By how many thresholds each pixel differs from the empty desk."""
 
@@ -150,7 +151,7 @@ class _Change:
             sure, np.maximum(-self.brighter, np.minimum(self.brighter, 2 * self.stands_out)) / faintest
         )
 
-# %% ../../nbs/discover/vacated.ipynb #e5865f31
+# %% ../../nbs/discover/vacated.ipynb #4b23bda7
 _SPECK = 0.05  # of `_nearness`: a patch with less is not at the grip
 _BETWEEN_FINGERS = 0.25  # and one with more is surely what they closed on
 
@@ -180,7 +181,7 @@ def _patch(changed: Array, grip: Array, width: float) -> Array:
         cv2.drawContours(np.zeros_like(whole), contours if best else [], -1, (1,), cv2.FILLED) > 0
     )
 
-# %% ../../nbs/discover/vacated.ipynb #f091cc74
+# %% ../../nbs/discover/vacated.ipynb #2dd5e33e
 @dataclass(frozen=True, eq=False)
 class Sighting:
     """A window of the picture round a thing where it started."""
@@ -209,11 +210,12 @@ class Sighting:
         brightness = self._colors.sum(1)
         return np.asarray(np.median(self._colors[brightness >= np.quantile(brightness, 0.6)], axis=0))
 
-# %% ../../nbs/discover/vacated.ipynb #dca4ebf5
+# %% ../../nbs/discover/vacated.ipynb #2499483d
 _COLORFUL = 1.5  # thresholds of tint at which colour alone sets a thing apart
 _MAYBE_SHADOW = 0.4  # the evidence of a change that a shadow could also make
 _TINT_BLUR = 0.9  # pixels: video keeps colour in blocks of two
-_SHADE_WEIGHT = 0.15  # of brightness against colour, at the edge of a coloured thing
+_SHADE_WEIGHT = 0.002  # of brightness at the edge of a coloured thing, for each level of its tint
+_TALLEST_SIDE = 1.3  # in grip widths
 
 
 def _outlined(change: _Change, grip: Array, width: float, by_color: bool) -> tuple[tuple[Array, ...], Array]:
@@ -227,6 +229,16 @@ def _outlined(change: _Change, grip: Array, width: float, by_color: bool) -> tup
     return tuple(mask for mask in masks if mask.any()), evidence
 
 
+def _with_sides(masks: tuple[Array, ...], down: Array, grip: Array, width: float) -> tuple[Array, ...]:
+    """Often only a pale thing's top is surely not shadow. What changed straight below that may be its sides."""
+    if len(masks) < 2:
+        return masks
+    top, changed = masks
+    shifts = np.linspace(0, 1, int(np.hypot(*down)) + 2)[:, None] * down[::-1]
+    below = np.any([ndimage.shift(top, shift, order=0) for shift in shifts], axis=0)
+    return top, top | _patch(below & changed, grip, width), changed
+
+# %% ../../nbs/discover/vacated.ipynb #518c7ff8
 def _compare(
     pick: Pick, camera: Camera, corner: Array, stills: Sequence[Array], seen: Array, known: Array
 ) -> Sighting:
@@ -239,9 +251,11 @@ def _compare(
     masks, evidence = _outlined(change, grip, width, by_color=True)
     at_grip = bool(masks) and _nearness(seen.shape, grip, width)[masks[0]].sum() > _BETWEEN_FINGERS
     if at_grip and np.median((change.tint / change.least_tint)[masks[0]]) > _COLORFUL:
-        brighter = _SHADE_WEIGHT * brighter
+        brighter = _SHADE_WEIGHT * np.quantile(change.tint[masks[0]], 0.8) * brighter
     else:
         masks, evidence = _outlined(change, grip, width, by_color=False)
+        down = camera.project(pick.point - (0, 0, _TALLEST_SIDE * pick.width)) - corner - grip
+        masks = _with_sides(masks, down, grip, width)
     return Sighting(
         pick,
         corner,
@@ -252,7 +266,7 @@ def _compare(
         masks,
     )
 
-# %% ../../nbs/discover/vacated.ipynb #02facf6d
+# %% ../../nbs/discover/vacated.ipynb #76343ec9
 _FIRST_FRAMES = 5  # of those that show a pixel before the pick
 _LATER_FRAMES = 12
 _UNSHADED = 0.75  # the quantile of brightness at which the passing arm casts no shadow
