@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FoundCamera', 'find_camera']
 
-# %% ../../nbs/discover/camera.ipynb #2ca1062d
+# %% ../../nbs/discover/camera.ipynb #ca83331b
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -36,7 +36,7 @@ from ..sim.camera import Camera, Intrinsics, Size, same_shape
 from ..sim.twin import Arm, Color, Table, Twin
 from ..sim.view import View
 
-# %% ../../nbs/discover/camera.ipynb #7001bb15
+# %% ../../nbs/discover/camera.ipynb #20925b16
 @dataclass(frozen=True, eq=False)
 class FoundCamera:
     """What the arms' motion shows of a lab, and how far to trust it."""
@@ -46,7 +46,7 @@ class FoundCamera:
     figures: dict[str, float]
     picture: Array = field(repr=False)  # a few frames, with the arms' outlines drawn on
 
-# %% ../../nbs/discover/camera.ipynb #9169a85b
+# %% ../../nbs/discover/camera.ipynb #08bb41e9
 _USUAL_FOCAL = 0.8  # as a share of the width: 64° across
 
 
@@ -64,7 +64,7 @@ def _lens_at(size: Size, lens: Intrinsics | None) -> Intrinsics:
         )
     return lens if lens.size == size else lens.resized(size)
 
-# %% ../../nbs/discover/camera.ipynb #d9842ed2
+# %% ../../nbs/discover/camera.ipynb #d5bb0c78
 _LEAST_TRAVEL = 0.06  # metres
 _CLIPS = 48
 
@@ -80,7 +80,7 @@ def _clips_by_arm(demonstrations: Sequence[Path], tips: Array) -> dict[int, list
         )
     return {arm: read_clips(demonstrations, arm, _CLIPS // len(moving)) for arm in moving}
 
-# %% ../../nbs/discover/camera.ipynb #9a5491d6
+# %% ../../nbs/discover/camera.ipynb #3432dcbe
 _FEWEST_TRACKS = 20
 _BLANK = 3  # grey levels between a picture's dark and light parts
 _RESTLESS = 4  # grey levels by which a pixel usually differs from its median
@@ -111,7 +111,7 @@ def _failure(clips: Sequence[Clip]) -> CompsimError:
         "to these readings, and give their order, signs and units with --joint-map."
     )
 
-# %% ../../nbs/discover/camera.ipynb #12a38d68
+# %% ../../nbs/discover/camera.ipynb #86058364
 _HOPELESS_MATCH = 0.3
 _HOPELESS_TRACKS = 0.15
 
@@ -122,7 +122,7 @@ def _fit_if_seen(start: Guess, clips: Sequence[Clip], arm: int) -> Fit | None:
     fit = fit_arm(start, clips, arm)
     return fit if fit.matched >= _HOPELESS_MATCH and fit.tracks.share >= _HOPELESS_TRACKS else None
 
-# %% ../../nbs/discover/camera.ipynb #65a97634
+# %% ../../nbs/discover/camera.ipynb #2b3af9f7
 _MOST_TILT = 0.3  # radians between two bases
 
 
@@ -144,8 +144,8 @@ def _fit_moving_arms(start: Guess, by_arm: dict[int, list[Clip]]) -> tuple[Fit, 
         raise _failure(next(iter(by_arm.values())))
     return fit, used
 
-# %% ../../nbs/discover/camera.ipynb #8e8ebf27
-_LEVEL_ERROR = 0.01  # metres by which two mountings may differ in height, which moves a base as much
+# %% ../../nbs/discover/camera.ipynb #3c47c126
+_LEVEL_ERROR = 0.015  # metres by which a base is misplaced if its mounting is a centimetre higher or lower
 
 
 def _with_other_arms(
@@ -169,7 +169,7 @@ def _with_other_arms(
             )
     return guess, seen, doubts
 
-# %% ../../nbs/discover/camera.ipynb #07fd69d6
+# %% ../../nbs/discover/camera.ipynb #65f5cdc4
 _DESK_MARGIN = 0.25  # metres beyond the bases and wherever the fingertips went
 
 
@@ -187,7 +187,7 @@ def _as_twin(guess: Guess, lens: Intrinsics, tips: Array, seen: Sequence[int]) -
     camera = Camera.at(lens, guess.bases_to_camera[0])
     return Twin(camera=camera, arms=tuple(arms), table=table, wall=None, latency=round(guess.delay, 4))
 
-# %% ../../nbs/discover/camera.ipynb #2ecba56d
+# %% ../../nbs/discover/camera.ipynb #e478ad3d
 _GREY = 200  # stays below white in the brightest light
 _FEWEST_PIXELS = 50
 
@@ -200,7 +200,7 @@ def _paint(photos: Array, shades: Array, region: Array) -> Color | None:
     red, green, blue = paint.round().clip(0, 255).astype(int).tolist()
     return red, green, blue
 
-# %% ../../nbs/discover/camera.ipynb #0840a2de
+# %% ../../nbs/discover/camera.ipynb #3ebdda41
 def _painted(twin: Twin, clips: Sequence[Clip]) -> Twin:
     """The twin with the paints under which its light draws the arms as the clips show them."""
     grey = [arm.replace(color=(_GREY,) * 3, gripper_color=(_GREY,) * 3) for arm in twin.arms]
@@ -219,7 +219,7 @@ def _painted(twin: Twin, clips: Sequence[Clip]) -> Twin:
         ]
     return twin.replace(arms=arms)
 
-# %% ../../nbs/discover/camera.ipynb #ed91352f
+# %% ../../nbs/discover/camera.ipynb #0786dd88
 def _figures(fit: Fit, clips: Sequence[Clip], size: Size) -> dict[str, float]:
     loose = looseness(fit, clips)
     scale = size[0] / fit.guess.lens.width
@@ -236,7 +236,7 @@ def _figures(fit: Fit, clips: Sequence[Clip], size: Size) -> dict[str, float]:
     }
     return {name: round(float(value), 3) for name, value in figures.items()}
 
-# %% ../../nbs/discover/camera.ipynb #3ce35cc3
+# %% ../../nbs/discover/camera.ipynb #165a1015
 _DOUBTFUL_MATCH = 0.4
 _LOOSE_PX = 2  # in a picture 640 wide
 _HOPELESS_PX = 12
@@ -261,7 +261,7 @@ def _doubts(figures: dict[str, float], width: int, known_lens: bool) -> list[str
     }
     return [doubt for doubt, holds in doubts.items() if holds]
 
-# %% ../../nbs/discover/camera.ipynb #8759401d
+# %% ../../nbs/discover/camera.ipynb #8e4d27d3
 _ODD_ONE = 0.55  # as a share of how well the usual episode matches
 _ENOUGH_POINTS = 100
 
@@ -281,7 +281,7 @@ def _odd_episodes(fit: Fit, clips: Sequence[Clip], demonstrations: Sequence[Path
     advice = "If the camera was moved, keep the recordings of one place only."
     return [f"The arm's outline fits {', '.join(odd)} far worse than the rest. {advice}"] if odd else []
 
-# %% ../../nbs/discover/camera.ipynb #3731818f
+# %% ../../nbs/discover/camera.ipynb #c86e7cca
 _MOST_EPISODES = 24
 
 
