@@ -18,7 +18,7 @@ from ..sim.twin import Table, Twin
 # %% ../../nbs/discover/desk.ipynb #8158d027
 _LEAST_AREA = 0.06  # square metres; a smaller surface is a thing on the desk
 _FARTHEST = 1.5  # metres from the task, beyond which the desk is of no interest
-_RING = 0.06  # metres from a start at which SAM is asked
+_RINGS = (0.06, 0.15, 0.1)  # metres from the starts at which SAM is asked, until it is sure
 _CLOSING = 9  # pixels; cracks narrower than this, such as cables, are filled
 
 
@@ -26,21 +26,22 @@ def _spots(watched: Watched) -> Array:
     return watched.spots(np.moveaxis(np.indices(watched.hidden.shape)[::-1], 0, -1))
 
 
-def _bare_pixels(watched: Watched, starts: Array) -> Array:
+def _bare_pixels(watched: Watched, starts: Array, radius: float) -> Array:
     """A few pixels round the starts, without those that are least like the rest: they may be on something."""
     turns = np.arange(8) * np.pi / 4
-    ring = starts[np.arange(8) * len(starts) // 8] + _RING * np.column_stack([np.cos(turns), np.sin(turns)])
+    ring = starts[np.arange(8) * len(starts) // 8] + radius * np.column_stack([np.cos(turns), np.sin(turns)])
     colors = np.array([color_at(watched, spot) for spot in ring])
     usual = np.argsort(np.linalg.norm(colors - np.median(colors, axis=0), axis=1))[:4]
     pixels = np.array([watched.pixel(spot) for spot in ring[usual]])
     return np.asarray(pixels[((pixels >= 0) & (pixels < watched.camera.intrinsics.size)).all(1)])
 
-
+# %% ../../nbs/discover/desk.ipynb #7bdd97f5
 def desk_pixels(watched: Watched, starts: Array) -> Array | None:
     """The mask of the surface under (n, 2) spots, with what lies in its midst; None if it has no clear outline."""
-    if not len(starts) or not len(pixels := _bare_pixels(watched, starts)):
-        return None
-    for guess in sorted(Segmenter(watched.still).guesses(pixels), key=lambda guess: -guess.score):
+    prompts = (_bare_pixels(watched, starts, radius) for radius in _RINGS if len(starts))
+    for guess in (
+        each for pixels in prompts if len(pixels) for each in Segmenter(watched.still).guesses(pixels)
+    ):
         closed = cv2.morphologyEx(guess.mask.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((_CLOSING, _CLOSING)))
         contours, _ = cv2.findContours(closed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
         if contours and (guess.score > 0.5 or guess.stability > 0.8):

@@ -6,22 +6,19 @@
 __all__ = ['place_others', 'find_fixtures']
 
 # %% ../../nbs/discover/fixtures.ipynb #3d3105b5
-import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
-import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
 from ..align.colors import match_colors
-from ..align.outline import yaw_period
 from ..core.errors import CompsimError
-from ..core.geometry import Array, wrap
-from ..data.episode import Place, Scene
+from ..core.geometry import Array
+from ..data.episode import Scene
 from .desk import desk_pixels, fit_desk
-from .shapes import name_object
+from .inventory import Inventory, one_place, unchanged
 from .spotting import headroom, spot_objects
 from .supports import patch_under, rises_on, seems_supported, settle, support
 from .things import Patch, Thing, obstacle, odd_patches, patches_at
@@ -38,40 +35,33 @@ def _watch_all(twin: Twin, demonstrations: Sequence[Path], scenes: Sequence[Scen
     return [watch(twin, path, scene) for path, scene in zip(demonstrations, scenes, strict=True)]
 
 
-def _completed(twin: Twin, watched: Watched, scene: Scene) -> Scene:
-    missing = [name for name, model in twin.objects.items() if name not in scene and not model.fixed]
-    return scene | spot_objects(twin, watched, missing)
+def _others(twin: Twin, watched: Watched, scene: Scene) -> Scene:
+    # An object that was carried unawares is in the still where it ended up, if anywhere, and not where it began.
+    widest_held = max(arm.stroke for arm in twin.arms) if watched.strange_grasp else 0
+    missing = [
+        name
+        for name, model in twin.objects.items()
+        if name not in scene and not model.fixed and min(model.size[:2]) > widest_held
+    ]
+    return spot_objects(twin, watched, missing)
 
 
 def place_others(twin: Twin, demonstrations: Sequence[Path], scenes: Sequence[Scene]) -> list[Scene]:
     """`scenes`, with each object that is neither carried nor fixed wherever it is found."""
-    if all(model.fixed or name in scene for name, model in twin.objects.items() for scene in scenes):
+    if len(scenes) == len(demonstrations) and all(
+        twin.objects.keys() <= {*scene, *twin.fixtures} for scene in scenes
+    ):
         return [dict(scene) for scene in scenes]
     watched = _watch_all(twin, demonstrations, scenes)
-    return [_completed(twin, each, scene) for each, scene in zip(watched, scenes, strict=True)]
+    return [scene | _others(twin, each, scene) for each, scene in zip(watched, scenes, strict=True)]
 
 # %% ../../nbs/discover/fixtures.ipynb #9bb584e5
-_NEW = "<new>"  # a thing's name until it has one
-_STAYS = 0.004  # metres that the places of a fixed thing may lie from their middle
 _LOOSE = {"mass": 0.3, "friction": 1.0}  # so that a load does not shove it aside
 
 
 def _painted(twin: Twin, thing: Thing) -> ObjectModel:
-    alone = twin.replace(objects={_NEW: thing.model}, wall=Wall(y=10))
-    return match_colors(alone, thing.watched.still, None, {_NEW: thing.place}).objects[_NEW]
-
-
-def _one_place(model: ObjectModel, places: Sequence[Place]) -> Place | None:
-    """The place of a thing that stays put; None if it moves."""
-    period = yaw_period(model)
-    turns = np.array([wrap(place.yaw - places[0].yaw, period) if period else 0 for place in places])
-    spots = np.array(places)[:, :2]
-    strays = np.linalg.norm(spots - np.median(spots, axis=0), axis=1)
-    strays += np.abs(turns - np.median(turns)) * min(model.size[:2]) / 4
-    if strays.max() > 2 * _STAYS or np.median(strays) > _STAYS / 2:
-        return None
-    yaw = wrap(places[0].yaw + float(np.median(turns)), period) if period else 0
-    return Place(*np.round([*np.median(spots, axis=0), yaw], 4).tolist())
+    alone = twin.replace(objects={"thing": thing.model}, wall=Wall(y=10))
+    return match_colors(alone, thing.watched.still, None, {"thing": thing.place}).objects["thing"]
 
 
 def _squared_up(thing: Thing) -> Thing:
@@ -81,112 +71,35 @@ def _squared_up(thing: Thing) -> Thing:
     model = thing.model.replace(size=(breadth, length, height)) if quarters % 2 else thing.model
     return Thing(thing.watched, model, thing.place._replace(yaw=thing.place.yaw - quarters * np.pi / 2))
 
-
-def _unchanged(thing: Thing, other: Watched) -> bool:
-    """Whether another demonstration shows the same where a thing lies."""
-    first = thing.watched
-    shared = ~first.hidden & ~other.hidden
-    near = cv2.dilate(first.mask(thing.model, thing.place).astype(np.uint8), np.ones((7, 7))) > 0
-    if not (near & shared).any():
-        return True
-    exposure = first.still[shared][::16].mean() / other.still[shared][::16].mean()
-    before, after = first.still[near & shared].astype(float), exposure * other.still[near & shared]
-    return bool(np.mean(np.abs(after - before).max(1) > 12 + 0.15 * before.mean(1)) < 0.2)
-
-# %% ../../nbs/discover/fixtures.ipynb #871712b2
-@dataclass
-class _Inventory:
-    """A twin that grows, and where its objects are in each demonstration."""
-
-    twin: Twin
-    watched: list[Watched]
-    others: list[Scene]  # the places of what is neither carried nor fixed
-    unplaced: set[str]  # stated objects that were seen nowhere
-    carried: Sequence[Scene]
-
-    def standing(self, index: int) -> list[tuple[ObjectModel, Place]]:
-        return [
-            (self.twin.objects[name], at) for name, at in (self.twin.fixtures | self.others[index]).items()
-        ]
-
-    def occupied(self, index: int, spot: Array) -> bool:
-        return any(on_footprint(model, place, spot) for model, place in self.standing(index))
-
-    def covered(self, index: int) -> Array:
-        """The pixels of one still that known objects account for."""
-        watched = self.watched[index]
-        masks = [watched.mask(model, place) for model, place in self.standing(index)]
-        return np.asarray(np.any([np.zeros_like(watched.hidden), *masks], axis=0))
-
-    def follow(self, thing: Thing) -> dict[int, Place]:
-        """Where a new thing is in each demonstration that shows it."""
-        twin = self.twin.replace(objects=self.twin.objects | {_NEW: thing.model})
-        places = {}
-        for index, watched in enumerate(self.watched):
-            if watched is thing.watched:
-                places[index] = thing.place
-            elif (place := spot_objects(twin, watched, [_NEW]).get(_NEW)) and not self.occupied(
-                index, np.array(place)
-            ):
-                places[index] = place
-        return places
-
-    def add(self, name: str, model: ObjectModel, places: Mapping[int, Place]) -> None:
-        """Take in an object, unless it is a stated one of about that size."""
-        footprint = np.sort(model.size[:2])
-        for stated in sorted(self.unplaced) if not name else ():
-            if np.abs(np.log(np.sort(self.twin.objects[stated].size[:2]) / footprint)).max() < 0.35:
-                self.unplaced.remove(stated)
-                name = stated
-                break
-        name = name or self._asked_name(places) or name_object(model, self.twin.objects)
-        self.twin = self.twin.replace(objects=self.twin.objects | {name: self.twin.objects.get(name, model)})
-        for index, place in places.items() if not self.twin.objects[name].fixed else ():
-            self.others[index][name] = place
-
-    def _asked_name(self, places: Mapping[int, Place]) -> str:
-        """The recordings' own name for what lies at these places. Their frame may be another, so distances decide."""
-        misses: dict[str, list[float]] = {}
-        for index, place in places.items():
-            asked, found = self.watched[index].named, self.carried[index]
-            for name in asked.keys() - self.twin.objects.keys():
-                misses.setdefault(name, []).extend(
-                    abs(math.dist(asked[name][:2], asked[other][:2]) - math.dist(place[:2], found[other][:2]))
-                    for other in asked.keys() & found.keys()
-                )
-        typical = {name: float(np.median(each)) for name, each in misses.items() if each}
-        return min(
-            (name for name in typical if typical[name] < _AS_ASKED), key=typical.__getitem__, default=""
-        )
-
 # %% ../../nbs/discover/fixtures.ipynb #19f94883
-_AS_ASKED = 0.025  # metres by which an operator may miss a place
 _MOST_STILLS = 3  # that SAM looks at
 
 
-def _add_support(inventory: _Inventory, patch: Patch, rise: float, name: str = "") -> None:
+def _add_support(inventory: Inventory, patch: Patch, rise: float, name: str = "") -> None:
     thing = _squared_up(support(patch, rise, name))
     thing = replace(thing, model=_painted(inventory.twin, thing))
     places = inventory.follow(thing)
     fit = settle(thing.model, [(inventory.watched[index], place) for index, place in places.items()])
     unseen = [each for index, each in enumerate(inventory.watched) if index not in places]
-    fixed = _one_place(fit.model, fit.places) if all(_unchanged(thing, each) for each in unseen) else None
+    fixed = one_place(fit.model, fit.places) if all(unchanged(thing, each) for each in unseen) else None
     model = fit.model.replace(fixed=fixed) if fixed else fit.model.replace(**_LOOSE)
-    inventory.add(name, model, dict(zip(places, fit.places, strict=True)))
+    inventory.add(model, dict(zip(places, fit.places, strict=True)), name)
+
+# %% ../../nbs/discover/fixtures.ipynb #d1cbca1e
+def _is_known(inventory: Inventory, index: int, patch: Patch) -> bool:
+    return bool(inventory.covered(index)[patch.mask].mean() > 0.3)
 
 
-def _find_supports(inventory: _Inventory) -> None:
+def _find_supports(inventory: Inventory) -> None:
     looked = {0}
     for index, watched in enumerate(inventory.watched):
         for set_down in watched.set_downs:
-            if inventory.occupied(index, np.array(set_down.spot)):
-                continue
-            if index not in looked and (
-                len(looked) == _MOST_STILLS or not seems_supported(watched, set_down)
-            ):
+            worth_a_look = len(looked) < _MOST_STILLS and seems_supported(watched, set_down)
+            if inventory.occupied(index, set_down.spot) or not (index in looked or worth_a_look):
                 continue
             looked.add(index)
-            if patch := patch_under(watched, set_down, inventory.twin.objects[set_down.name]):
+            patch = patch_under(watched, set_down, inventory.twin.objects[set_down.name])
+            if patch and not _is_known(inventory, index, patch):
                 _add_support(inventory, patch, set_down.rise)
 
 # %% ../../nbs/discover/fixtures.ipynb #2130dd9d
@@ -197,10 +110,10 @@ _SPARE_HEIGHT = 0.004
 _CLEARANCE = 0.003
 
 
-def _add_obstacle(inventory: _Inventory, thing: Thing, name: str = "") -> None:
+def _add_obstacle(inventory: Inventory, thing: Thing, name: str = "") -> None:
     thing = _squared_up(thing)
     thing = replace(thing, model=_painted(inventory.twin, thing))
-    stays = all(_unchanged(thing, each) for each in inventory.watched)
+    stays = all(unchanged(thing, each) for each in inventory.watched)
     places = dict.fromkeys(range(len(inventory.watched)), thing.place) if stays else inventory.follow(thing)
     room = min(
         headroom(inventory.watched[index], thing.model, place, _CLEARANCE) for index, place in places.items()
@@ -212,12 +125,12 @@ def _add_obstacle(inventory: _Inventory, thing: Thing, name: str = "") -> None:
         return
     model = thing.model.replace(size=(*thing.model.size[:2], round(max(height, 0.001), 4)))
     fixed = (
-        _one_place(model, list(places.values())) if stays or len(places) == len(inventory.watched) else None
+        one_place(model, list(places.values())) if stays or len(places) == len(inventory.watched) else None
     )
-    inventory.add(name, model.replace(fixed=fixed), places)
+    inventory.add(model.replace(fixed=fixed), places, name)
 
-
-def _find_obstacles(inventory: _Inventory, touched: Array) -> None:
+# %% ../../nbs/discover/fixtures.ipynb #337cb518
+def _find_obstacles(inventory: Inventory, touched: Array) -> None:
     first = inventory.watched[0]
     spots = first.spots(np.moveaxis(np.indices(first.hidden.shape)[::-1], 0, -1))
     bases = np.array([arm.position[:2] for arm in inventory.twin.arms])
@@ -226,14 +139,14 @@ def _find_obstacles(inventory: _Inventory, touched: Array) -> None:
         return
     near = KDTree(touched if len(touched) else bases).query(spots, distance_upper_bound=_REACH)[0] < _REACH
     for patch in odd_patches(first, desk, near & ~inventory.covered(0)):
-        if inventory.covered(0)[patch.mask].mean() > 0.3 or not (thing := obstacle(patch)):
+        if _is_known(inventory, 0, patch) or not (thing := obstacle(patch)):
             continue
         mounted = on_footprint(thing.model, thing.place, bases, _BY_THE_BASE).any()
         if not mounted and inventory.twin.table.covers(thing.place[:2], _BY_THE_EDGE):
             _add_obstacle(inventory, thing)
 
 # %% ../../nbs/discover/fixtures.ipynb #e869b17a
-def _add_pointed(inventory: _Inventory, name: str, point: tuple[float, float]) -> None:
+def _add_pointed(inventory: Inventory, name: str, point: tuple[float, float]) -> None:
     first = inventory.watched[0]
     pixel = (np.array(point, float) + 0.5) * first.scale - 0.5
     patches = patches_at(first, pixel) or patches_at(first, pixel, sure=False)
@@ -251,12 +164,12 @@ def _add_pointed(inventory: _Inventory, name: str, point: tuple[float, float]) -
     thing = obstacle(patch, pointed_at=True)
     assert thing
     rises = [rise for watched in inventory.watched for rise in rises_on(thing.model, watched, thing.place)]
-    if rises and all(_unchanged(thing, each) for each in inventory.watched):
+    if rises and all(unchanged(thing, each) for each in inventory.watched):
         _add_support(inventory, patch, min(rises), name)
     else:
         _add_obstacle(inventory, thing, name)
 
-
+# %% ../../nbs/discover/fixtures.ipynb #2f98f4b4
 def find_fixtures(
     twin: Twin,  # with the camera, the arms, the desk's height and the carried objects
     demonstrations: Sequence[Path],
@@ -273,12 +186,8 @@ def find_fixtures(
     color = match_colors(twin.replace(objects={}, wall=Wall(y=10)), first.still, None, {}).table.color
     twin = twin.replace(table=twin.table.replace(color=color))
 
-    whole = [_completed(twin, each, scene) for each, scene in zip(watched, scenes, strict=True)]
-    others = [
-        {name: each[name] for name in each.keys() - scene} for each, scene in zip(whole, scenes, strict=True)
-    ]
-    unplaced = twin.objects.keys() - twin.fixtures.keys() - set().union(*whole)
-    inventory = _Inventory(twin, watched, others, unplaced, scenes)
+    others = [_others(twin, each, scene) for each, scene in zip(watched, scenes, strict=True)]
+    inventory = Inventory(twin, watched, scenes, others)
     for name, point in (points or {}).items():
         if name not in twin.objects:
             _add_pointed(inventory, name, point)

@@ -170,7 +170,8 @@ def _by_color(twin: Twin, watched: Watched, name: str) -> Place | None:
 
 def _candidates(twin: Twin, watched: Watched, name: str) -> Iterator[Fit]:
     model = twin.objects[name]
-    for scale in (1, *_SCALES):
+    stretches = not model.file and model.shape != "sphere"
+    for scale in (1, *_SCALES) if stretches else (1,):
         scaled = model.replace(size=np.multiply(model.size, (scale, scale, 1)).tolist())
         for set_down in watched.set_downs:
             fits_under = model.shape in CONTAINERS or set_down.rise > model.size[2] / 2 - _SLACK
@@ -178,7 +179,7 @@ def _candidates(twin: Twin, watched: Watched, name: str) -> Iterator[Fit]:
                 yield snap(watched, scaled, place, resize=scale != 1)
         if scale == 1 and (place := _by_color(twin, watched, name)):
             yield snap(watched, model, place)
-            yield snap(watched, model, place, resize=True)
+            yield snap(watched, model, place, resize=stretches)
 
 
 def _sightings(twin: Twin, watched: Watched, name: str) -> Iterator[_Sighting]:

@@ -7,13 +7,14 @@ __all__ = ['floor_height', 'support', 'seems_supported', 'patch_under', 'rises_o
 
 # %% ../../nbs/discover/supports.ipynb #e4ecfabc
 from collections.abc import Sequence
+from functools import partial
 
 import cv2
 import numpy as np
 
 from ..core.geometry import Array, apply, transform
 from ..data.episode import Place
-from .shapes import CLEARLY_BETTER, Fit, refine, spokes
+from .shapes import CLEARLY_BETTER, Fit, fit_shape, refine, spokes
 from .spotting import EDGE, color_at, held_at, rim_of
 from .things import Patch, Thing, footprint, patches_at, unlike_desk, with_height
 from .watching import SetDown, Watched, on_footprint
@@ -80,11 +81,18 @@ def _misfit(patch: Patch, fit: Fit) -> float:
 def _hollow(patch: Patch, outer: Fit, shape: str) -> Fit:
     """The container of this shape whose height best explains the patch."""
     low, high = (np.array(_DEPTHS[shape]) * min(outer.model.size[:2])).clip(_LOWEST_WALL)
-    for count in (8, 5):
-        heights = np.geomspace(low, high, count).round(4)
-        fits = [with_height(patch, outer, float(height), shape) for height in heights]
-        best = int(np.argmin([_misfit(patch, fit) for fit in fits]))
-        low, high = heights[np.clip([best - 1, best + 1], 0, count - 1)]
+    fits: dict[float, Fit] = {}
+    misfits: dict[float, float] = {}
+    heights = np.geomspace(low, high, 5)
+    ratio = heights[1] / heights[0]
+    for _ in range(4):  # each round looks to both sides of the best so far, half as far
+        for height in heights.clip(low, high).round(4).tolist():
+            if height not in fits:
+                fits[height] = with_height(patch, outer, height, shape)
+                misfits[height] = _misfit(patch, fits[height])
+        best = min(misfits, key=misfits.__getitem__)
+        ratio = np.sqrt(ratio)
+        heights = np.array([best / ratio, best * ratio])
     return fits[best]
 
 # %% ../../nbs/discover/supports.ipynb #d501c7cf
@@ -95,11 +103,13 @@ def support(patch: Patch, rise: float, name: str = "") -> Thing:
     solid = with_height(patch, outer, floor)
     if outer.model.size[2] < floor - _DROP and outer.error < CLEARLY_BETTER * solid.error:
         solid = outer  # the load was dropped from higher up
-    is_round = outer.model.shape == "cylinder"
-    shapes = ["plate", "bowl"] if is_round else ["tray"]
-    stated = [shape for shape in shapes if shape in name.lower()]
+    disc = fit_shape(patch.watched.camera, [patch.rim], outer.desk_height, "cylinder")
+    # A deep bowl's outline may be nearer to a box's than to a cylinder's, so a bowl is always tried.
+    starts = {"bowl": disc, "plate": disc, "tray": outer}
+    shapes = ["bowl", "tray" if outer.model.shape == "box" else "plate"]
+    stated = [shape for shape in {*shapes, "plate"} if shape in name.lower()]
     hollow = min(
-        (_hollow(patch, outer, shape) for shape in stated or shapes), key=lambda fit: _misfit(patch, fit)
+        (_hollow(patch, starts[shape], shape) for shape in stated or shapes), key=partial(_misfit, patch)
     )
     best = hollow if stated or _misfit(patch, hollow) < CLEARLY_BETTER * _misfit(patch, solid) else solid
     return Thing(patch.watched, best.model, best.places[0])
@@ -128,7 +138,7 @@ def _whole(patch: Patch) -> Patch:
             return larger
     return patch
 
-
+# %% ../../nbs/discover/supports.ipynb #d1d01f9a
 def patch_under(watched: Watched, set_down: SetDown, load: ObjectModel) -> Patch | None:
     """The thing that a load was put on or in; None for the bare desk."""
     least_area = 0.5 * min(load.size[:2]) ** 2
