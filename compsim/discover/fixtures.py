@@ -23,7 +23,7 @@ from .spotting import headroom, spot_objects
 from .supports import patch_under, rises_on, seems_supported, settle, support
 from .things import Patch, Thing, obstacle, odd_patches, patches_at
 from .watching import Watched, on_footprint, watch
-from ..sim.twin import ObjectModel, Twin, Wall
+from ..sim.twin import ObjectModel, Twin
 
 # %% ../../nbs/discover/fixtures.ipynb #92082534
 def _watch_all(twin: Twin, demonstrations: Sequence[Path], scenes: Sequence[Scene]) -> list[Watched]:
@@ -60,7 +60,7 @@ _LOOSE = {"mass": 0.3, "friction": 1.0}  # so that a load does not shove it asid
 
 
 def _painted(twin: Twin, thing: Thing) -> ObjectModel:
-    alone = twin.replace(objects={"thing": thing.model}, wall=Wall(y=10))
+    alone = twin.replace(objects={"thing": thing.model}, wall=None)
     return match_colors(alone, thing.watched.still, None, {"thing": thing.place}).objects["thing"]
 
 
@@ -183,7 +183,7 @@ def find_fixtures(
     touched = np.concatenate([each.touched for each in watched])
     mask = desk_pixels(first, np.concatenate([each.starts for each in watched]))
     twin = twin.replace(table=fit_desk(twin, first, mask, touched))
-    color = match_colors(twin.replace(objects={}, wall=Wall(y=10)), first.still, None, {}).table.color
+    color = match_colors(twin.replace(objects={}, wall=None), first.still, None, {}).table.color
     twin = twin.replace(table=twin.table.replace(color=color))
 
     others = [_others(twin, each, scene) for each, scene in zip(watched, scenes, strict=True)]
