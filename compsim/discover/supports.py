@@ -14,8 +14,8 @@ import numpy as np
 
 from ..core.geometry import Array, apply, transform
 from ..data.episode import Place
-from .shapes import CLEARLY_BETTER, Fit, fit_shape, refine, spokes
-from .spotting import EDGE, color_at, held_at, rim_of
+from .shapes import CLEARLY_BETTER, Fit, fit_shape, spokes
+from .spotting import EDGE, color_at, snap
 from .things import Patch, Thing, footprint, patches_at, unlike_desk, with_height
 from .watching import SetDown, Watched, on_footprint
 from ..sim.assets import object_parts
@@ -165,13 +165,4 @@ def settle(model: ObjectModel, seen: Sequence[tuple[Watched, Place]]) -> Fit:
         model = model.replace(thickness=min(floor, _THICKEST_FLOOR, model.size[2] / 2))
     elif floor < model.size[2] + _DROP:
         model = model.replace(size=(*model.size[:2], floor))
-    first = seen[0][0]
-    fit = Fit(model, tuple(place for _, place in seen), first.desk_height)
-    for reach in (2.5, 2):
-        rims = [
-            rim_of(watched, fit.model, place, reach)
-            for (watched, _), place in zip(seen, fit.places, strict=True)
-        ]
-        if all(map(len, rims)):
-            fit = refine(first.camera, rims, fit, pulls=held_at(model.size[2]))
-    return fit
+    return snap(seen, model, resize=True)
