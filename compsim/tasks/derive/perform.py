@@ -140,120 +140,124 @@ class _Performance:
         self.source = steadied(self.own[mover.rng.choice(np.argsort(apart)[:_NEAREST])], self.own)
         self.habit = habit._replace(lean=np.array(self.source.lean))
 
-    def _width(self, tip: Array) -> float:
-        """Of the object between the fingers, as a share of their full opening."""
-        corners = (
-            object_solids(self.desk.twin.objects[self.name]).corners[0] @ self.desk.poses[self.name][:3, :3].T
-        )
-        line = tip[:2, 1] / np.linalg.norm(tip[:2, 1])
-        return float(np.ptp(corners[:, :2] @ line) / self.desk.twin.arms[self.arm].stroke)
+# %% ../../../nbs/tasks/derive/perform.ipynb #41b957f3
+def _width(now: _Performance, tip: Array) -> float:
+    """Of the object between the fingers, as a share of their full opening."""
+    corners = object_solids(now.desk.twin.objects[now.name]).corners[0] @ now.desk.poses[now.name][:3, :3].T
+    line = tip[:2, 1] / np.linalg.norm(tip[:2, 1])
+    return float(np.ptp(corners[:, :2] @ line) / now.desk.twin.arms[now.arm].stroke)
 
-    def _wide_enough(self, command: float, width: float) -> float:
-        return min(1, max(command, width + _FINGER_ROOM / self.desk.twin.arms[self.arm].stroke))
 
-    def _stroke(self, command: Array, stroke: Stroke, touching: Touching) -> Array:
-        """A clear path away from a contact: the operator's, or else straight out."""
-        tip = self.desk.tip(self.arm, command)
-        straight = straight_stroke(tip, self.desk.heading(self.arm, tip[:3, 3]), stroke.seconds)
-        reason = f"{self.desk.arm_name(self.arm)} cannot reach just short of the place"
-        for way, miss in [(stroke, stray(self.mover) / 2), (straight, _NO_STRAY)]:
-            path = stroke_path(self.desk, self.arm, command, way, miss)
-            if path is not None and not (reason := self.mover.blocked(self.arm, path, touching, stop=True)):
-                return path
-        raise no_room([reason])
+def _wide_enough(now: _Performance, command: float, width: float) -> float:
+    return min(1, max(command, width + _FINGER_ROOM / now.desk.twin.arms[now.arm].stroke))
 
-    def _clear_contact(self, tip: Array, gripper: float, touching: Touching) -> Array:
-        """The command for a contact, raised as little as it takes to stand clear."""
-        joints = self.desk.reach(self.arm, shifted(tip, np.outer(_RAISES, (0, 0, 1))))
-        joints = joints[np.isfinite(joints[:, 0])]
-        commands = np.column_stack([joints, np.full(len(joints), gripper)])
-        reasons = self.mover.obstacles(self.arm, commands, touching)
-        if "" not in reasons:
-            raise no_room(reasons[-1:])
-        return np.asarray(commands[reasons.index("")])
+# %% ../../../nbs/tasks/derive/perform.ipynb #4e53c927
+def _stroke(now: _Performance, command: Array, stroke: Stroke, touching: Touching) -> Array:
+    """A clear path away from a contact: the operator's, or else straight out."""
+    tip = now.desk.tip(now.arm, command)
+    straight = straight_stroke(tip, now.desk.heading(now.arm, tip[:3, 3]), stroke.seconds)
+    reason = f"{now.desk.arm_name(now.arm)} cannot reach just short of the place"
+    for way, miss in [(stroke, stray(now.mover) / 2), (straight, _NO_STRAY)]:
+        path = stroke_path(now.desk, now.arm, command, way, miss)
+        if path is not None and not (reason := now.mover.blocked(now.arm, path, touching, stop=True)):
+            return path
+    raise no_room([reason])
 
-    def _come_in(
-        self, tips: Array, room: Sequence[float], gripper: float | None, touch: Touch, on: Touching
-    ) -> None:
-        """Go to the first of `tips` that has a clear way in, and room for the fingers at that opening in `room`."""
-        refusal = Violation(
-            "spatial", f"{self.desk.arm_name(self.arm)} cannot reach the place in the attitude needed."
-        )
-        for tip, opening in islice(zip(tips, room, strict=True), _TRIED):
-            try:
-                command = self._clear_contact(tip, opening, on)
-                command[-1] = opening if gripper is None else gripper
-                path = self._stroke(command, touch.way_in, on)[::-1]
-            except Violation as violation:
-                refusal = violation
-                continue
-            with _flowing(self.mover, self.arm):
-                self.mover.go(self.arm, path[0], touch.transit_seconds)
-            with _flowing(self.mover, self.arm):
-                self.mover.follow(self.arm, path, touch.way_in.seconds)
-            return
-        raise refusal
 
-    def _grip(self, command: float, touch: Touch) -> None:
-        now = self.mover.now(self.arm)
-        self.mover.follow(self.arm, np.array([now, np.append(now[:-1], command)]), touch.grip_seconds)
+def _clear_contact(now: _Performance, tip: Array, gripper: float, touching: Touching) -> Array:
+    """The command for a contact, raised as little as it takes to stand clear."""
+    joints = now.desk.reach(now.arm, shifted(tip, np.outer(_RAISES, (0, 0, 1))))
+    joints = joints[np.isfinite(joints[:, 0])]
+    commands = np.column_stack([joints, np.full(len(joints), gripper)])
+    reasons = now.mover.obstacles(now.arm, commands, touching)
+    if "" not in reasons:
+        raise no_room(reasons[-1:])
+    return np.asarray(commands[reasons.index("")])
 
-    def _go_out(self, touch: Touch, touching: Touching) -> None:
-        path = self._stroke(self.mover.now(self.arm), touch.way_out, touching)
-        self.mover.follow(self.arm, path, touch.way_out.seconds)
+# %% ../../../nbs/tasks/derive/perform.ipynb #399f4f83
+def _come_in(
+    now: _Performance, tips: Array, room: Sequence[float], gripper: float | None, touch: Touch, on: Touching
+) -> None:
+    """Go to the first of `tips` that has a clear way in, and room for the fingers at that opening in `room`."""
+    refusal = Violation(
+        "spatial", f"{now.desk.arm_name(now.arm)} cannot reach the place in the attitude needed."
+    )
+    for tip, opening in islice(zip(tips, room, strict=True), _TRIED):
+        try:
+            command = _clear_contact(now, tip, opening, on)
+            command[-1] = opening if gripper is None else gripper
+            path = _stroke(now, command, touch.way_in, on)[::-1]
+        except Violation as violation:
+            refusal = violation
+            continue
+        with _flowing(now.mover, now.arm):
+            now.mover.go(now.arm, path[0], touch.transit_seconds)
+        with _flowing(now.mover, now.arm):
+            now.mover.follow(now.arm, path, touch.way_in.seconds)
+        return
+    raise refusal
 
-    def pick_up(self) -> None:
-        self.rules.may_touch(self.arm, self.name)
-        pose = self.desk.poses[self.name]
-        touching = [self.name, self.desk.under(pose[:3, 3], self.name, below=pose[2, 3])[0]]
-        tips = ranked_grasps(self.desk, self.step, self.arm, self.habit)[0].tips
-        tips = shifted(tips, np.append(self.mover.rng.normal(0, self.mover.style.grip_error, 2), 0))
-        room = [self._wide_enough(self.step.opening, self._width(tip)) for tip in tips[:_TRIED]]
-        self._come_in(tips[:_TRIED], room, None, self.source.grasp, touching)
-        tip = self.mover.tip(self.arm)
-        width = self._width(tip)
-        bite = _BITE / self.desk.twin.arms[self.arm].stroke
-        self._grip(max(0, min(self.step.squeeze, width - bite)), self.source.grasp)
-        self.desk.grips[self.arm] = Grip(self.name, np.linalg.inv(tip) @ pose, min(1, width))
-        self._go_out(self.source.grasp, touching)
+# %% ../../../nbs/tasks/derive/perform.ipynb #fe8e8f92
+def _grip(now: _Performance, command: float, touch: Touch) -> None:
+    before = now.mover.now(now.arm)
+    now.mover.follow(now.arm, np.array([before, np.append(before[:-1], command)]), touch.grip_seconds)
 
-    def put_down(self, site: Site) -> None:
-        touch = self.source.put or self.source.grasp
-        self.rules.may_set_down(self.arm, *site.point[:2])
-        support, floor = self.desk.under(site.point, self.name)
-        release = self._wide_enough(self.step.release, self.desk.grips[self.arm].opening)
-        held = self.mover.tip(self.arm)[None]
-        (options,) = put_options(self.desk, self.arm, self.name, held, site, self.habit.put_roll)
-        self._come_in(
-            options.tips, [release] * len(options.tips), self.mover.now(self.arm)[-1], touch, [support]
-        )
-        if self.desk.span(self.name)[0] - floor < _SET_DOWN:
-            self.rules.may_open(self.arm)
-        self._grip(release, touch)
-        del self.desk.grips[self.arm]
-        middle = floor + self.desk.twin.objects[self.name].size[2] / 2
-        self.desk.poses[self.name] = transform(
-            (*site.point[:2], middle), (0, 0, yaw_of(self.desk.poses[self.name]))
-        )
-        self.rules.placed.add(self.name)
-        self._go_out(touch, [self.name, support])
 
-    def finish(self) -> None:
-        """End as the demonstrations do."""
-        rest = np.median([contact.rest for contact in self.own], axis=0)
-        rise = self.step.height - (self.desk.span(self.name)[0] - self.desk.twin.table.height)
-        holding = self.step.then == "hold"
-        with _flowing(self.mover, self.arm):
-            if self.step.after == "rest":
-                rest[-1] = self.mover.now(self.arm)[-1] if holding else rest[-1]
-                _retire(self.mover, self.arm, rest, self.source.rest_seconds)
-            elif holding and rise > 0:
-                carry(
-                    self.mover,
-                    self.arm,
-                    shifted(self.mover.tip(self.arm), (0, 0, rise)),
-                    self.source.rest_seconds,
-                )
+def _go_out(now: _Performance, touch: Touch, touching: Touching) -> None:
+    path = _stroke(now, now.mover.now(now.arm), touch.way_out, touching)
+    now.mover.follow(now.arm, path, touch.way_out.seconds)
+
+# %% ../../../nbs/tasks/derive/perform.ipynb #1e71e90b
+def _pick_up(now: _Performance) -> None:
+    now.rules.may_touch(now.arm, now.name)
+    pose = now.desk.poses[now.name]
+    touching = [now.name, now.desk.under(pose[:3, 3], now.name, below=pose[2, 3])[0]]
+    tips = ranked_grasps(now.desk, now.step, now.arm, now.habit)[0].tips
+    tips = shifted(tips, np.append(now.mover.rng.normal(0, now.mover.style.grip_error, 2), 0))
+    room = [_wide_enough(now, now.step.opening, _width(now, tip)) for tip in tips[:_TRIED]]
+    _come_in(now, tips[:_TRIED], room, None, now.source.grasp, touching)
+    tip = now.mover.tip(now.arm)
+    width = _width(now, tip)
+    bite = _BITE / now.desk.twin.arms[now.arm].stroke
+    _grip(now, max(0, min(now.step.squeeze, width - bite)), now.source.grasp)
+    now.desk.grips[now.arm] = Grip(now.name, np.linalg.inv(tip) @ pose, min(1, width))
+    _go_out(now, now.source.grasp, touching)
+
+# %% ../../../nbs/tasks/derive/perform.ipynb #067c07d2
+def _put_down(now: _Performance, site: Site) -> None:
+    touch = now.source.put or now.source.grasp
+    now.rules.may_set_down(now.arm, *site.point[:2])
+    support, floor = now.desk.under(site.point, now.name)
+    release = _wide_enough(now, now.step.release, now.desk.grips[now.arm].opening)
+    held = now.mover.tip(now.arm)[None]
+    (options,) = put_options(now.desk, now.arm, now.name, held, site, now.habit.put_roll)
+    _come_in(now, options.tips, [release] * len(options.tips), now.mover.now(now.arm)[-1], touch, [support])
+    if now.desk.span(now.name)[0] - floor < _SET_DOWN:
+        now.rules.may_open(now.arm)
+    _grip(now, release, touch)
+    del now.desk.grips[now.arm]
+    middle = floor + now.desk.twin.objects[now.name].size[2] / 2
+    now.desk.poses[now.name] = transform((*site.point[:2], middle), (0, 0, yaw_of(now.desk.poses[now.name])))
+    now.rules.placed.add(now.name)
+    _go_out(now, touch, [now.name, support])
+
+# %% ../../../nbs/tasks/derive/perform.ipynb #db8da0c7
+def _finish(now: _Performance) -> None:
+    """End as the demonstrations do."""
+    rest = np.median([contact.rest for contact in now.own], axis=0)
+    rise = now.step.height - (now.desk.span(now.name)[0] - now.desk.twin.table.height)
+    holding = now.step.then == "hold"
+    with _flowing(now.mover, now.arm):
+        if now.step.after == "rest":
+            rest[-1] = now.mover.now(now.arm)[-1] if holding else rest[-1]
+            _retire(now.mover, now.arm, rest, now.source.rest_seconds)
+        elif holding and rise > 0:
+            carry(
+                now.mover,
+                now.arm,
+                shifted(now.mover.tip(now.arm), (0, 0, rise)),
+                now.source.rest_seconds,
+            )
 
 # %% ../../../nbs/tasks/derive/perform.ipynb #0734c3bf
 def _retire(mover: Mover, arm: int, rest: Array, seconds: float) -> None:
@@ -263,7 +267,7 @@ def _retire(mover: Mover, arm: int, rest: Array, seconds: float) -> None:
     else:
         mover.go(arm, rest, seconds)
 
-
+# %% ../../../nbs/tasks/derive/perform.ipynb #f13e5b99
 @dataclass(frozen=True)
 class Routine:
     """A task's program, made of steps and the contacts that they are like."""
@@ -281,8 +285,8 @@ class Routine:
                         _retire(mover, last.arm, mover.tracks[last.arm][0], now.source.grasp.transit_seconds)
                     mover.level()
                 site = site_of(mover.desk, step)
-                now.pick_up()
+                _pick_up(now)
                 if step.then != "hold":
-                    now.put_down(site)
-                now.finish()
+                    _put_down(now, site)
+                _finish(now)
                 last = now
