@@ -11,6 +11,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from .align.lattice import load_places, save_places
 from .calib.photos import write_photo
 from .core.errors import CompsimError, choose
@@ -63,6 +65,15 @@ def _camera_twin(paths: Sequence[Path], stated: dict[str, Any], source: object) 
     )
     twin = in_world_of(found.twin, Arm.parse(arms[0], str(source))) if bolted[0] else found.twin
     return _laid_over(twin, stated, source), {"doubts": list(found.doubts), "figures": found.figures}
+
+
+_FURTHER = 0.3  # radians
+
+
+def _show_more(episodes: Sequence[Episode], earlier: Sequence[Episode]) -> bool:
+    """Whether they could settle what the earlier ones among them left in doubt."""
+    now, before = (np.ptp(np.vstack([each.state for each in some]), axis=0) for some in (episodes, earlier))
+    return len(episodes) >= 2 * len(earlier) or bool((now - before).max() > _FURTHER)
 
 
 def _places(twin: Twin, paths: Sequence[Path]) -> list[Scene]:
@@ -188,13 +199,14 @@ class Findings:
         estimate: Estimate,
         paths: Sequence[Path],
         inputs: Callable[[Sequence[Path]], dict[str, Any]],  # for the demonstrations that it rests on
-        explains: Callable[[list[Path]], bool],  # new demonstrations
+        explains: Callable[[list[Path]], bool],  # asked of the new ones, when any have come or gone
         work: Callable[[Path], _Notes],  # writes the estimate to a path
     ) -> Path:
         names, notes = [path.name for path in paths], estimate.notes
         basis = [path for path in paths if path.name in notes.get("rests_on", ())]
         new = [path for path in paths if path.name not in notes.get("seen", ())]
-        if basis and estimate.stands(inputs(basis)) and (not new or explains(new)):
+        unchanged = set(names) == set(notes.get("seen", ()))
+        if basis and estimate.stands(inputs(basis)) and (unchanged or explains(new)):
             estimate.note(seen=names)
         else:
             notes = {"rests_on": names, "seen": names}
@@ -212,8 +224,13 @@ class Findings:
             save_twin(draft, twin)
             return notes
 
+        def explains(new: list[Path]) -> bool:
+            earlier = [self._episodes[path] for path in paths if path.name in self.camera.notes["rests_on"]]
+            whole = len(earlier) == len(self.camera.notes["rests_on"])
+            return not self.doubts or (whole and not _show_more([*self._episodes.values()], earlier))
+
         inputs = {"stated": stated_recipe(stated)}
-        path = self._settle(self.camera, paths, lambda _: inputs, lambda _: not self.doubts, work)
+        path = self._settle(self.camera, paths, lambda _: inputs, explains, work)
         write_photo(path.with_name("overlay.png"), camera_picture(load_twin(path), paths[0]))
         return path
 
@@ -232,6 +249,8 @@ class Findings:
             return notes
 
         def explains(new: list[Path]) -> bool:
+            if not new:
+                return True
             scenes = self._placed(load_twin(self.objects.path))
             fewest = min(len(scenes[path]) for path in paths if path not in new)
             whole = sum(len(scenes[path]) >= max(1, fewest) for path in new)
@@ -289,7 +308,7 @@ class Findings:
         def explains(new: list[Path]) -> bool:
             task = load_task(self.derived.path)
             near = all(_starts_within(task, self.scenes[path], "in_domain") for path in new)
-            return near and 2 * sum(not _unmet(task, m, twin) for m in self._motions(new)) > len(new)
+            return near and 2 * sum(not _unmet(task, m, twin) for m in self._motions(new)) >= len(new)
 
         return load_task(self._settle(self.derived, self.chosen, inputs, explains, work))
 

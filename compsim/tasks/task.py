@@ -113,7 +113,7 @@ class Task:
     def recipe(self) -> dict[str, Any]:
         """What a stage remembers of the task, so that it notices an edit (but not one to a function that these call)."""
         code = {"program": _checksum(self.program), "success": _checksum(self.success)}
-        objects = {name: model.model_dump(exclude={"file"}) for name, model in self.objects.items()}
+        objects = {name: model.model_dump(exclude={"file", "solid"}) for name, model in self.objects.items()}
         places = {"roles": [astuple(role) for role in self.roles], "clutter": (self.clutter, self.keep_clear)}
         given = {key: value for key in ("not_in", "start") if (value := getattr(self, key))}
         return {"name": self.setting, "objects": objects, "seconds": self.seconds, **places, **code, **given}

@@ -285,7 +285,8 @@ def save_task(path: PathLike, task: Task | TaskSpec, comment: str = "") -> Path:
         if "file" in model:
             model["file"] = os.path.relpath(Path(model["file"]).resolve(), Path(path).parent.resolve())
     newer = data.keys() & {"steps", "start", "motions"} or any("not_in" in role for role in data["roles"])
-    data = stamp("task", _VERSION, _compacted(data)) if newer else stamp("task", 1, data)
+    hollow = any("file" in model and not model.get("solid") for model in data.get("objects", {}).values())
+    data = stamp("task", _VERSION, _compacted(data)) if newer or hollow else stamp("task", 1, data)
     lines = [*comment.splitlines(), "Metres, radians and seconds, in the world of the lab's twin."]
     lines += _LEGEND if "steps" in data else ()
     return write_text(path, "".join(f"# {line}\n" for line in lines) + as_yaml(data))
@@ -293,13 +294,16 @@ def save_task(path: PathLike, task: Task | TaskSpec, comment: str = "") -> Path:
 
 def load_spec(path: PathLike) -> TaskSpec:
     """Read a task file, which need not have a program."""
-    data = {"name": name_from(Path(path).stem), **unstamp("task", _VERSION, read_yaml(path), path)}
+    stamped = read_yaml(path)
+    data = {"name": name_from(Path(path).stem), **unstamp("task", _VERSION, stamped, path)}
     spec, folder = TaskSpec.parse(data, path), Path(path).parent
     found = {
         name: model.replace(file=(folder / Path(str(model.file).replace("\\", "/")).expanduser()).resolve())
         for name, model in spec.objects.items()
         if model.file
     }
+    if float(stamped["version"]) == 1:  # it knew no hollow meshes
+        found = {name: model.replace(solid=True) for name, model in found.items()}
     return spec.replace(objects=spec.objects | found)
 
 
