@@ -67,6 +67,7 @@ def video_methods(model: Simulator, train: Sequence[Stretch]) -> dict[str, Metho
     return plain_methods(train) | {name: _guided(model, guidance) for name, guidance in weights.items()}
 
 # %% ../nbs/04_sim2real_training.ipynb #9156c84d
+_ENOUGH_TO_CHOOSE = 16  # validation frames. Fewer cannot show that a mix is worth converting twice as slowly
 _CANDIDATES = (
     Guidance(joint=1),
     Guidance(joint=0.7, visual=0.3),
@@ -81,6 +82,8 @@ def _middle(stretch: Stretch, length: int) -> Stretch:
 
 
 def _best_guidance(model: Simulator, validation: Sequence[Stretch]) -> Guidance:
+    if sum(len(steps) for _, steps in validation) < _ENOUGH_TO_CHOOSE:
+        return _CANDIDATES[0]
     some = [_middle(stretch, max(16, 160 // len(validation))) for stretch in validation]
 
     def merit(guidance: Guidance) -> float:

@@ -6,6 +6,7 @@
 __all__ = ['Check', 'Limits', 'Finding', 'inspect_video']
 
 # %% ../../nbs/audit/checks.ipynb #86760ebe
+import itertools
 from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
@@ -15,7 +16,7 @@ import numpy as np
 from pydantic import Field, PositiveFloat
 from scipy.ndimage import convolve1d, maximum_filter1d
 
-from .ghosts import Likeness, has_ghost, likenesses
+from .ghosts import has_ghost
 from ..core.errors import CompsimError
 from ..core.files import Settings
 from ..core.geometry import Array
@@ -103,31 +104,12 @@ def _strangest(look: _Look, desk: Array, first: _Look) -> float:
 def _jump(now: _Look, before: _Look) -> float:
     return float(np.mean(cv2.mean(cv2.absdiff(now.picture, before.picture), now.bare & before.bare)[:3]))
 
-# %% ../../nbs/audit/checks.ipynb #b1c3fc04
-_GHOST_SEARCHES = 2  # a second
 
-
-def _pale_likenesses(frame: Array, sim: Episode, desk: Array, limits: Limits) -> Iterator[list[Likeness]]:
-    """For each object, what to look for; nothing if `_strangest` would see its ghost."""
-    drawn, parts = sim.frames[0], sim.segmentation[0]
-    for part in range(FIRST_OBJECT, FIRST_OBJECT + len(sim.object_poses)):
-        odd = contrast(drawn[parts == part], desk[parts == part], _SHADOW, shading=0)
-        is_pale = len(odd) > 0 and np.median(odd) <= limits.invented
-        yield likenesses(frame, desk, parts, part) if is_pale else []
-
-
-def _ghost_stride(fps: float) -> int:
-    return max(1, round(fps / _GHOST_SEARCHES))
-
-
-def _measure(made: Iterable[Array], sim: Episode, desk: Array, limits: Limits) -> Iterator[tuple[Array, ...]]:
+def _measure(made: Iterable[Array], sim: Episode, desk: Array) -> Iterator[tuple[Array, ...]]:
     shrink, recent = 1 / pixel_scale(desk[..., 0]), deque[_Look](maxlen=_LAG + 1)
     small = cv2.resize(desk, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     first: _Look | None = None
-    for step, (frame, (drawn, parts)) in enumerate(zip(made, sim_pictures(sim), strict=True)):
-        if step == 0:
-            pale = list(_pale_likenesses(frame, sim, desk, limits))
-        searched = step % _ghost_stride(sim.fps) == 0
+    for frame, (drawn, parts) in zip(made, sim_pictures(sim), strict=True):
         recent.append(look := _look(frame, parts, small))
         first = first or look
         yield (
@@ -136,7 +118,6 @@ def _measure(made: Iterable[Array], sim: Episode, desk: Array, limits: Limits) -
             np.array(_votes(look, recent[0])),
             np.array(_strangest(look, small, first)),
             np.array(_jump(look, recent[max(-2, -len(recent))])),
-            np.array([searched and has_ghost(frame, desk, parts, each) for each in pale], bool),
         )
 
 # %% ../../nbs/audit/checks.ipynb #3beeb63d
@@ -161,18 +142,23 @@ def _judge_objects(seen: Sightings, names: list[str], limits: Limits) -> Iterato
     yield from _first("flicker", blinks, (f"{name} vanishes for a moment." for name in names))
 
 
-def _judge_ghosts(seen: Array, names: list[str], fps: float) -> Iterator[Finding]:
-    stride = _ghost_stride(fps)
-    twice = seen & np.pad(seen, ((0, stride), (0, 0)))[stride:]
-    yield from _first("invented", twice, (f"A ghost of {name} shows on the desk." for name in names))
-
-
 def _judge_timing(votes: Array, fps: float, limits: Limits) -> Iterator[Finding]:
     pooled = convolve1d(votes, np.ones(max(round(3 * fps), 1)), axis=0, mode="constant")
     off = (pooled[:, :2] > limits.timing * pooled[:, 2:]) & (pooled[:, 2:] >= 300) & (votes[:, 2:] > 0)
     yield from _first(
         "timing", off, ("The video lags behind the actions.", "The video runs ahead of the actions.")
     )
+
+# %% ../../nbs/audit/checks.ipynb #ed101291
+def _judge_ghosts(opening: list[Array], sim: Episode, desk: Array, limits: Limits) -> Iterator[Finding]:
+    steps = sorted({0, len(opening) // 2, len(opening) - 1})
+    pictures = np.array([opening[step] for step in steps])
+    segmentation = np.array([sim.segmentation[step] for step in steps])
+    for part, name in enumerate(sim.object_poses, FIRST_OBJECT):
+        mask = segmentation[0] == part
+        odd = contrast(sim.frames[0][mask], desk[mask], _SHADOW, shading=0)
+        if mask.any() and np.median(odd) <= limits.invented and has_ghost(pictures, desk, segmentation, part):
+            yield Finding("invented", 0, f"A ghost of {name} shows on the desk.")
 
 # %% ../../nbs/audit/checks.ipynb #47831372
 def inspect_video(
@@ -189,8 +175,10 @@ def inspect_video(
             "Give the episodes that were converted, and the pairs that the model learned from."
         )
     limits = limits or Limits()
-    measured = zip(*_measure(made, sim, desk, limits), strict=True)
-    objects, shares, votes, strange, jumps, ghosts = map(np.stack, measured)
+    frames = iter(made)
+    opening = list(itertools.islice(frames, min(round(sim.fps) + 1, len(sim))))
+    measured = _measure(itertools.chain(opening, frames), sim, desk)
+    objects, shares, votes, strange, jumps = map(np.stack, zip(*measured, strict=True))
     findings = [
         *_judge_objects(Sightings.gather(objects), list(sim.object_poses), limits),
         *_first(
@@ -200,7 +188,7 @@ def inspect_video(
         *_first(
             "invented", _lasting(strange > limits.invented), ["Something shows that the twin does not have."]
         ),
-        *_judge_ghosts(ghosts, list(sim.object_poses), sim.fps),
+        *_judge_ghosts(opening, sim, desk, limits),
         *_first("flicker", jumps > limits.flicker, ["The picture jumps where nothing moves."]),
     ]
     return sorted(
