@@ -21,6 +21,7 @@ import numpy as np
 from compsim.align.lattice import load_places
 from compsim.core.files import stamp, write_json
 from compsim.core.geometry import apply, to_matrix, to_vector
+from compsim.core.workspace import Workspace
 from compsim.data.episode import episode_paths, load_episode, save_episode
 from compsim.data.pairs import load_pairs
 from compsim.discover.request import in_world_of
@@ -107,6 +108,7 @@ def stand_in_case(name: str, work: Path, workers: int) -> Figures:
     for path in record(rig, task, work / "recordings" / f"{name}-labelled", 10, workers=workers):
         if not (recordings / path.name).exists():
             save_episode(recordings / path.name, replace(load_episode(path), scene={}, task="", success=None))
+    Workspace(work / name, generated=60)
     results, kept = run(recordings, work / name, workers, "--until", "generated")
     found = load_twin(results["twin"])
     found_to_true = rig.truth.arms[0].base_to_world @ np.linalg.inv(found.arms[0].base_to_world)
