@@ -8,18 +8,21 @@ __all__ = ['Findings']
 # %% ../nbs/findings.ipynb #6b1478b1
 import functools
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from .align.lattice import load_places, save_places
+from .align.locate import locate_objects
 from .calib.photos import write_photo
 from .core.errors import CompsimError, choose
 from .core.estimates import Estimate, with_stated
 from .core.jobs import run_jobs
 from .core.workspace import Workspace
-from .data.episode import Episode, Scene, load_episode
+from .data.episode import Episode, Scene, load_episode, open_episode
+from .data.grasps import find_grasps
 from .data.pairs import Pair
 from .discover.camera import find_camera
 from .discover.carried import find_carried
@@ -76,8 +79,23 @@ def _show_more(episodes: Sequence[Episode], earlier: Sequence[Episode]) -> bool:
     return len(episodes) >= 2 * len(earlier) or bool((now - before).max() > _FURTHER)
 
 
-def _places(twin: Twin, paths: Sequence[Path]) -> list[Scene]:
-    return place_others(twin, paths, place_carried(twin, paths))
+def _by_color(twin: Twin, path: Path, names: Sequence[str]) -> Scene:
+    found = Scene()
+    with open_episode(path) as episode:
+        for name in names:
+            with suppress(CompsimError):
+                found |= locate_objects(twin, episode.frames[:1], episode.state[0], [name])
+    return found
+
+
+def _places(twin: Twin, paths: Sequence[Path], task: str | None) -> list[Scene]:
+    """A written task may do more to its objects than carry them, so any that are left over are sought by colour."""
+    scenes = place_others(twin, paths, place_carried(twin, paths))
+    needed = [role.known for role in get_task(task).roles] if task else []
+    return [
+        scene | _by_color(twin, path, [name for name in needed if name not in scene])
+        for path, scene in zip(paths, scenes, strict=True)
+    ]
 
 
 def _furnished(
@@ -90,7 +108,10 @@ def _furnished(
     }
     desk = {"table": stated["table"]} if "table" in stated else {}
     twin = _laid_over(twin.replace(objects=twin.objects | known), desk, request.twin)
-    twin = find_carried(twin, paths, request.points, keep_desk="height" in _entries(stated, "table"))
+    if not request.task or any(
+        find_grasps(load_episode(path, pictures=False)) for path in paths
+    ):  # it may push
+        twin = find_carried(twin, paths, request.points, keep_desk="height" in _entries(stated, "table"))
     scenes = place_carried(twin, paths)
     twin = find_fixtures(twin, paths, scenes, request.points)
     return _laid_over(twin, stated, request.twin), {
@@ -275,7 +296,9 @@ class Findings:
     def _placed(self, twin: Twin) -> dict[Path, Scene]:
         inputs, estimates = {"twin": twin_recipe(twin)}, {p: self._place_of(p) for p in self.demonstrations()}
         missing = [path for path, estimate in estimates.items() if not estimate.stands(inputs)]
-        for path, scene in zip(missing, _places(twin, missing) if missing else (), strict=True):
+        for path, scene in zip(
+            missing, _places(twin, missing, self.request.task) if missing else (), strict=True
+        ):
             with estimates[path].renewing(inputs, {}) as draft:
                 save_places(draft, scene)
         loose = [name for name in twin.objects if name not in twin.fixtures]

@@ -20,7 +20,6 @@ from ..core.geometry import Array, transform
 from .arm_tracks import BARE_ARM, Clip
 from ..outline.edges import find_edges
 from ..outline.silhouette import arm_contour
-from ..robot.shape import link_pieces
 from ..sim.camera import Camera, Intrinsics
 
 # %% ../../nbs/discover/camera_solver.ipynb #1549846c
@@ -191,7 +190,7 @@ _ATTACHED = 0.02  # metres by which a cable, a camera or a carried object may st
 @functools.cache
 def _link_blobs() -> tuple[Array, Array]:
     """Each link's middle, and the inverse of the covariance of points on it."""
-    corners = [np.vstack(pieces) for pieces in link_pieces()]
+    corners = [np.vstack(pieces) for pieces in BARE_ARM.pieces]
     middles = np.array([each.mean(axis=0) for each in corners])
     return middles, np.linalg.inv([np.cov(each.T) + _ATTACHED**2 * np.eye(3) for each in corners])
 
@@ -287,7 +286,7 @@ _LINK_ERROR = 0.0015  # metres by which a true link may sit off its joint
 
 def _by_link_shifts(links: Array, outwards: Array, pixels_per_metre: Array) -> Array:
     """(N, 3 × links): how far each point moves outwards when a link shifts by `_LINK_ERROR` along an axis."""
-    slopes = np.zeros((len(links), len(link_pieces()), 3))
+    slopes = np.zeros((len(links), len(BARE_ARM.pieces), 3))
     slopes[np.arange(len(links)), links] = outwards * _LINK_ERROR * pixels_per_metre[:, None]
     return slopes.reshape(len(links), -1)
 

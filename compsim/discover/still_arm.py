@@ -23,7 +23,6 @@ from .camera_fit import ANYWHERE, tips_in_base
 from .camera_solver import Guess, base_of, outline_evidence, shot_links, solve_step
 from ..outline.shots import Shot
 from ..outline.silhouette import arm_contour, arm_silhouette
-from ..robot.shape import FIRST_GRIPPER_LINK, link_pieces
 from ..sim.camera import resize
 
 # %% ../../nbs/discover/still_arm.ipynb #7946b587
@@ -78,7 +77,7 @@ _SPOTS = 12  # in each convex piece
 def _spots() -> tuple[Array, Array, Array]:
     """Points that fill the arm: each one's link, its place on it, and the area that it shows from any side."""
     rng = np.random.default_rng(0)
-    pieces = [(link, piece) for link, pieces in enumerate(link_pieces()) for piece in pieces]
+    pieces = [(link, piece) for link, pieces in enumerate(BARE_ARM.pieces) for piece in pieces]
     places = [rng.dirichlet(np.full(len(piece), 0.15), _SPOTS) @ piece for _, piece in pieces]
     areas = [ConvexHull(piece).area / 4 / _SPOTS for _, piece in pieces]
     return np.repeat([link for link, _ in pieces], _SPOTS), np.vstack(places), np.repeat(areas, _SPOTS)
@@ -122,7 +121,7 @@ def _likely_bases(guess: Guess, readings: Array, likeness: Sequence[Array]) -> l
     links, places, areas = _spots()
     poses = BARE_ARM.links_to_world(readings)[links]
     spots = np.einsum("nij,nj->ni", poses[:, :3, :3], places) + poses[:, :3, 3]
-    layers = list(zip(links >= FIRST_GRIPPER_LINK, np.round(spots[:, 2] / _CELL), strict=True))
+    layers = list(zip(links >= BARE_ARM.gripper_links.start, np.round(spots[:, 2] / _CELL), strict=True))
     maps = {layer: _from_above(guess, likeness[int(layer[0])], layer[1] * _CELL) for layer in set(layers)}
     along = _CELL * np.arange(-_BASE_CELLS, _BASE_CELLS + 1)
     found = []
@@ -206,8 +205,8 @@ def find_still_arm(guess: Guess, clips: Sequence[Clip], arm: int) -> StillArm | 
     """An arm on the same plane as the one in place, whose base is the world; or None if it is not seen."""
     clips = _resting(clips, arm, guess.arms)
     pictures = np.array([clip.shot.picture for clip in clips])
-    gripper = _silhouettes(guess, clips, range(FIRST_GRIPPER_LINK, len(link_pieces())))
-    rest = _silhouettes(guess, clips, range(FIRST_GRIPPER_LINK))
+    gripper = _silhouettes(guess, clips, BARE_ARM.gripper_links)
+    rest = _silhouettes(guess, clips, range(BARE_ARM.gripper_links.start))
     covered = ndimage.maximum_filter(gripper | rest, (1, 9, 9))
     background = _background(pictures, covered)
     free = ~covered.all(axis=0)

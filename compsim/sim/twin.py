@@ -21,6 +21,7 @@ from ..core.files import PathLike, Settings, digest, read_yaml, stamp, unstamp, 
 from ..core.geometry import Array, apply, transform
 from ..data.episode import Place, Scene
 from ..robot.kinematics import STROKE, link_poses, tip_pose
+from ..robot.shape import FIRST_GRIPPER_LINK, link_pieces
 from .camera import Camera, Intrinsics
 
 # %% ../../nbs/sim/twin.ipynb #a0af0935
@@ -47,6 +48,16 @@ class Arm(Settings):
     @property
     def base_to_world(self) -> Array:
         return transform(self.position, (*self.tilt, self.yaw))
+
+    @property
+    def pieces(self) -> tuple[tuple[Array, ...], ...]:
+        """For each link, its convex pieces as (n, 3) points in its frame."""
+        return link_pieces()
+
+    @property
+    def gripper_links(self) -> range:
+        """The gripper's body and its fingers, which come last."""
+        return range(FIRST_GRIPPER_LINK, len(self.pieces))
 
     def links_to_world(self, readings: ArrayLike) -> Array:
         """(..., 9, 4, 4) poses of the links, for (..., 7) readings."""
