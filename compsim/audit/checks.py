@@ -91,12 +91,12 @@ def _votes(now: _Look, before: _Look) -> tuple[float, float, int]:
     return -late, early, len(moved)
 
 
-_SHADOW = np.float32(0.55)  # the least of the light that a shadow leaves
+_SHADOW = 0.55  # the least of the light that a shadow leaves
 
 
 def _strangest(look: _Look, desk: Array, first: _Look) -> float:
     """A cable darkens the desk more than a shadow does, so beside an arm only a change of colour counts."""
-    darkest = np.where(_grown(look.arms, 6), np.float32(0.1), _SHADOW)
+    darkest = np.where(_grown(look.arms, 6), np.float32(0.1), np.float32(_SHADOW))
     odd = contrast(look.picture, desk, darkest, shading=0)
     return float(cv2.blur(np.minimum(odd, 60) * (look.bare > first.arms), (3, 3)).max())
 
