@@ -17,9 +17,9 @@ import numpy as np
 from .align.lattice import load_places, save_places
 from .align.locate import locate_objects
 from .calib.photos import write_photo
-from .core.errors import CompsimError, choose
+from .core.errors import CompsimError, choose, suggest
 from .core.estimates import Estimate, with_stated
-from .core.jobs import run_jobs
+from .core.jobs import run_jobs, say
 from .core.workspace import Workspace
 from .data.episode import Episode, Scene, load_episode, open_episode
 from .data.grasps import find_grasps
@@ -36,7 +36,7 @@ from .pairing.size import picture_size
 from .planning.violation import Violation
 from .replay import replay, with_delay
 from .sim.camera import Intrinsics, Size
-from .sim.twin import Arm, ObjectModel, Twin, load_twin, save_twin, twin_recipe
+from .sim.twin import Arm, Twin, load_twin, save_twin, twin_recipe
 from .tasks.derive.task import derive_task
 from .tasks.goals import Goal
 from .tasks.registry import get_task
@@ -88,35 +88,51 @@ def _by_color(twin: Twin, path: Path, names: Sequence[str]) -> Scene:
     return found
 
 
-def _places(twin: Twin, paths: Sequence[Path], task: str | None) -> list[Scene]:
+def _places(twin: Twin, paths: Sequence[Path], task: str | None) -> list[tuple[Scene, _Notes]]:
     """A written task may do more to its objects than carry them, so any that are left over are sought by colour."""
-    scenes = place_others(twin, paths, place_carried(twin, paths))
+    carried = place_carried(twin, paths)
     needed = [role.known for role in get_task(task).roles] if task else []
     return [
-        scene | _by_color(twin, path, [name for name in needed if name not in scene])
-        for path, scene in zip(paths, scenes, strict=True)
+        (
+            scene | _by_color(twin, path, [name for name in needed if name not in scene]),
+            {"carried": list(held)},
+        )
+        for path, held, scene in zip(paths, carried, place_others(twin, paths, carried), strict=True)
     ]
 
 
-def _furnished(
-    twin: Twin, paths: Sequence[Path], stated: dict[str, Any], request: Request
-) -> tuple[Twin, _Notes]:
-    known = {
-        name: ObjectModel.parse(model, f"{request.twin}: objects.{name}")
-        for name, model in _entries(stated, "objects").items()
-        if isinstance(model, dict) and "size" in model
-    }
-    desk = {"table": stated["table"]} if "table" in stated else {}
-    twin = _laid_over(twin.replace(objects=twin.objects | known), desk, request.twin)
-    if not request.task or any(
-        find_grasps(load_episode(path, pictures=False)) for path in paths
-    ):  # it may push
-        twin = find_carried(twin, paths, request.points, keep_desk="height" in _entries(stated, "table"))
-    scenes = place_carried(twin, paths)
-    twin = find_fixtures(twin, paths, scenes, request.points)
-    return _laid_over(twin, stated, request.twin), {
-        "carried": sorted({name for scene in scenes for name in scene})
-    }
+def _scene_in(path: Path, twin: Twin) -> Scene:
+    """A file's places, in the order of the twin's objects."""
+    scene = load_places(path)
+    loose = [name for name in twin.objects if name not in twin.fixtures]
+    for name in scene.keys() - loose:
+        say(
+            f"  {path} places {name!r}, which is no loose object of the twin, so that is left out. {suggest(name, loose)}"
+        )
+    return {name: scene[name] for name in loose if name in scene}
+
+
+def _with_objects(twin: Twin, paths: Sequence[Path], request: Request, keep_desk: bool) -> Twin:
+    grasping = any(find_grasps(load_episode(path, pictures=False)) for path in paths)
+    if grasping or not request.task:  # a written task may only push
+        twin = find_carried(twin, paths, request.points, keep_desk)
+    return find_fixtures(twin, paths, place_carried(twin, paths), request.points)
+
+
+def _furnished(twin: Twin, paths: Sequence[Path], stated: dict[str, Any], request: Request) -> Twin:
+    """An object stated with its shape is looked for. Any less corrects the estimate of that name, if any."""
+    objects = {name: model for name, model in _entries(stated, "objects").items() if isinstance(model, dict)}
+    desk = _entries(stated, "table")
+
+    def knowing(names: list[str]) -> Twin:
+        known = {"table": desk, "objects": {name: objects[name] for name in names}}
+        return _with_objects(_laid_over(twin, known, request.twin), paths, request, "height" in desk)
+
+    whole = [name for name, model in objects.items() if {"shape", "size"} <= model.keys()]
+    found = knowing(whole)
+    if unmet := [name for name in objects if name not in found.objects]:
+        found = knowing(whole + unmet)
+    return _laid_over(found, stated, request.twin)
 
 # %% ../nbs/findings.ipynb #35bc44ae
 def _plain(text: str) -> str:
@@ -265,9 +281,8 @@ class Findings:
         twin, paths = load_twin(calibrated), self.demonstrations()
 
         def work(draft: Path) -> _Notes:
-            furnished, notes = _furnished(twin, paths, self._stated, self.request)
-            save_twin(draft, furnished)
-            return notes
+            save_twin(draft, _furnished(twin, paths, self._stated, self.request))
+            return {}
 
         def explains(new: list[Path]) -> bool:
             if not new:
@@ -294,18 +309,19 @@ class Findings:
         return Estimate(self.workspace.places / f"{demonstration.stem}.yaml", self.workspace.superseded)
 
     def _placed(self, twin: Twin) -> dict[Path, Scene]:
-        inputs, estimates = {"twin": twin_recipe(twin)}, {p: self._place_of(p) for p in self.demonstrations()}
+        inputs = {"twin": twin_recipe(twin), "task": bool(self.request.task)}
+        estimates = {path: self._place_of(path) for path in self.demonstrations()}
         missing = [path for path, estimate in estimates.items() if not estimate.stands(inputs)]
-        for path, scene in zip(
-            missing, _places(twin, missing, self.request.task) if missing else (), strict=True
-        ):
-            with estimates[path].renewing(inputs, {}) as draft:
+        found = _places(twin, missing, self.request.task) if missing else []
+        for path, (scene, notes) in zip(missing, found, strict=True):
+            with estimates[path].renewing(inputs, notes) as draft:
                 save_places(draft, scene)
-        loose = [name for name in twin.objects if name not in twin.fixtures]
-        scenes = {path: load_places(estimate.path) for path, estimate in estimates.items()}
-        return {
-            path: {name: scene[name] for name in loose if name in scene} for path, scene in scenes.items()
-        }
+        return {path: _scene_in(estimate.path, twin) for path, estimate in estimates.items()}
+
+    @property
+    def carried(self) -> set[str]:
+        """The objects that some demonstration picks up, after `aligned`."""
+        return {name for path in self.demonstrations() for name in self._place_of(path).notes["carried"]}
 
     def _motions(self, paths: Sequence[Path]) -> list[Episode]:
         jobs = [(path, self.scenes[path]) for path in paths]

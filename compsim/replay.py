@@ -239,7 +239,8 @@ def replay(
         if not ((folder / "twin.yaml").exists() and any(_scores_path(pair).exists() for pair in pairs)):
             save_twin(folder / "twin.yaml", twin if keep_latency else with_delay(twin, sources))
         plan = _Plan(load_twin(folder / "twin.yaml"), size, fps, task, objects)
-        every = zip(sources, pairs, scenes or [None] * len(sources), strict=True)
+        given: Sequence[Scene | None] = scenes or [None for _ in sources]
+        every = zip(sources, pairs, given, strict=True)
         jobs = [(source, pair, scene) for source, pair, scene in every if not _is_made(pair, scene)]
         run_jobs(functools.partial(_make_pair, plan), jobs, "Replaying", workers)
         pairs = _judge(twin, sources, pairs)

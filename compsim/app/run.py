@@ -60,7 +60,7 @@ def _cameras(lab: Pipeline, found: Findings) -> _Results:
 
 
 def _objects(lab: Pipeline, found: Findings) -> _Results:
-    results, carried = _camera_of(lab.aligned(), found), found.objects.notes["carried"]
+    results, carried = _camera_of(lab.aligned(), found), found.carried
     objects = {
         name: {
             "size": list(model.size),

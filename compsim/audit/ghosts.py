@@ -60,7 +60,7 @@ def _lasting_relief(pictures: Array, desk: Array, segmentation: Array) -> Array:
     """Each pixel's least relief among the pictures in which it is bare; 0 if it never is."""
     bare = [clear_of(parts, _RIM) & clear_of(parts * arm_mask(parts), _ARM_MARGIN) for parts in segmentation]
     heights = [relief(picture, desk, parts) for picture, parts in zip(pictures, segmentation, strict=True)]
-    return np.nan_to_num(np.where(bare, heights, np.inf).min(0), posinf=0)
+    return np.asarray(np.nan_to_num(np.where(bare, heights, np.inf).min(0), posinf=0))
 
 
 def has_ghost(pictures: Array, desk: Array, segmentation: Array, part: int) -> bool:

@@ -48,7 +48,9 @@ def _ranked(values: Array, clear: Array, rank: float = 0.5) -> Array:
     """Of (N, H, W, 3) whole numbers, each pixel's median or other `rank` among its `clear` frames."""
     last = values.dtype.type(np.iinfo(values.dtype).max)
     ranked = np.sort(np.where(clear[..., None], values, last), axis=0)
-    return np.take_along_axis(ranked, (clear.sum(0) * rank).astype(int)[None, ..., None], axis=0)[0]
+    return np.asarray(
+        np.take_along_axis(ranked, (clear.sum(0) * rank).astype(int)[None, ..., None], axis=0)[0]
+    )
 
 
 def _filled(frames: Array, clear: Array, rank: float = 0.5) -> Array:
@@ -77,7 +79,7 @@ def _false_steps(picture: Array, frames: Array, clear: Array, axis: int) -> Arra
     """By how much `picture` changes from each pixel to the next along an axis, beyond what the frames do."""
     both = np.delete(clear, 0, axis + 1) & np.delete(clear, -1, axis + 1)
     true_steps = _ranked(np.diff(frames.astype(np.int16), axis=axis + 1), both)
-    return np.where(both.any(0)[..., None], np.diff(picture, axis=axis) - true_steps, 0)
+    return np.where(np.asarray(both.any(0))[..., None], np.diff(picture, axis=axis) - true_steps, 0)
 
 # %% ../../nbs/data/backdrop.ipynb #80697936
 def seamless_desk(frames: Array, segmentation: Array) -> Array:

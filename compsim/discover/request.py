@@ -63,6 +63,10 @@ def stated_values(request: Request, arms: int, size: Size) -> dict[str, Any]:
         raise CompsimError(
             f"{request.twin} has {len(stated['arms'])} arm(s), and the recordings have {arms}. Give one entry for each."
         )
+    any_twin = Twin(arms=Twin().arms[:arms]).model_dump(mode="json")
+    Twin.parse(
+        with_stated(any_twin, stated | {"objects": {}}), str(request.twin)
+    )  # now, and not after a long fit
     if not stated.get("latency"):  # calibration with a board writes 0, and leaves the delay to be found
         stated.pop("latency", None)
     if request.intrinsics:

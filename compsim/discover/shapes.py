@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial import ConvexHull
 
-from ..align.outline import depth_inside, object_outline, yaw_period
+from ..align.outline import depth_inside, yaw_period
 from ..core.errors import CompsimError
 from ..core.geometry import Array, wrap
 from ..data.episode import Place
@@ -30,7 +30,7 @@ RIM_POINTS = 80  # the most in a rim; more only cost time
 
 
 def _thinned(points: Array) -> Array:
-    return points[np.linspace(0, len(points) - 1, min(len(points), RIM_POINTS)).astype(int)]
+    return np.asarray(points[np.linspace(0, len(points) - 1, min(len(points), RIM_POINTS)).astype(int)])
 
 
 def mask_rim(

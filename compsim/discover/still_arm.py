@@ -48,7 +48,7 @@ def _background(pictures: Array, covered: Array) -> Array:
     covered = covered & ~covered.all(axis=0)
     ordered = np.sort(np.where(covered[..., None], 255, pictures), axis=0)
     middle = ((~covered).sum(axis=0) - 1) // 2
-    return np.take_along_axis(ordered, middle[None, ..., None], axis=0)[0]
+    return np.asarray(np.take_along_axis(ordered, middle[None, ..., None], axis=0)[0])
 
 # %% ../../nbs/discover/still_arm.ipynb #7e2e83ac
 _BINS = 16

@@ -24,7 +24,7 @@ class Shot:
     """A picture, and every arm's readings about the time that it was taken."""
 
     picture: Array = field(repr=False)  # RGB
-    readings: Callable[[float], Array] = field(
+    readings: Callable[[float | Array], Array] = field(
         repr=False
     )  # the state, so many seconds before the picture's timestamp
 

@@ -146,9 +146,13 @@ class PiperRig:
         return np.array(self.start) if self.start else ready
 
     def _go_to_start(self, guard: Guard) -> None:
-        goal = self.start_state.reshape(len(self.settings.ports), -1)
-        goal[:, -1] = 1
-        goal = goal.ravel()
+        goal = self.start_state
+        goal.reshape(len(self.settings.ports), -1)[:, -1] = 1  # the grippers are open on the way
+        if self.start:
+            try:
+                guard.passed(goal, goal, goal)
+            except UnsafeAction as error:
+                raise SafetyStop(f"The task's start pose breaks a limit. {error} {HOLDING}") from error
         if (route := guard.route(self._arms.goal, goal)) is None:
             raise SafetyStop(
                 "There is no simple way to the start pose within the limits. "

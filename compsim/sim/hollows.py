@@ -22,7 +22,8 @@ from .twin import ObjectModel
 
 # %% ../../nbs/sim/hollows.ipynb #45b9efe8
 _STAVES = 16
-_PROFILES = {  # the outside, from the floor's edge up to the rim: shares of the radius and of the height
+# The outside, from the floor's edge up to the rim: shares of the radius and of the height.
+_PROFILES: dict[str, list[tuple[float, float]]] = {
     "bowl": [(0.55, 0), (0.85, 0.45), (1, 1)],
     "plate": [(0.7, 0), (1, 1)],
 }
