@@ -13,7 +13,7 @@ import numpy as np
 
 from ..core.geometry import Array
 from ..data.backdrop import clear_of, local_light
-from ..data.episode import arm_mask
+from ..data.episode import DESK, arm_mask
 from ..metrics.kept import FAINT
 
 # %% ../../nbs/audit/ghosts.ipynb #ea89eded
@@ -58,7 +58,10 @@ _ARM_MARGIN = 4  # pixels of a 96 × 72 picture, for what an arm carries and the
 
 def _lasting_relief(pictures: Array, desk: Array, segmentation: Array) -> Array:
     """Each pixel's least relief among the pictures in which it is bare; 0 if it never is."""
-    bare = [clear_of(parts, _RIM) & clear_of(parts * arm_mask(parts), _ARM_MARGIN) for parts in segmentation]
+    bare = [
+        (parts == DESK) & clear_of(parts, _RIM) & clear_of(parts * arm_mask(parts), _ARM_MARGIN)
+        for parts in segmentation
+    ]
     heights = [relief(picture, desk, parts) for picture, parts in zip(pictures, segmentation, strict=True)]
     return np.asarray(np.nan_to_num(np.where(bare, heights, np.inf).min(0), posinf=0))
 
