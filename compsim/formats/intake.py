@@ -73,12 +73,16 @@ def _foreign(
     return takes, recordings[0].camera, notes
 
 
-def _own(source: Path) -> tuple[dict[str, _Take], str | None, list[str]]:
+def _own(source: Path, asked: str | None) -> tuple[dict[str, _Take], str | None, list[str]]:
     paths = own_episodes(source)
     first = load_episode(paths[0], pictures=False)
     if not first.size[0]:
         raise CompsimError(f"{source} has no video. Give recordings with a fixed camera.")
     camera = first.made_from.get("imported", {}).get("camera")
+    if camera and asked and asked not in camera:
+        raise CompsimError(
+            f"{source} holds only the camera {camera}. Leave out --camera, or give the original recordings."
+        )
     return {digest(path): _Take(str(path), path) for path in paths}, camera, []
 
 # %% ../../nbs/formats/intake.ipynb #0a806d70
@@ -103,7 +107,9 @@ def take_in(
     workers: int | None = None,
 ) -> Intake:
     """Bring `folder` into step with the recordings."""
-    takes, name, notes = _own(source) if holds_episodes(source) else _foreign(source, joint_map, camera, fps)
+    takes, name, notes = (
+        _own(source, camera) if holds_episodes(source) else _foreign(source, joint_map, camera, fps)
+    )
     files = _filed(takes, folder)
     missing = [(take, files[key]) for key, take in takes.items() if not files[key].exists()]
     run_jobs(_store, missing, "Importing", workers if len(missing) > 1 else 1)

@@ -52,6 +52,17 @@ class _Region(Settings):
     y: Annotated[tuple[float, float], _span(2, "metres")]
 
 
+def _within_whole(role: Any) -> Any:
+    try:
+        inner, outer = (_Region.model_validate(role[key]) for key in ("in_domain", "whole"))
+    except (TypeError, KeyError, ValueError):  # the role's own checks will name the problem
+        return role
+    clipped = {
+        axis: [min(max(end, low), high) for end in getattr(inner, axis)] for axis, (low, high) in outer
+    }
+    return {**role, "in_domain": clipped}
+
+
 class _Role(Settings):
     known: _Name
     new: tuple[_Name, ...] = ()
@@ -136,6 +147,14 @@ class TaskSpec(Settings):
                         f"in every scene, and a scene can hold {', '.join(desk)}"
                     ) from None
         return self
+
+    @model_validator(mode="before")
+    @classmethod
+    def _narrowed(cls, data: Any) -> Any:
+        """A derived in-domain region is only what the demonstrations did, so it gives way to a narrower whole one."""
+        if not (isinstance(data, dict) and data.get("steps") and isinstance(data.get("roles"), list)):
+            return data
+        return {**data, "roles": [_within_whole(role) for role in data["roles"]]}
 
     @model_validator(mode="after")
     def _one_way(self) -> Self:
