@@ -177,9 +177,9 @@ class Twin(Settings):
     )
     table: Table = Table()
     wall: Wall | None = Wall()
-    background: Color | None = None  # of what the camera sees past the desk, if there is no wall
     objects: dict[str, ObjectModel] = Field(default_factory=dict)
     latency: float = Field(default=0, ge=-2, le=2)  # seconds by which pictures lag the joint readings
+    background: Color | None = None  # of what the camera sees past the desk, if there is no wall
     light: Radians | None = (
         None  # the heading along which the light falls; from the camera's side unless given
     )
