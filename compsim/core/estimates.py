@@ -18,7 +18,19 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from .files import read_json, read_yaml, stamp, unstamp, write_json, write_yaml
+from .comments import comments
+from compsim.core.files import (
+    read_json,
+    read_text,
+    read_yaml,
+    save_yaml,
+    stamp,
+    unstamp,
+    untab,
+    write_json,
+    write_text,
+    write_yaml,
+)
 from .jobs import say
 
 # %% ../../nbs/core/estimates.ipynb #482d5fba
@@ -77,6 +89,10 @@ class Estimate:
         path = self._record_path
         return unstamp("estimate", 1, read_json(path), path) if path.exists() and self.path.exists() else {}
 
+    def _has_own_comments(self) -> bool:
+        found = comments(untab(read_text(self.path))) if self.path.exists() else []
+        return not set(found) <= set(self._record().get("comments", ()))
+
     @property
     def notes(self) -> dict[str, Any]:
         """What was noted about it."""
@@ -95,16 +111,25 @@ class Estimate:
         """A path for the new estimate and the files beside it. `notes` is read when the block ends."""
         old = self._record().get("estimate", {})
         edited = read_yaml(self.path) if self.path.exists() else old
+        save = save_yaml if self._has_own_comments() else write_text
         self.path.parent.mkdir(parents=True, exist_ok=True)
         # As deep as the real folder, so that relative paths in the file mean the same.
         with tempfile.TemporaryDirectory(prefix=".draft-", dir=self.path.parent.parent) as folder:
             yield (draft := Path(folder, self.path.name))
             new = read_yaml(draft)
+            record = {
+                "inputs": json.loads(to_json(inputs)),
+                "estimate": new,
+                "comments": comments(read_text(draft)),
+                "notes": dict(notes),
+            }
             if edited != old:
                 copy = shutil.copyfile(self.path, free_name(self.archive, self.path.name))
-                write_yaml(draft, with_edits(old, edited, new), "Worked out again, with your edits kept.")
                 say(f"  {self.path} was worked out again, with your edits kept. Your own copy is {copy}.")
-            record = {"inputs": json.loads(to_json(inputs)), "estimate": new, "notes": dict(notes)}
+                write_yaml(draft, with_edits(old, edited, new))
             write_json(Path(folder, self._record_path.name), stamp("estimate", 1, record))
             for path in sorted(Path(folder).iterdir(), reverse=True):  # the hidden record goes last
-                path.replace(self.path.parent / path.name)
+                if path == draft:
+                    save(self.path, draft.read_text(encoding="utf-8"))
+                else:
+                    path.replace(self.path.parent / path.name)

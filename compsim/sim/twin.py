@@ -8,7 +8,6 @@ __all__ = ['Channel', 'Color', 'Metres', 'Extent', 'Radians', 'Tilt', 'CONTAINER
 
 # %% ../../nbs/sim/twin.ipynb #4a42e3bc
 import itertools
-import os
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -17,7 +16,17 @@ from numpy.typing import ArrayLike
 from pydantic import Field, SerializerFunctionWrapHandler, field_validator, model_serializer, model_validator
 
 from ..core.errors import CompsimError
-from ..core.files import PathLike, Settings, digest, read_yaml, stamp, unstamp, write_yaml
+from compsim.core.files import (
+    PathLike,
+    Settings,
+    digest,
+    name_in,
+    named_in,
+    read_yaml,
+    stamp,
+    unstamp,
+    write_yaml,
+)
 from ..core.geometry import Array, apply, transform
 from ..data.episode import Place, Scene
 from ..robot.kinematics import STROKE, link_poses, tip_pose
@@ -227,17 +236,11 @@ def _as_in_version_1(twin: Twin) -> Twin:
     return twin.replace(objects=twin.objects | meshes, light=light)
 
 
-def _beside(folder: Path, path: PathLike) -> Path:
-    return (folder / Path(str(path).replace("\\", "/")).expanduser()).resolve()
-
-
-def _with_paths(twin: Twin, folder: Path, relative: bool) -> Twin:
+def _with_paths(twin: Twin, file: PathLike, relative: bool) -> Twin:
     def moved(path: Path | None) -> Path | None:
         if path is None:
             return None
-        if relative:
-            return Path(os.path.relpath(path.resolve(), folder.resolve()))
-        return _beside(folder, path)
+        return Path(name_in(file, path)) if relative else named_in(file, path)
 
     arms = [arm.replace(urdf=moved(arm.urdf)) for arm in twin.arms]
     return twin.replace(
@@ -247,7 +250,7 @@ def _with_paths(twin: Twin, folder: Path, relative: bool) -> Twin:
 
 def save_twin(path: PathLike, twin: Twin) -> Path:
     """Write a twin. The files that it names are stored relative to it, so the folder can move."""
-    data = _with_paths(twin, Path(path).parent, relative=True).model_dump(mode="json", exclude_none=True)
+    data = _with_paths(twin, path, relative=True).model_dump(mode="json", exclude_none=True)
     comment = "Metres, radians, kilograms and seconds. The world's +z is up. Colours: RGB, 0 to 255."
     return write_yaml(path, stamp("twin", _VERSION, data), comment)
 
@@ -262,7 +265,7 @@ def read_twin_data(path: PathLike) -> dict[str, Any]:
     ]
     for entry, key in itertools.product(entries, ("urdf", "file")):
         if isinstance(entry, dict) and isinstance(entry.get(key), str):
-            entry[key] = str(_beside(Path(path).parent, entry[key]))
+            entry[key] = str(named_in(path, entry[key]))
     return {key: value for key, value in data.items() if value is not None or key == "wall"}
 
 
@@ -280,7 +283,7 @@ def load_twin(
         twin = Twin.parse({"wall": None, **data}, path)
     else:
         twin = _as_in_version_1(Twin.parse(data, path))
-    return _with_paths(twin, Path(path).parent, relative=False)
+    return _with_paths(twin, path, relative=False)
 
 # %% ../../nbs/sim/twin.ipynb #dc8bbb65
 def twin_recipe(twin: Twin) -> dict[str, Any]:

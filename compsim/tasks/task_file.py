@@ -6,7 +6,6 @@
 __all__ = ['TaskSpec', 'describe', 'as_yaml', 'name_from', 'save_task', 'load_spec', 'load_task']
 
 # %% ../../nbs/tasks/task_file.ipynb #ab4218c2
-import os
 import re
 from dataclasses import asdict
 from pathlib import Path
@@ -16,7 +15,7 @@ import yaml
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from ..core.errors import CompsimError, choose, suggest
-from ..core.files import PathLike, Settings, read_yaml, stamp, unstamp, write_text
+from ..core.files import PathLike, Settings, name_in, named_in, read_yaml, save_yaml, stamp, unstamp
 from ..planning.desk import find_object
 from ..planning.grasping import VARIANTS
 from ..sim.twin import ObjectModel, Radians
@@ -302,22 +301,22 @@ def save_task(path: PathLike, task: Task | TaskSpec, comment: str = "") -> Path:
     data = (describe(task) if isinstance(task, Task) else task).data()
     for model in data.get("objects", {}).values():
         if "file" in model:
-            model["file"] = os.path.relpath(Path(model["file"]).resolve(), Path(path).parent.resolve())
+            model["file"] = name_in(path, model["file"])
     newer = data.keys() & {"steps", "start", "motions"} or any("not_in" in role for role in data["roles"])
     hollow = any("file" in model and not model.get("solid") for model in data.get("objects", {}).values())
     data = stamp("task", _VERSION, _compacted(data)) if newer or hollow else stamp("task", 1, data)
     lines = [*comment.splitlines(), "Metres, radians and seconds, in the world of the lab's twin."]
     lines += _LEGEND if "steps" in data else ()
-    return write_text(path, "".join(f"# {line}\n" for line in lines) + as_yaml(data))
+    return save_yaml(path, "".join(f"# {line}\n" for line in lines) + as_yaml(data))
 
 
 def load_spec(path: PathLike) -> TaskSpec:
     """Read a task file, which need not have a program."""
     stamped = read_yaml(path)
     data = {"name": name_from(Path(path).stem), **unstamp("task", _VERSION, stamped, path)}
-    spec, folder = TaskSpec.parse(data, path), Path(path).parent
+    spec = TaskSpec.parse(data, path)
     found = {
-        name: model.replace(file=(folder / Path(str(model.file).replace("\\", "/")).expanduser()).resolve())
+        name: model.replace(file=named_in(path, model.file))
         for name, model in spec.objects.items()
         if model.file
     }
