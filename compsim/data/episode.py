@@ -21,11 +21,11 @@ import numpy as np
 from isal import isal_zlib
 
 from ..core.errors import CompsimError
-from ..core.files import PathLike, atomic_path, stamp, unstamp
+from ..core.files import PathLike, atomic_path, read_text, stamp, unstamp
 from ..core.geometry import Array
 from ..core.jobs import say
 from ..core.limits import check_picture, check_steps
-from ..core.stage import is_unfinished
+from ..core.stage import is_unfinished, refuse_unfinished, stage_of
 from ..robot.kinematics import ARM_WIDTH
 
 # %% ../../nbs/data/episode.ipynb #9d193b3d
@@ -271,6 +271,25 @@ def episode_path(folder: PathLike, index: int) -> Path:
     return Path(folder) / f"episode_{index:06d}.hdf5"
 
 
+def _check_ready(folder: Path, paths: Sequence[Path], whole: bool) -> None:
+    stage = stage_of(folder)
+    if stage in ("record", "evaluate"):
+        if whole and is_unfinished(folder):
+            say(
+                f"The session in {folder} has not finished. Using the {len(paths)} episodes that it has so far."
+            )
+    elif whole or stage == "convert":
+        refuse_unfinished(folder)
+    if stage == "convert":
+        record = folder / "audit.json"
+        audited = read_text(record) if record.exists() else ""
+        if unaudited := [path for path in paths if json.dumps(path.name, ensure_ascii=False) not in audited]:
+            raise CompsimError(
+                f"{unaudited[0]} has not been audited. Run `compsim convert` again; "
+                "if the file was copied there, give it as a dataset of its own."
+            )
+
+
 def episode_paths(
     dataset: Dataset,  # a folder, one episode's file, or a list of these
 ) -> list[Path]:
@@ -278,6 +297,7 @@ def episode_paths(
     if not isinstance(dataset, str | os.PathLike):
         return [path for part in dataset for path in episode_paths(part)]
     if Path(dataset).is_file():
+        _check_ready(Path(dataset).parent, [Path(dataset)], whole=False)
         return [Path(dataset)]
     if not Path(dataset).is_dir():
         raise CompsimError(f"There is no dataset at {dataset}. Check the path.")
@@ -285,10 +305,7 @@ def episode_paths(
         raise CompsimError(
             f"{dataset} holds no .hdf5 episodes. For another format, run `compsim import` first."
         )
-    if is_unfinished(dataset):
-        say(
-            f"The run that was making {dataset} has not finished. Using the {len(paths)} episodes that it has so far."
-        )
+    _check_ready(Path(dataset), paths, whole=True)
     return paths
 
 
