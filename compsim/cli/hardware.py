@@ -27,7 +27,7 @@ def _doctor(
     ] = None,
     rig_file: _RigFile = None,
 ) -> Result:
-    """Check the renderer, the extras and a rig's CAN ports, firmware, feedback and camera. Nothing moves."""
+    """Check the renderer, the extras and a rig's CAN ports, arms' modes and settings, and camera. Nothing moves."""
     from compsim.app.doctor import examine
 
     return examine(rig, rig_file)
@@ -43,10 +43,10 @@ def _init_rig(file: Annotated[Path, Argument(help="Where to write it.")] = Path(
 
 @verb
 def _recover(rig_file: _RigFile = None) -> Result:
-    """Reset each arm that reports a fault, after asking. A reset cuts the arm's power, and it FALLS."""
+    """Clear each arm's fault, after asking. A gripper's is cleared in place; any other takes a reset, and the arm FALLS."""
     from compsim.piper.clock import WallClock
-    from compsim.piper.control import recover
     from compsim.piper.link import ArmLink
+    from compsim.piper.recovery import recover
     from compsim.piper.settings import RIG_FILE, load_rig_file
     from compsim.rigs.operator import Terminal, confirm
 
@@ -55,11 +55,8 @@ def _recover(rig_file: _RigFile = None) -> Result:
         stack.callback((clock := WallClock(settings.control_rate)).stop)
         for port in settings.ports:
             link = stack.enter_context(closing(ArmLink(port, clock, settings.stroke)))
-            outcomes[port] = (
-                "reset, and powered again"
-                if recover(link, clock, partial(confirm, Terminal()))
-                else "no fault: left alone"
-            )
+            done = recover(link, clock, partial(confirm, Terminal()), settings)
+            outcomes[port] = "; ".join(done) or "no fault: left alone"
     return {"arms": outcomes}
 
 

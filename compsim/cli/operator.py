@@ -6,6 +6,7 @@
 __all__ = ['COMMANDS']
 
 # %% ../../nbs/cli/operator.ipynb #b018b473
+import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -59,7 +60,7 @@ def _opened(
 # %% ../../nbs/cli/operator.ipynb #1b1eae48
 @verb
 def _photo(
-    out: Annotated[Path, Argument(help="The folder for the photos. Those that it holds are kept.")],
+    out: Annotated[Path, Argument(help="The folder for the photos. Nothing in it is replaced.")],
     count: Annotated[int, Option(min=1, help="How many to take.")] = 1,
     rig: RigName = None,
     rig_file: _RigFile = None,
@@ -85,7 +86,9 @@ def _photo(
         with _opened(settings, attended, rig_file=rig_file) as lab:
             photos = take_photos(lambda: Shot(lab.rig.photo(), 0, 0), out, count, lab.operator)
             lens = lab.rig.drawing.camera.intrinsics
-    return {"photos": photos, "intrinsics": lens and write_intrinsics(out / "intrinsics.yaml", lens)}
+    if os.path.lexists(path := out / "intrinsics.yaml"):  # it may have been fitted, or edited
+        return {"photos": photos, "intrinsics": path, "kept": f"{path} was there already, and is unchanged."}
+    return {"photos": photos, "intrinsics": lens and write_intrinsics(path, lens)}
 
 
 def _spot(text: str) -> tuple[float, float]:
@@ -123,7 +126,7 @@ def _survey(
     attended: _Attended = False,
     config: ConfigFile = None,
 ) -> Result:
-    """Be led through photographing a board and touching its corners, and get a calibrated twin. Moves nothing."""
+    """Photograph a board and touch its corners, for a calibrated twin. Moves nothing, and continues if stopped."""
     from compsim.calib.boards import Board
     from compsim.calib.intrinsics import read_intrinsics
     from compsim.calibration import calibrate_rig
@@ -142,7 +145,8 @@ def _survey(
         known = known.replace(camera=known.camera.replace(intrinsics=lens))
         if equipment := getattr(lab.rig, "settings", None):
             known = known.replace(arms=[arm.replace(stroke=equipment.stroke) for arm in known.arms])
-        hands = Surveyor(lab.rig, lab.operator, known, pattern)
+            lab.rig.twin = None  # an older survey's may be wrong by now, so nothing moves by it
+        hands = Surveyor(lab.rig, lab.operator, known, pattern, out)
         twin = calibrate_rig(hands, out, pattern, *places)
     report = out / "calibration.json"
     return {**unstamp("calibration", 1, read_json(report), report), "twin": twin}

@@ -6,19 +6,24 @@
 __all__ = ['FEEDBACK_RATE', 'Node', 'EmulatedArm', 'EmulatedMaster']
 
 # %% ../../nbs/piper/emulator.ipynb #11ac66a5
+import re
 import struct
 from collections.abc import Iterator
 
 import can
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from ..core.geometry import Array
-from ..robot.kinematics import JOINT_LIMITS, JOINT_SPEEDS, STROKE
+from ..robot.kinematics import JOINT_LIMITS, JOINT_SPEEDS, STROKE, flange_pose
 
 # %% ../../nbs/piper/emulator.ipynb #200395bc
 FEEDBACK_RATE = 200  # reports a second
 _TURN = np.degrees(1000)  # the protocol's units in a radian
 _ENABLED = 1 << 6
+_HIGH_FOLLOW = 0xAD
+_SWITCHES_FREELY = (1, 8, 6)  # from this firmware on, high-follow mode can be left without a reset
+_COLLISION_SECONDS = 0.2  # of pushing, before the protection trips; a guess
 
 
 class _Frame(can.Message):
@@ -52,21 +57,38 @@ class Node:
 def _joint_pairs(state: Array) -> list[list[int]]:
     return list((state[:6] * _TURN).round().astype(int).reshape(3, 2).tolist())
 
+
+def _flange_pairs(state: Array, shift: Array) -> list[list[int]]:
+    pose = flange_pose(state)
+    angles = Rotation.from_matrix(pose[:3, :3]).as_euler("xyz")
+    numbers = np.concatenate([(pose[:3, 3] + shift) * 1e6, angles * _TURN])
+    return list(numbers.round().astype(int).reshape(3, 2).tolist())
+
 # %% ../../nbs/piper/emulator.ipynb #e0643f76
 class EmulatedArm(Node):
     """A follower arm's controller, switched on at `state` with its motors disabled."""
 
     def __init__(self, port: str, state: Array) -> None:
         super().__init__(port)
+        self.firmware = "S-V1.8-2"
+        self.stroke = STROKE  # as configured: 0.07, 0.1, or 0, with which the gripper stays shut
+        self.protection = [1] * 6  # each joint's collision level; 0 is off
+        self.ranges = np.vstack([JOINT_LIMITS[:5], np.radians([-170, 170])])
+        self.command_offset = self.feedback_offset = 0  # of the IDs
+        self.flange_shift = np.zeros(3)  # metres, for a model with other links
         self.silent = False  # its cable is out
         self.lost: set[int] = set()  # IDs of frames that never arrive
+        self.blocked: set[int] = set()  # joints, from 0, that something holds fast
+        self.supported = False  # someone has it in their hands, so it cannot fall
         self.status = 0  # 1 stopped, 4 beyond a limit, 5 a joint's link lost, 7 collision
         self.motor_flags = [0] * 6  # bit 4 collision, 5 error, 7 stall
+        self.gripper_flags = 0  # bit 1 overheating, 2 too much current, 4 sensor, 5 error
         self.mode = 0  # 0 standby, 1 commanded over CAN, 2 being dragged by hand
-        self.stroke_set = True  # if not, the gripper stays shut
-        self.firmware = "S-V1.8-2"
+        self.high_follow = False  # it heads for each target at full speed
+        self.zero = np.zeros(7)  # where it takes each joint's zero to be
         self.enabled = self.dropped = False  # `dropped`: it has been let fall
-        self._speed, self._reports, self._enables_needed = 0.0, 0, 1
+        self._speed, self._pushing = 0.0, 0.0
+        self._reports, self._enables_needed = 0, 1
         self.put(state)
 
     def put(self, state: Array) -> None:
@@ -76,63 +98,113 @@ class EmulatedArm(Node):
     def receive(self) -> None:
         """Obey the frames that have arrived."""
         for frame_id, data in self.heard():
-            if not self.silent:
-                self._obey(frame_id, data)
+            if self.silent:
+                continue
+            if frame_id < 0x200:
+                self._obey(frame_id - self.command_offset, data)
+            else:
+                self._serve(frame_id, data)
 
     def _obey(self, frame_id: int, data: bytes) -> None:
         if 0x155 <= frame_id <= 0x157:
             self._set_joints(2 * (frame_id - 0x155), np.array(struct.unpack(">ii", data)) / _TURN)
-        elif frame_id == 0x159 and data[6] & 1:
-            self.target[6] = np.clip(struct.unpack(">i", data[:4])[0] / 1e6 / STROKE, 0, 1)
+        elif frame_id == 0x159:
+            self._set_gripper(struct.unpack(">i", data[:4])[0] / 1e6, code=data[6])
         elif frame_id == 0x151 and self.mode != 2:
             self.mode, self._speed = data[0], data[2] / 100
+            self._set_following(data[3] == _HIGH_FOLLOW)
         elif frame_id == 0x150 and data[0]:
             self._let_go(status=int(data[0] == 1), enables_needed=2)
-        elif frame_id == 0x471 and data[1] == 1:
+            self.high_follow &= data[0] == 1
+
+    def _serve(self, frame_id: int, data: bytes) -> None:
+        if frame_id == 0x471 and data[1] == 1:
             self._let_go(self.status, enables_needed=1)
         elif frame_id == 0x471 and not self.enabled and self.status != 1:
             self._enables_needed -= 1
             self.enabled = self._enables_needed <= 0
             self.target[:6] = self._aim[:6] = self._state[:6]
         elif frame_id == 0x4AF:
-            for text in ("H-V1.2-1", self.firmware):
-                self.send(0x4AF, "8s", text.encode())
+            for text in (
+                "H-V1.2-1",
+                f"10  {self.firmware[:4]}",
+                self.firmware[4:],
+            ):  # it straddles two frames
+                self._tell(0x4AF, "8s", text.encode())
+        elif frame_id == 0x477 and data[0] == 2:
+            self._tell(0x47B, "6B", *self.protection)
+        elif frame_id == 0x477 and data[0] == 4:
+            self._tell(0x47E, "BBB", 100, round(self.stroke * 1000), 1)
+        elif frame_id == 0x47A:
+            self.protection = list(data[:6])
+        elif frame_id == 0x472 and data[1] == 1:
+            low, high = np.degrees(10 * self.ranges[data[0] - 1]).round().astype(int).tolist()
+            self._tell(0x473, "BhhH", data[0], high, low, 3000)
 
     def _set_joints(self, first: int, angles: Array) -> None:
         if self.enabled and self.mode == 1 and not self.status:
-            low, high = JOINT_LIMITS[first : first + 2].T
+            low, high = self.ranges[first : first + 2].T
             if (angles < low - 1e-4).any() or (angles > high + 1e-4).any():
                 self.status = 4
             else:
-                self.target[first : first + 2] = angles
+                self.target[first : first + 2] = angles + self.zero[first : first + 2]
+
+    def _set_gripper(self, metres: float, code: int) -> None:
+        if code & 2:
+            self.gripper_flags = 0
+        if code & 1 and self.stroke and not self.gripper_flags:
+            self.target[6] = min(max(metres / self.stroke, 0), 1)
+
+    def _set_following(self, wanted: bool) -> None:
+        if self.high_follow and not wanted:
+            version = tuple(map(int, re.findall(r"\d+", self.firmware)))
+            if version < _SWITCHES_FREELY:  # the switch fails in the worst way that has been reported
+                self.zero[0] = self._state[0]
+                return
+        self.high_follow = wanted
 
     def _let_go(self, status: int, enables_needed: int) -> None:
-        if self.enabled:
+        if self.enabled and not self.supported:
             self.dropped, self._speed, self.target[1] = True, 1, self._state[1] + 0.6
         self.enabled, self.mode, self.status, self._enables_needed = False, 0, status, enables_needed
-        self.motor_flags = [0] * 6
+        self.motor_flags, self.gripper_flags = [0] * 6, 0
 
     def aim(self, seconds: float) -> Array:
         """What the drives pull towards, `seconds` after the last call: `target`, approached within the speed limit."""
-        most = JOINT_SPEEDS * (self._speed * seconds)
+        most = JOINT_SPEEDS * (seconds if self.high_follow else self._speed * seconds)
+        if self.blocked:
+            most[list(self.blocked)] = 0
+            self._feel(seconds)
         self._aim[:6] += np.minimum(np.maximum(self.target[:6] - self._aim[:6], -most), most)
-        self._aim[6] = self.target[6] * self.stroke_set
+        self._aim[6] = self.target[6] if self.stroke else 0
         return self._aim.copy()
+
+    def _feel(self, seconds: float) -> None:
+        felt = any(self.protection[n] and abs(self.target[n] - self._aim[n]) > 0.05 for n in self.blocked)
+        self._pushing = self._pushing + seconds if felt else 0
+        if self._pushing > _COLLISION_SECONDS:
+            self.status = 7
+            self.target[:6] = self._aim[:6]
+
+    def _tell(self, frame_id: int, layout: str, *values: int | bytes) -> None:
+        if not self.silent and frame_id not in self.lost:
+            self.send(frame_id + self.feedback_offset * (frame_id >> 4 == 0x2A), layout, *values)
 
     def report(self, state: Array) -> None:
         """Send one round of feedback."""
-        self._state, self._reports, enabled = state, self._reports + 1, _ENABLED * self.enabled
-        frames = [(0x2A5 + n, "ii", pair) for n, pair in enumerate(_joint_pairs(state))]
-        frames += [(0x2A8, "ihB", [round(state[6] * STROKE * 1e6), 0, enabled])]
-        frames += [(0x2A1, "BBB", [self.mode, self.status, 1])]
-        if self._reports % 5 == 1:
-            frames += [
-                (0x261 + n, "HhbB", [240, 35, 35, flags | enabled])
-                for n, flags in enumerate(self.motor_flags)
-            ]
-        for frame_id, layout, values in frames:
-            if not self.silent and frame_id not in self.lost:
-                self.send(frame_id, layout, *values)
+        self._state = state
+        readings, enabled = state - self.zero, _ENABLED * self.enabled
+        if self._reports % 5 == 0:
+            self._flange = _flange_pairs(readings, self.flange_shift)  # too costly to work out every time
+            for n, flags in enumerate(self.motor_flags):
+                self._tell(0x261 + n, "HhbB", 240, 35, 35, flags | enabled)
+        self._reports += 1
+        self._tell(0x2A1, "BBB", self.mode, self.status, 1)
+        for n, pair in enumerate([*self._flange, *_joint_pairs(readings)]):
+            self._tell(0x2A2 + n, "ii", *pair)
+        self._tell(0x2A8, "ihB", round(state[6] * self.stroke * 1e6), 0, self.gripper_flags | enabled)
+        for n in range(6):
+            self._tell(0x251 + n, "hh", 0, 0)
 
 # %% ../../nbs/piper/emulator.ipynb #44718fbe
 class EmulatedMaster(Node):
@@ -140,16 +212,17 @@ class EmulatedMaster(Node):
 
     def __init__(self, port: str) -> None:
         super().__init__(port)
+        self.stroke, self.offset = STROKE, 0
         self._last = list[list[int]]()
 
     def move_to(self, state: Array) -> None:
         """Command the follower to `state`, unless that is where the master already is."""
         for _ in self.heard():
             pass
-        now = [*_joint_pairs(state), [round(state[6] * STROKE * 1e6)]]
+        now = [*_joint_pairs(state), [round(state[6] * self.stroke * 1e6)]]
         if now != self._last:
-            self.send(0x151, "BBBB", 1, 1, 100, 0xAD)
+            self.send(0x151 + self.offset, "BBBB", 1, 1, 100, _HIGH_FOLLOW)
             for n, pair in enumerate(now[:3]):
-                self.send(0x155 + n, "ii", *pair)
-            self.send(0x159, "iHB", now[3][0], 1000, 1)
+                self.send(0x155 + n + self.offset, "ii", *pair)
+            self.send(0x159 + self.offset, "iHB", now[3][0], 1000, 1)
         self._last = now

@@ -16,8 +16,8 @@ from numpy.typing import ArrayLike
 from ..core.errors import UnsafeAction
 from ..core.geometry import Array
 from .settings import Bounds, Limits
-from ..planning.solids import PIECE_LINKS, arm_gap, arm_solids, lowest, piece_poses
-from ..robot.kinematics import ARM_WIDTH, JOINT_LIMITS, JOINT_SPEEDS, solve_ik, tip_pose
+from ..planning.solids import PIECE_LINKS, arm_gap, arm_solids, gaps, lowest, piece_poses
+from ..robot.kinematics import ARM_WIDTH, JOINT_LIMITS, JOINT_SPEEDS, solve_ik, tip_jacobian, tip_pose
 from ..robot.shape import FIRST_GRIPPER_LINK
 from ..sim.twin import Twin
 
@@ -26,6 +26,23 @@ _STRAY = 0.03  # radians past a joint's limit that are clipped, not refused: rea
 _SAMPLE = 0.05  # radians between the poses that are checked along a move
 _LIFT = 0.08  # metres above the desk at which the way home starts
 _FIRST_FREE_LINK = 3  # those before it cannot reach the desk
+_SAG = 0.002  # metres by which a straight move in the joints may dip between two poses on the desk
+_UPPER_ARM = PIECE_LINKS <= 2  # with the base: all that the hand can reach of its own arm
+_HAND = PIECE_LINKS >= 4  # the wrist and the gripper
+# A folded arm's wrist rests on its upper arm, where the pieces, which are a little fat, overlap.
+_RESTING = np.where(PIECE_LINKS[_HAND] < FIRST_GRIPPER_LINK, 0.008, 0)
+
+
+def _self_gaps(pieces: Array) -> Array:
+    solids = arm_solids()
+    between = gaps(
+        solids.only(_HAND), pieces[:, _HAND], solids.only(_UPPER_ARM), pieces[:, _UPPER_ARM], 0.005
+    )
+    return np.asarray((between.min(2) + _RESTING).min(1))
+
+
+def _at_height(metres: float) -> str:
+    return f"{abs(metres) * 1000:.0f} mm {'below' if metres < 0 else 'above'} the desk top"
 
 
 def _over_the_desk(twin: Twin) -> Bounds:
@@ -49,6 +66,7 @@ class Guard:
         self._limits, self._twin, self._fps = limits, twin, fps
         self._joints, box = np.array(limits.joints or JOINT_LIMITS), limits.workspace or _over_the_desk(twin)
         self._box = np.array([box.x, box.y, box.z])
+        self._floor = max(-limits.desk_depth, 0)  # the least height above the desk that is commanded
         self._names = ["the left arm", "the right arm"] if len(twin.arms) == 2 else ["the arm"]
 
     def _pieces(self, arm: int, states: Array) -> Array:
@@ -64,21 +82,41 @@ class Guard:
         limits, gripper = self._limits, PIECE_LINKS >= FIRST_GRIPPER_LINK
         for arm, name in enumerate(self._names):
             heights = self._heights(pieces := self._pieces(arm, states))
-            where = (
-                f"{abs(heights.min()) * 1000:.0f} mm {'below' if heights.min() < 0 else 'above'} the desk top"
-            )
-            yield limits.desk_depth + heights, f"take {name} to {where} (`desk_depth`)"
+            yield heights - self._floor + _SAG, f"take {name} to {_at_height(heights.min())} (`desk_depth`)"
+            yield _self_gaps(pieces), f"run {name}'s wrist or gripper into that arm itself"
             poses = pieces[:, gripper]
             points = arm_solids().corners[gripper] @ poses[..., :3, :3].mT + poses[..., None, :3, 3]
             inside = np.minimum(points.min((1, 2)) - self._box[:, 0], self._box[:, 1] - points.max((1, 2)))
             axis = "xyz"[inside.min(0).argmin()]
             yield inside.min(1), f"take {name}'s gripper out of bounds in {axis} (`workspace`)"
         if len(self._names) == 2:
-            gaps = arm_gap(self._twin.arms, states, within=max(limits.arm_gap, 0) + 0.01)
+            apart = arm_gap(self._twin.arms, states, within=max(limits.arm_gap, 0) + 0.01)
             yield (
-                gaps - limits.arm_gap,
-                f"bring the arms within {max(gaps.min(), 0) * 1000:.0f} mm of each other (`arm_gap`)",
+                apart - limits.arm_gap,
+                f"bring the arms within {max(apart.min(), 0) * 1000:.0f} mm of each other (`arm_gap`)",
             )
+
+    def _height(self, arm: int, state: Array) -> float:
+        return float(self._heights(self._pieces(arm, state[None]))[0])
+
+    def _too_deep(self, state: Array) -> str | None:
+        for arm, name in enumerate(self._names):
+            if (height := self._height(arm, state)) < -self._limits.desk_depth:
+                return f"take {name} to {_at_height(height)} (`desk_depth`)"
+        return None
+
+    def _onto_the_desk(self, state: Array) -> Array:
+        """`state`, with any gripper that is under the desk raised straight up by the first three joints."""
+        state = state.copy()
+        for arm, own in enumerate(state.reshape(-1, ARM_WIDTH)):
+            up = self._twin.arms[arm].base_to_world[2, :3]
+            for _ in range(4):
+                if (rise := self._floor - self._height(arm, state)) <= 0:
+                    break
+                tip_moves = tip_jacobian(own)[:3, :3].T
+                turns = np.linalg.lstsq(tip_moves, up * (rise + 1e-4), rcond=0.02)[0]
+                own[:3] = (own[:3] + turns).clip(*self._joints[:3].T)
+        return state
 
     def _trespass(self, start: Array, end: Array, leaving: bool = False) -> str | None:
         for spare, breach in self._margins(_between(start, end)):
@@ -95,8 +133,8 @@ class Guard:
             joints, speeds = wanted[:6], np.abs(wanted - before)[:6] * self._fps
             for n in np.flatnonzero((joints < low - _STRAY) | (joints > high + _STRAY)):
                 return f"turn joint {n + 1} of {name} out of its range, to {joints[n]:.2f} rad (`joints`)"
-            for n in np.flatnonzero(speeds > JOINT_SPEEDS * self._limits.speed + 1e-6):
-                return f"turn joint {n + 1} of {name} at {speeds[n]:.1f} rad/s (`speed`)"
+            for n in np.flatnonzero(speeds > JOINT_SPEEDS * self._limits.jump + 1e-6):
+                return f"turn joint {n + 1} of {name} at {speeds[n]:.1f} rad/s, too great a speed (`jump`)"
             for n in np.flatnonzero(np.abs(joints - now[:6]) > self._limits.step):
                 return f"send joint {n + 1} of {name} {abs(joints[n] - now[n]):.2f} rad from where it is (`step`)"
             if not -0.5 <= wanted[6] <= 1.5:
@@ -109,7 +147,7 @@ class Guard:
         last: Array,  # the action before it
         readings: Array,
     ) -> Array:
-        """`action` with the joints and grippers clipped to their ranges. If it breaks a limit, `UnsafeAction`."""
+        """`action`, clipped to the ranges and lifted onto the desk. If it breaks a limit, `UnsafeAction`."""
         try:
             wanted = np.array(action, float)
         except (TypeError, ValueError):
@@ -118,12 +156,17 @@ class Guard:
             raise UnsafeAction(f"The action is not {len(last)} finite numbers. Check the policy.")
         ranges = np.tile([*self._joints, (0, 1)], (len(self._names), 1))
         clipped = wanted.clip(*ranges.T)
-        if breach := self._breach(wanted, last, readings) or self._trespass(last, clipped):
+        sent = self._onto_the_desk(clipped)
+        if (
+            breach := self._breach(wanted, last, readings)
+            or self._too_deep(clipped)
+            or self._trespass(last, sent)
+        ):
             raise UnsafeAction(f"The action would {breach}. Check the policy, the twin and the rig's limits.")
-        return np.asarray(clipped)
+        return sent
 
     def _lifted(self, state: Array) -> list[Array]:
-        heights = [self._heights(self._pieces(arm, state[None]))[0] for arm in range(len(self._names))]
+        heights = [self._height(arm, state) for arm in range(len(self._names))]
         rises, steps = _LIFT - np.array(heights), [state]
         for share in (0.25, 0.5, 0.75, 1) if rises.max() > 0 else ():
             steps.append(steps[-1].copy())

@@ -22,10 +22,12 @@ from ..data.episode import Origin, Scene
 from ..piper.clock import Clock, SteppedClock, WallClock
 from ..piper.emulator import FEEDBACK_RATE, EmulatedArm, EmulatedMaster
 from ..piper.limits import Guard
+from ..piper.link import ArmLink
 from ..piper.settings import RigSettings
 from .lab import lab_view
 from .operator import Operator
 from .piper import PiperRig
+from .rig import owning
 from .stand_in import StandInRig
 from ..robot.kinematics import ARM_WIDTH, STROKE
 from ..sim.camera import Size
@@ -142,8 +144,8 @@ class EmulatedLab(StandInRig):
             for master in self.masters:
                 master.close()
             self.masters = [EmulatedMaster(port) for port in self.ports if plugged]
-            for arm in self.arms:
-                arm.enabled |= plugged
+            for arm, master in zip(self.arms, self.masters, strict=False):
+                arm.enabled, master.stroke = True, arm.stroke
 
     def play(self, actions: Array) -> None:
         """Have the masters go through `actions` from now on, reaching one at each frame."""
@@ -224,31 +226,48 @@ class EmulatedPiperRig(PiperRig):
         return self.lab.drawing
 
     def _make_guard(self) -> Guard:
-        limits = self.settings.limits
-        loose = limits.replace(desk_depth=min(limits.desk_depth + 0.01, 0.05), arm_gap=0)
-        return super()._make_guard() if self.twin else Guard(loose, self.drawing, self.fps)
+        if self.twin:
+            return super()._make_guard()
+        table = self.drawing.table
+        lowered = self.drawing.replace(table=table.replace(height=table.height - 0.01))
+        return Guard(self._limits.model_copy(update={"arm_gap": 0}), lowered, self.fps)
 
-    def _confirm(self) -> None:
+    def _confirm(self, question: str) -> None:
         if self.operator:
-            super()._confirm()
+            super()._confirm(question)
+
+    def _reset_arm(self, link: ArmLink) -> None:
+        arm = self.lab.arms[self.lab.ports.index(link.port)]
+        arm.supported = True
+        try:
+            super()._reset_arm(link)
+        finally:
+            arm.supported = False
+
+    def _tidy(self) -> None:
+        """Unplug the masters, clear the desk, and free arms that are tangled."""
+        self.hold()
+        self.lab.plug_masters(False)
+        stuck = self._make_guard().route(self._arms.readings(), ready_state(2)) is None
+        self.lab.set_out({}, ready_state(2) if stuck else None)
+
+    def _fold(self) -> None:
+        self._tidy()
+        super()._fold()
 
     def reset(self, scene: Scene) -> None:
-        with self._holding_on_error():
-            self.hold()
-            self.lab.plug_masters(False)
-            stuck = self._make_guard().route(self._arms.readings(), ready_state(2)) is None
-            self.lab.set_out(
-                {}, ready_state(2) if stuck else None
-            )  # clear the desk, and free arms that are tangled
+        with owning(self), self._holding_on_error():
+            self._tidy()
             super().reset(scene)
             self.lab.set_out(scene, None if self.dry_run else self.start_state)
             self._settle()
 
     def listen(self, scene: Scene) -> None:
-        with self._holding_on_error():
+        with owning(self), self._holding_on_error():
             super().listen(scene)
             self.lab.plug_masters()
             self.lab.set_out(scene, ready_state(2))
+            self.lab.play(ready_state(2)[None])  # the operator has brought them there by the masters
             self._settle()
 
     def _settle(self) -> None:

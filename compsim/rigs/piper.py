@@ -22,11 +22,15 @@ from ..data.episode import Origin, Scene
 from ..piper.clock import Clock, WallClock
 from ..piper.control import HOLDING, Arms
 from ..piper.limits import Guard
-from ..piper.link import ArmLink, Bus
-from ..piper.settings import RigSettings
+from ..piper.link import ArmLink
+from ..piper.masters import TakeWatch
+from ..piper.port import Bus
+from ..piper.recovery import AFTER_A_MASTER, reset_arm
+from ..piper.settings import Limits, RigSettings
+from ..piper.setup import enquire, needs_reset, protect, setup_gaps
 from .operator import Operator, confirm
-from .rig import computed
-from ..robot.kinematics import ARM_WIDTH, JOINT_SPEEDS
+from .rig import computed, owning
+from ..robot.kinematics import ARM_WIDTH, JOINT_LIMITS, JOINT_SPEEDS
 from ..sim.camera import Size, resize, same_shape
 from ..sim.twin import Twin
 from ..tasks.primitives import ready_state
@@ -38,6 +42,22 @@ _CONFIRMATION = (
     "The grippers will let go of what they hold, the arms will move slowly to the start pose, and a policy will "
     "then drive them. Are the master arms unplugged, and is everyone clear?"
 )
+_FOLDING = (
+    "A follower jumps to its master at full speed, so the arms will first let go of what they hold and slowly "
+    "fold, as a master rests. Are the master arms unplugged, and is everyone clear?"
+)
+_FOLDED = np.array([0.2, 0.2, 0.2, 0.5, 0.5, 0.5])  # radians from zero; a limp wrist droops
+
+
+def _posing(links: list[ArmLink]) -> str:
+    poses = "".join(
+        f"\n  {link.port}: " + ", ".join(f"{round(angle)}°" for angle in np.degrees(link.state[:6]))
+        for link in links
+    )
+    return (
+        "A follower jumps to its master at full speed. Hold each master in the pose of its follower, whose joints "
+        f"stand as below, keep out of the follower's reach, and only then plug it in.{poses}\nIs that done?"
+    )
 
 # %% ../../nbs/rigs/piper.ipynb #537d2be9
 class PiperRig:
@@ -81,7 +101,9 @@ class PiperRig:
             stack.callback(self._arms.hold)
             self._closer = weakref.finalize(self, stack.pop_all().close)
         self._zero = self._due = self._arrived = clock.now()
+        self.slowed = 0.0  # seconds that actions have been given beyond their time, to keep to `speed`
         self._guard: Guard | None = None
+        self._watch: TakeWatch | None = None
         self._listening, self._seen = False, tuple[Any, ...]()
 
     @property
@@ -106,31 +128,71 @@ class PiperRig:
 
     def _begin(self, listening: bool) -> None:
         self._listening, self._seen = listening, ()
+        self._watch = None
         self._arms.start_over()
         self._arms.check()
         self._zero = self._due = self.clock.now()
+
+    @property
+    def _limits(self) -> Limits:
+        """The rig's, within the ranges that the arms themselves are set to."""
+        limits = self.settings.limits
+        ranges = np.array([limits.joints or JOINT_LIMITS, *(link.ranges for link in self._arms.links)])
+        shared = np.column_stack([ranges[..., 0].max(0), ranges[..., 1].min(0)])
+        return limits.model_copy(update={"joints": tuple(map(tuple, shared.tolist()))})
 
     def _make_guard(self) -> Guard:
         if self.twin is None:
             raise CompsimError(
                 "The limits need to know where the desk and the arms are. Calibrate, and name the twin in the rig's file."
             )
-        return Guard(self.settings.limits, self.twin, self.fps)
+        return Guard(self._limits, self.twin, self.fps)
 
-    def _confirm(self) -> None:
+    def _confirm(self, question: str) -> None:
         if self.operator is None:
             raise CompsimError("Physical arms move only when a person confirms. Give the rig an operator.")
-        confirm(self.operator, _CONFIRMATION)
+        confirm(self.operator, question)
+
+    def _reset_arm(self, link: ArmLink) -> None:
+        reset_arm(link, self.clock, self._confirm, AFTER_A_MASTER)
+
+    def _prepare(self, question: str) -> None:
+        """Refuse arms that are set up wrongly, protect them, and have them out of high-follow mode."""
+        stuck = []
+        for link in self._arms.links:
+            setup = enquire(link, self.clock)
+            with self.clock.lock:
+                if gap := next(filter(None, setup_gaps(link, setup, self.settings.stroke).values()), None):
+                    raise SafetyStop(gap)
+                if needs_reset(link, setup):
+                    stuck.append(link)
+            protect(link, self.clock, setup, self.settings.limits.collision_level)
+        for link in stuck:
+            self._reset_arm(link)
+        if stuck:
+            self._confirm(question)  # someone has had their hands on the arms
+
+    def _take_charge(self, question: str) -> Guard:
+        self._make_guard()  # with no twin, fail before anyone is asked
+        if self.dry_run:
+            self._arms.engage()
+        else:
+            self._confirm(question)
+            self._arms.engage(lambda: self._prepare(question))
+        return self._make_guard()
 
     def reset(self, scene: Scene) -> None:
-        with self._holding_on_error():
+        with owning(self), self._holding_on_error():
             self._begin(listening=False)
-            self._guard = self._make_guard()
-            if not self.dry_run:
-                self._confirm()
-            self._arms.engage()
-            self._go_to_start(self._guard)
-            self._creep(self.start_state)  # only now may a gripper close
+            self._guard = self._take_charge(_CONFIRMATION)
+            start = self.start_state
+            if self.start:
+                try:
+                    start = self._guard.passed(start, start, start)
+                except UnsafeAction as error:
+                    raise SafetyStop(f"The task's start pose breaks a limit. {error} {HOLDING}") from error
+            self._go_to(start, self._guard, "the start pose")
+            self._creep(start)  # only now may a gripper close
             self._arms.rest()
             self._zero = self._due = self.clock.now()
 
@@ -145,21 +207,15 @@ class PiperRig:
             )
         return np.array(self.start) if self.start else ready
 
-    def _go_to_start(self, guard: Guard) -> None:
-        goal = self.start_state
-        goal.reshape(len(self.settings.ports), -1)[:, -1] = 1  # the grippers are open on the way
-        if self.start:
-            try:
-                guard.passed(goal, goal, goal)
-            except UnsafeAction as error:
-                raise SafetyStop(f"The task's start pose breaks a limit. {error} {HOLDING}") from error
+    def _go_to(self, pose: Array, guard: Guard, name: str) -> None:
+        goal = np.where(np.arange(len(pose)) % ARM_WIDTH == 6, 1, pose)  # the grippers are open on the way
         if (route := guard.route(self._arms.goal, goal)) is None:
             raise SafetyStop(
-                "There is no simple way to the start pose within the limits. "
+                f"There is no simple way to {name} within the limits. "
                 f"Check the twin and the limits, or guide the arms nearer to it with the masters. {HOLDING}"
             )
-        for pose in route:
-            self._creep(pose)
+        for stop in route:
+            self._creep(stop)
 
         def arrived() -> bool:
             off = np.abs(self._arms.readings() - goal).reshape(-1, ARM_WIDTH)
@@ -170,8 +226,7 @@ class PiperRig:
         while not arrived():
             if self.clock.now() > deadline:
                 raise SafetyStop(
-                    "The arms did not reach the start pose with their grippers open. Clear what is in the way. "
-                    f"A gripper that stays shut needs its stroke set with the maker's tools. {HOLDING}"
+                    f"The arms did not reach {name} with their grippers open. Clear what is in the way. {HOLDING}"
                 )
             self._step(goal, self._creeping)
 
@@ -187,24 +242,47 @@ class PiperRig:
         seconds = (np.abs(pose - start) / np.where(joints, speed, 2)).max() * np.pi / 2
         for phase in np.linspace(0, np.pi, math.ceil(seconds * self.fps - 1e-3) + 1)[1:]:
             if np.abs(self._arms.readings() - self._arms.goal)[joints].max() > _BLOCKED:
-                raise SafetyStop(
-                    f"An arm is not following on its way to the start pose. Clear what blocks it. {HOLDING}"
-                )
+                raise SafetyStop(f"An arm is not following its slow move. Clear what blocks it. {HOLDING}")
             self._step(start + (pose - start) * (1 - np.cos(phase)) / 2, self._creeping)
 
-    def _wait(self) -> None:
+    def _wait(self, longer: float = 0) -> None:
         now, period = self.clock.now(), 1 / self.fps
         self._due = (self._due if now - self._due < period * 0.9 else now) + period  # a pause is not made up
+        self._due += longer
         self.clock.sleep_until(self._due)
 
     def _step(self, goal: Array, speed: float) -> None:
-        self._arms.move(goal, 1 / self.fps, speed)
-        self._wait()
+        longer = self._arms.move(goal, 1 / self.fps, speed) - 1 / self.fps
+        self.slowed += longer
+        self._wait(longer)
         self._arms.check()
 
+    def _fold(self) -> None:
+        """Take the arms to where a master rests, if the limits know a way."""
+        here = self._arms.readings()
+        folded = np.zeros_like(here)
+        if self.twin is not None and self._make_guard().route(here, folded) is not None:
+            self._go_to(folded, self._take_charge(_FOLDING), "the folded pose")
+            self.hold()
+
+    def _hand_over(self) -> None:
+        """See that no arm which the computer has left standing is far from the master that will have it."""
+        with self.clock.lock:
+            links = [link for link in self._arms.links if link.enabled and not link.may_be_following]
+            if all((np.abs(link.state[:6]) < _FOLDED).all() for link in links):
+                return
+        if len(links) == len(self._arms.links):  # else a master has one of them already
+            self._fold()
+        with self.clock.lock:
+            question = _posing(links)
+        self._confirm(question)
+
     def listen(self, scene: Scene) -> None:
-        with self._holding_on_error():
+        with owning(self), self._holding_on_error():
             self._begin(listening=True)
+            if not self.dry_run:
+                self._hand_over()
+                self._zero = self._due = self.clock.now()
 
     def observe(self) -> tuple[float, Array]:
         with self._holding_on_error():
@@ -238,7 +316,7 @@ class PiperRig:
         return self._arrived - self._zero
 
     def command(self, action: Array) -> None:
-        with self._holding_on_error():
+        with owning(self), self._holding_on_error():
             if self._listening:
                 if not self._seen:  # else `teleoperate` has waited
                     self._wait()
@@ -266,14 +344,23 @@ class PiperRig:
                 "The computer is in charge of the arms. Call listen, not reset, before a demonstration."
             )
         self._due = self.clock.now()
+        self._watch = watch = self._arms.watch_take()
         while True:
             self._seen = ()
             self._arms.check()
             seen = (*self.observe(), self._shot())
             self._wait()
             self._arms.check()
+            with self.clock.lock:
+                watch.check(self.clock.now())
             self._seen = seen
             yield self._arms.master_command()
+
+    def check_take(self) -> None:
+        """After `teleoperate`, raise `BadTake` if no master was heard in it."""
+        with self.clock.lock:
+            if self._watch:
+                self._watch.finish()
 
     def verdict(self, task: Task) -> bool:
         self.hold()

@@ -8,14 +8,16 @@ __all__ = ['record']
 # %% ../../nbs/rigs/recording.ipynb #e4afef5e
 import functools
 import itertools
+from contextlib import suppress
 from pathlib import Path
 
 from ..core.errors import CompsimError
 from ..core.files import PathLike
 from ..core.stage import stage_folder
-from ..data.episode import Scene, episode_path, refuse_surplus
-from .operator import Operator
-from .rig import Rig
+from ..data.episode import Scene, episode_path, load_episode, refuse_surplus
+from ..piper.masters import BadTake
+from .operator import Break, Operator
+from .rig import Rig, owning
 from .station import Station
 from .tape import Tape
 from ..sim.twin import Twin
@@ -39,38 +41,67 @@ def _take(station: Station, scene: Scene, heading: str, tape: Tape) -> None:
             if station.ended(frame):
                 break
             rig.command(action)
+        if hasattr(rig, "check_take"):
+            rig.check_take()
     finally:
         rig.hold()
 
 
-def _judge(station: Station, tape: Tape) -> str:
-    rig, operator = station.rig, station.operator
-    if not operator:
-        return "keep" if rig.verdict(station.task) else "elsewhere"
-    return operator.ask(
-        f"{len(tape)} frames, {tape.dropped_frames} dropped. Keep this take, redo it, or redo it elsewhere?",
+def _judge(operator: Operator, take: Path, kept: Path, lead_in: str = "") -> str:
+    """Ask about a stored take, and move it among the episodes or delete it."""
+    episode = load_episode(take, pictures=False)
+    choice = operator.ask(
+        f"{lead_in}{len(episode)} frames, {episode.made_from['dropped_frames']} dropped. "
+        "Keep this take, redo it, or redo it elsewhere?",
         ("keep", "redo", "elsewhere"),
     )
+    if choice == "keep":
+        take.rename(kept)
+    else:
+        take.unlink()
+    with suppress(OSError):
+        take.parent.rmdir()
+    return choice
+
+
+def _after_refusal(operator: Operator | None, error: BadTake) -> str:
+    if not operator:
+        raise error
+    if operator.ask(f"This take cannot be kept. {error}", ("redo", "break")) == "break":
+        raise Break
+    return "redo"
 
 
 def _demonstrate(station: Station, split: Split, stream: str, folder: Path, total: int, index: int) -> None:
-    task, moves, trouble = station.task, 0, ""
-    while station.operator or moves < _PLACES:
-        scene = task.scene(split, number := index * _PLACES + moves % _PLACES, stream, station.twin)
-        with Tape(station.rig, task, scene) as tape:
+    rig, task, operator = station.rig, station.task, station.operator
+    kept, unjudged = episode_path(folder, index), episode_path(folder / "unjudged", index)
+    heading, choice, trouble, moves = f"Demonstration {index + 1} of {total}.", "", "", 0
+    if operator and unjudged.exists():
+        choice = _judge(operator, unjudged, kept, f"{heading} Its last take was never judged: ")
+    while choice != "keep":
+        moves += choice == "elsewhere"
+        if moves == _PLACES and not operator:
+            raise CompsimError(
+                f"Demonstration {index} of {task.name} failed {_PLACES} times running. "
+                f"Check the task's program and its success test.{trouble}"
+            )
+        number = index * _PLACES + moves % _PLACES
+        scene = task.scene(split, number, stream, station.twin)
+        with Tape(rig, task, scene) as tape:
             try:
-                _take(station, scene, f"Demonstration {index + 1} of {total}.", tape)
-                choice = _judge(station, tape)
+                _take(station, scene, heading, tape)
             except PlanError as error:  # a simulated operator finds no way to do it from here
                 choice, trouble = "elsewhere", f" One could not be planned: {error}"
-            if choice == "keep":
-                tape.save(episode_path(folder, index), number, True, split=split)
-                return
-        moves += choice == "elsewhere"
-    raise CompsimError(
-        f"Demonstration {index} of {task.name} failed {_PLACES} times running. "
-        f"Check the task's program and its success test.{trouble}"
-    )
+            except BadTake as error:
+                choice = _after_refusal(operator, error)
+            else:
+                if operator:
+                    choice = _judge(operator, tape.save(unjudged, number, True, split=split), kept)
+                elif rig.verdict(task):
+                    choice = "keep"
+                    tape.save(kept, number, True, split=split)
+                else:
+                    choice = "elsewhere"
 
 
 def record(
@@ -86,9 +117,12 @@ def record(
 ) -> list[Path]:
     """Record successful demonstrations into `out` until it has `episodes` of them."""
     station = Station(rig, task, operator, twin)
-    with stage_folder(
-        out, "record", rig=rig.identity, task=task.recipe(), split=split, stream=stream
-    ) as folder:
+    with (
+        owning(rig),
+        stage_folder(
+            out, "record", rig=rig.identity, task=task.recipe(), split=split, stream=stream
+        ) as folder,
+    ):
         missing = [index for index in range(episodes) if not episode_path(folder, index).exists()]
         station.each(
             functools.partial(_demonstrate, station, split, stream, folder, episodes),

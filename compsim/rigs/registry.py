@@ -12,6 +12,7 @@ from ..cameras.registry import open_camera
 from ..core.config import Config
 from ..core.errors import CompsimError
 from ..core.files import PathLike
+from ..piper.port import claimed
 from ..piper.settings import RIG_FILE, RigSettings, load_rig_file, rig_twin
 from .emulated import EmulatedPiperRig
 from .operator import Operator
@@ -46,6 +47,9 @@ def make_rig(
     else:
         settings = load_rig_file(rig_file or RIG_FILE)
         twin = rig_twin(settings, twin)
+        for port in settings.ports:
+            with claimed(port):  # leave the camera alone if another run has the rig
+                pass
         rig = PiperRig(
             settings, open_camera(settings.camera), config.camera_size, config.fps, twin, operator, dry_run
         )

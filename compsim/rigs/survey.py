@@ -7,6 +7,7 @@ __all__ = ['take_photos', 'Surveyor']
 
 # %% ../../nbs/rigs/survey.ipynb #6853ed48
 import itertools
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -14,10 +15,10 @@ from typing import Any
 import numpy as np
 
 from ..calib.boards import Board, find_corners
-from ..calib.photos import write_photo
+from ..calib.photos import read_photo, write_photo
 from ..cameras.camera import Shot
 from ..core.errors import CompsimError
-from ..core.files import PathLike
+from ..core.files import PathLike, Settings, read_json, stamp, unstamp, write_json
 from ..core.geometry import Array
 from .operator import Break, Operator
 from .piper import PiperRig
@@ -26,6 +27,10 @@ from ..robot.kinematics import ARM_WIDTH
 from ..sim.twin import Twin
 
 # %% ../../nbs/rigs/survey.ipynb #6c1b40fb
+def _taken(out: PathLike, number: int) -> list[bool]:
+    return [os.path.lexists(Path(out, f"{kind}_{number:02d}.png")) for kind in ("photo", "depth")]
+
+
 def take_photos(
     latest: Callable[[], Shot],
     out: PathLike,  # gets photo_NN.png, and depth_NN.png in millimetres if the camera gives depth
@@ -33,7 +38,7 @@ def take_photos(
     operator: Operator | None = None,  # says when to take each
 ) -> list[Path]:
     """Save a camera's pictures at their full size."""
-    free = (n for n in itertools.count() if not Path(out, f"photo_{n:02d}.png").exists())
+    free = (n for n in itertools.count() if not any(_taken(out, n)))
     paths: list[Path] = []
     while len(paths) < count:
         question = f"Photo {len(paths) + 1} of {count}. Hold everything still."
@@ -47,6 +52,14 @@ def take_photos(
     return paths
 
 # %% ../../nbs/rigs/survey.ipynb #d3386ea1
+_MOVED = 1.5  # pixels, on average over the board's corners
+_CORNERS = 4  # that each arm touches
+
+
+class _Journal(Settings):
+    places: list[list[list[float] | None]]  # for each place and touch, the readings; None if it was skipped
+
+
 class Surveyor:
     """A `BoardRig` made of a rig and its operator."""
 
@@ -56,9 +69,14 @@ class Surveyor:
         operator: Operator | None,  # None only on a simulated rig
         drawing: Twin,  # the lens, the desk, and roughly where the arms stand
         board: Board,
+        out: PathLike | None = None,  # the folder that `calibrate_rig` is given; without it nothing is stored
     ) -> None:
         self._rig, self._operator, self._board, self.drawing = rig, operator, board, drawing
         self._trouble: CompsimError | None = None
+        self._out = Path(out) if out else None
+        self._places: list[list[list[float] | None]] = []
+        self._place = self._touch = -1  # the numbers of those in hand
+        self._earlier: Array | None = None  # this place's photo from an earlier sitting
         if operator is None and rig.origin == "real":
             raise CompsimError("A survey of a physical rig needs a person. Give an `operator`.")
         if (arms := len(rig.observe()[1]) // ARM_WIDTH) != len(drawing.arms):
@@ -80,8 +98,39 @@ class Surveyor:
         if not self._operator:
             return answers[0]
         if (answer := self._operator.ask(question, (*answers, "quit"), self._rig.photo)) == "quit":
-            raise Break("The survey was given up. Start it again from the first place.")
+            raise Break(
+                "The survey was broken off. Leave the board and the camera, and start again to continue."
+            )
         return answer
+
+    def _recall(self) -> None:
+        """Read what earlier sittings did at this place."""
+        self._earlier = None
+        if self._out and (journal := self._out / "touches.json").exists():
+            self._places = _Journal.parse(unstamp("touches", 1, read_json(journal), journal), journal).places
+        self._places += [[] for _ in range(len(self._places), self._place + 1)]
+        if self._out and self._done and (photo := self._out / f"board_{self._place}.png").exists():
+            self._earlier = read_photo(photo)
+        else:
+            self._forget()
+
+    def _store(self) -> None:
+        if self._out:
+            write_json(self._out / "touches.json", stamp("touches", 1, {"places": self._places}))
+
+    def _forget(self) -> None:
+        self._earlier = None
+        if self._done:
+            self._done.clear()
+            self._store()
+
+    @property
+    def _done(self) -> list[list[float] | None]:
+        return self._places[self._place]
+
+    @property
+    def _finished(self) -> bool:
+        return len(self._done) >= _CORNERS * len(self.drawing.arms)
 
     def reset(self, scene: dict[str, Any]) -> None:
         if self._trouble:
@@ -89,8 +138,21 @@ class Surveyor:
         getattr(self._rig, "listen", self._rig.reset)(scene)
 
     def lay_sheet(self, picture: Array, extent_m: tuple[float, float], sheet_to_world: Array) -> None:
+        if self._trouble:
+            raise self._trouble
+        self._place, self._touch = self._place + 1, -1
+        self._recall()
         if hasattr(self._rig, "lay_sheet"):
             self._rig.lay_sheet(picture, extent_m, sheet_to_world)
+        if self._finished:
+            return
+        if self._done:
+            self._ask(
+                f"The board at place {self._place + 1} has had {len(self._done)} of its touches. Leave it where it "
+                "lay, and move the arms so that they hide none of it.",
+                "photograph",
+            )
+            return
         (x, y), height = (
             100 * sheet_to_world[:2, 3],
             1000 * (sheet_to_world[2, 3] - self.drawing.table.height),
@@ -101,19 +163,39 @@ class Surveyor:
             "photograph",
         )
 
-    def photo(self) -> Array:
+    def _photograph(self) -> tuple[Array, Array]:
         while True:
             photo = self._rig.photo()
             try:
-                find_corners(photo, self._board, "the photo")
+                return photo, find_corners(photo, self._board, "the photo").pixels
             except CompsimError as error:
                 if not self._operator:
                     raise
                 self._ask(str(error), "photograph")
-            else:
-                return photo
 
-    def touch(self, arm: int, point_on_sheet: tuple[float, float]) -> Array:
+    def _shift(self, corners: Array, earlier: Array) -> float:
+        before = find_corners(earlier, self._board, f"board_{self._place}.png").pixels
+        nearest = np.linalg.norm(corners[:, None] - before, axis=-1).min(
+            1
+        )  # either end may be numbered first
+        return float(max(nearest.mean(), np.linalg.norm(corners.mean(0) - before.mean(0))))
+
+    def photo(self) -> Array:
+        while not (self._finished and self._earlier is not None):
+            photo, corners = self._photograph()
+            if self._earlier is None:
+                return photo
+            if (shift := self._shift(corners, self._earlier)) <= _MOVED:
+                break
+            question = (
+                f"The board is {shift:.0f} px from where it was touched. Put it back, and photograph it; or redo this "
+                "place's touches. If it is the camera that moved, quit, and survey into a new folder."
+            )
+            if not self._operator or self._ask(question, "photograph", "redo") == "redo":
+                self._forget()
+        return self._earlier
+
+    def _guided(self, arm: int, point_on_sheet: tuple[float, float]) -> list[float] | None:
         which = ("the left arm", "the right arm")[arm] if len(self.drawing.arms) > 1 else "the arm"
         corner = (
             f"{'far' if point_on_sheet[1] > 0 else 'near'} {'right' if point_on_sheet[0] > 0 else 'left'}"
@@ -122,15 +204,24 @@ class Surveyor:
             f"Close the gripper of {which}. Rest its tip on the {corner} inner corner, where four squares meet, "
             "as seen from the arms' bases. Skip a corner that it cannot reach."
         )
+        if self._ask(question, "touching", "skip") == "skip":
+            return None
+        if not hasattr(self._rig, "touch"):
+            return list(self._rig.observe()[1].reshape(-1, ARM_WIDTH)[arm].tolist())
         try:
-            skipped, readings = self._ask(question, "touching", "skip") == "skip", self._rig.observe()[1]
+            return list(self._rig.touch(arm, point_on_sheet).tolist())
+        except CompsimError:  # the simulated arm cannot reach it
+            return None
+
+    def touch(self, arm: int, point_on_sheet: tuple[float, float]) -> Array:
+        self._touch += 1
+        try:
+            if self._touch >= len(self._done):
+                self._done.append(self._guided(arm, point_on_sheet))
+                self._store()
         except CompsimError as error:
             self._trouble = error  # the caller takes any error here for a corner out of reach
             raise
-        if skipped:
+        if (readings := self._done[self._touch]) is None:
             raise CompsimError("The corner is out of reach.")
-        return (
-            self._rig.touch(arm, point_on_sheet)
-            if hasattr(self._rig, "touch")
-            else readings.reshape(-1, ARM_WIDTH)[arm]
-        )
+        return np.array(readings)

@@ -27,6 +27,8 @@ class Tape:
         self._rig, self._task, self._scene = rig, task, scene
         self._steps: list[tuple[float, Array, Array]] = []
         self._arrivals: list[float] = []  # of the pictures
+        self._slowed: list[float] = []  # the rig's running total, as each step ends
+        self._slowed_before: float = getattr(rig, "slowed", 0)
         self.late_steps = 0  # at which a policy had no action ready
 
     def __enter__(self) -> Self:
@@ -49,12 +51,14 @@ class Tape:
                     f"{tempfile.gettempdir()} is full. Free some space, or set TMPDIR."
                 ) from error
             self._arrivals.append(getattr(self._rig, "frame_time", time))
+        self._slowed.append(getattr(self._rig, "slowed", 0))
         self._steps.append((time, np.array(state), np.array(action)))
 
     @property
     def dropped_frames(self) -> int:
         """Ticks that were skipped, and pictures that repeat the one before."""
-        ticks = np.diff([time for time, _, _ in self._steps]) * self._rig.fps
+        added = np.diff(self._slowed, prepend=self._slowed_before)[:-1]
+        ticks = (np.diff([time for time, _, _ in self._steps]) - added) * self._rig.fps
         return int((ticks.round() - 1).clip(0).sum() + (np.diff(self._arrivals) == 0).sum())
 
     def save(self, path: PathLike, seed: int, success: bool | None, **made_from: Any) -> Path:
@@ -63,6 +67,10 @@ class Tape:
         notes = {**rig.identity, **made_from, "dropped_frames": self.dropped_frames}
         if self.late_steps:
             notes["late_steps"] = self.late_steps
+        if slowed := round(self._slowed[-1] - self._slowed_before, 2):
+            notes["slowed_s"] = slowed
+        if settings := getattr(rig, "settings", None):
+            notes["stroke"] = settings.stroke
         if self._arrivals:
             ages = times - self._arrivals
             notes["frame_age_s"] = np.round([np.median(ages), ages.max()], 4).tolist()
