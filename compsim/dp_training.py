@@ -14,13 +14,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from .belonging import training_data
 from .core.config import PolicySettings
 from .core.errors import CompsimError
 from .core.files import PathLike, digest
 from .core.geometry import Array
 from .core.jobs import say
-from .data.episode import Dataset, episode_paths, open_episode
-from .data.pairs import usable_episodes
+from .data.episode import Dataset, open_episode
 from .data.store import load_alike, spill
 from .models.checkpoint import model_path
 from .models.goals import goal_labels
@@ -152,7 +152,8 @@ def train_policy(
     pretrain: bool = False,  # on the generated episodes, and then give the last updates to the real ones
 ) -> Path:
     """Train a Diffusion Policy, and return its file."""
-    settings, real, generated = settings or PolicySettings(), usable_episodes(real), episode_paths(generated)
+    settings = settings or PolicySettings()
+    real, generated, lineage = training_data(real, generated)
     if not real and not generated:
         raise CompsimError("There are no episodes to train on. Give real ones, generated ones or both.")
     if pretrain and not (real and generated):
@@ -165,6 +166,7 @@ def train_policy(
                 lambda: DiffusionPolicy(settings, data.arms, size, data.fps), settings.training.seed
             )
             policy.fit_range(data.actions)
+            policy.lineages = (lineage,)
             if pretrain:
                 _train(policy, data, 0, 1 - settings.fine_tuning, folder / "pretraining")
                 _train(policy, data, 1, settings.fine_tuning, folder)

@@ -12,12 +12,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from .align.sight import check_sight
 from .core.errors import CompsimError
 from .core.files import PathLike
 from .core.jobs import run_jobs
+from .core.limits import check_drawn
 from .core.stage import locked, stage_folder, stage_of
 from .data.episode import Dataset, Scene, episode_path, refuse_surplus, save_episode
 from .data.failures import Failure, FailureKind, failure_path, load_failures, save_failure
+from .data.lineage import Lineage, lineages_of
 from .planning.violation import PlanError, Violation
 from .robot.kinematics import ARM_WIDTH
 from .sim.camera import Size
@@ -41,6 +44,7 @@ class _Job:
     video: bool
     randomize: bool
     style: Style
+    lineage: Lineage
 
     def scene(self, number: int) -> Scene:
         return self.task.scene("whole", number, f"generated {self.seed}", self.twin)
@@ -57,10 +61,9 @@ class _Job:
             )
         except PlanError as error:
             return self.fail(number, error.kind if isinstance(error, Violation) else "outcome", str(error))
-        motion, path = (
-            replace(motion, seed=number, made_from={"generation_seed": self.seed}),
-            episode_path(self.folder, number),
-        )
+        made_from = {"generation_seed": self.seed, "stroke": self.twin.arms[0].stroke}
+        motion = self.lineage.on(replace(motion, seed=number, made_from=made_from))
+        path = episode_path(self.folder, number)
         if self.video:
             (film_randomized if self.randomize else film)(self.twin, motion, path, self.size)
         else:
@@ -77,11 +80,17 @@ class _Batch:
     numbers: range
     lost: list[int]  # the scenes of this run, in any batch, that cost all their workers
 
-    def kept(self, workers: int | None, deadline: float) -> list[Path]:
-        folder = self.job.folder
+    def kept(self, workers: int | None, deadline: float, so_far: int, wanted: int) -> list[Path]:
+        folder, aside = self.job.folder, self.job.folder / "set_aside"
         done = {n for n in self.numbers if episode_path(folder, n).exists()}
-        untried = [n for n in self.numbers if n not in done and not failure_path(folder, n).exists()]
-        outcomes = run_jobs(self.job.run, untried, "Generating", workers, deadline, give_up=self._give_up)
+        dropped = {
+            n for n in self.numbers if failure_path(folder, n).exists() or episode_path(aside, n).exists()
+        }
+        untried = sorted(set(self.numbers) - done - dropped)
+        tally = {"done": so_far + len(done), "total": wanted}
+        outcomes = run_jobs(
+            self.job.run, untried, "Generating", workers, deadline, give_up=self._give_up, **tally
+        )
         done |= {n for n, kept in zip(untried, outcomes, strict=True) if kept}
         for leftover in folder.rglob(".*.partial"):  # of workers that were replaced
             leftover.unlink(missing_ok=True)
@@ -127,12 +136,14 @@ def _fill(job: _Job, episodes: int, workers: int | None, deadline: float) -> Gen
     kept, attempted, lost = list[Path](), 0, list[int]()
     while len(kept) < episodes:
         if attempted >= (allowed := _ATTEMPTS_EACH * (len(kept) + 1)):
+            reasons = ["It was set aside.", *(failure.reason for failure in load_failures(job.folder))]
             raise TooFewKept(
                 f"Only {len(kept)} of {attempted} attempts at {job.task.setting} succeeded. The last failure: "
-                f"{load_failures(job.folder)[-1].reason} Check the twin and the task."
+                f"{reasons[-1]} Check the twin and the task."
             )
         batch = _Batch(job, range(attempted, min(attempted + episodes - len(kept), allowed)), lost)
-        kept, attempted = kept + batch.kept(workers, deadline), batch.numbers.stop
+        kept += batch.kept(workers, deadline, len(kept), episodes)
+        attempted = batch.numbers.stop
     return Generated(kept, attempted, job.fps, job.style.pace)
 
 # %% ../nbs/05_primitive_generation.ipynb #190ca5eb
@@ -160,6 +171,7 @@ def generate(
     knock: float = 0,  # pushes on the way, in radians
     randomize: bool = False,  # other light, colours and textures in each episode
     deadline: float = 900,  # seconds for one attempt and its video
+    task_key: str = "",  # as `task_key` spells it, so that a policy can find the task's file again
 ) -> Generated:
     """Run a task's program on scenes from its whole region until `episodes` of them have succeeded."""
     _check_ranges(
@@ -179,16 +191,20 @@ def generate(
         raise CompsimError(
             "Randomising changes only the video, and there is to be none. Drop one of the two options."
         )
+    if video:
+        check_drawn(size or twin.camera.intrinsics.size, "The episodes")
+        check_sight(twin)
     if demonstrations is not None:
         first, fps, pace = manner_of(demonstrations, task, twin, first, fps, pace)
     style, fps = Style(pace=pace or 1.0, wander=wander, start=first, knock=knock), float(fps or 10)
     recipe = {"seed": seed, "fps": fps, "size": size, "video": video, "randomize": randomize, "style": style}
     recipe |= {"variant": task.variant} if task.variant else {}
     _forget_failures(Path(out))
+    lineage = Lineage.of(twin, task).replace(task_file=task_key if Path(task_key).is_absolute() else "")
     with stage_folder(out, "generate", task=task.recipe(), twin=twin_recipe(twin), **recipe) as folder:
-        made = _fill(
-            _Job(task, twin, folder, seed, fps, size, video, randomize, style), episodes, workers, deadline
-        )
+        lineages_of(folder.glob("[!.]*.hdf5"))  # refuses any that was copied in from another task or twin
+        job = _Job(task, twin, folder, seed, fps, size, video, randomize, style, lineage)
+        made = _fill(job, episodes, workers, deadline)
         refuse_surplus(folder, made.paths)
         save_twin(folder / "twin.yaml", twin)
         return made

@@ -8,13 +8,13 @@ __all__ = ['convert']
 # %% ../nbs/06_pseudo_real.ipynb #7d56bb2d
 import functools
 from collections.abc import Sequence
-from dataclasses import replace
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
 
 from .audit.checks import Limits
-from .audit.folder import audit, is_converted
+from .audit.folder import audit, is_converted, whereabouts
 from .core.errors import CompsimError
 from .core.files import PathLike, digest
 from .core.geometry import Array
@@ -22,9 +22,10 @@ from .core.jobs import run_jobs
 from .core.stage import stage_folder
 from .data.backdrop import in_runs
 from .data.episode import Dataset, distinct_paths, open_episode, write_episode
+from .data.lineage import lineage_of, repainted
 from .models.backbones import load_desks, load_simulator
 from .models.checkpoint import model_path, model_workers
-from .models.desks import desk_number
+from .models.desks import check_view, desk_number
 from .models.repaint import repaint
 from .models.simulator import Guidance, Simulator
 
@@ -42,25 +43,36 @@ def _convert_one(
         frames = repaint(loaded, sim, guidance, name=str(source))
         for frame, parts in zip(frames, in_runs(sim.segmentation), strict=True):
             writer.add(frame, parts)
-        made_from = {
-            "episode": digest(source),
-            "neural_simulator": model_digest,
-            "guidance": guidance or loaded.guidance,
-        }
-        writer.finish(replace(sim, origin="pseudo-real", made_from=made_from))
+        made_with = {"neural_simulator": model_digest, "guidance": guidance or loaded.guidance}
+        writer.finish(repainted(sim, source, **made_with))
 
 
 def _one_desk(model: Path, sources: Sequence[Path]) -> Array:
     (desks, pictures), found = load_desks(model), dict[int, Path]()
     for source in sources:
         with open_episode(source) as sim:
-            found.setdefault(desk_number(desks, sim, str(source)), source)
+            number = desk_number(desks, sim, str(source))
+        height, width, _ = pictures[number].shape
+        check_view(desks[number : number + 1], (width, height), lineage_of(source), source)
+        found.setdefault(number, source)
     if len(found) > 1:
         raise CompsimError(
             f"{' and '.join(map(str, found.values()))} are on different desks. "
             "Convert each setting into a folder of its own."
         )
     return np.asarray(pictures[min(found)])
+
+
+def _withdraw(folder: Path, sources: Sequence[Path]) -> list[Path]:
+    """Set aside what was converted from episodes that have since been set aside, and return those."""
+    beside = sorted({source.parent / "set_aside" for source in sources})
+    aside = [path for place in beside for path in sorted(place.glob("[!.]*.hdf5"))]
+    names = {source.name for source in sources}
+    withdrawn = [path for path in aside if path.name not in names and is_converted(folder, path)]
+    for path in withdrawn:
+        (folder / "set_aside").mkdir(exist_ok=True)
+        whereabouts(folder, path.name).replace(folder / "set_aside" / path.name)
+    return withdrawn
 
 
 def convert(
@@ -76,8 +88,11 @@ def convert(
     if not sources:
         raise CompsimError("There are no episodes to convert. Generate some first.")
     desk, made_with = _one_desk(path, sources), digest(path)
-    with stage_folder(out, "convert", model=made_with, guidance=guidance) as folder:
-        missing = [source for source in sources if not is_converted(folder, source)]
-        work = functools.partial(_convert_one, path, made_with, guidance, folder)
-        run_jobs(work, missing, "Converting", model_workers(workers))
-    return [verdict.path for verdict in audit(folder, sources, desk, workers, limits) if verdict.passed]
+    with ExitStack() as until_audited:
+        with stage_folder(out, "convert", until_audited, model=made_with, guidance=guidance) as folder:
+            missing = [source for source in sources if not is_converted(folder, source)]
+            work = functools.partial(_convert_one, path, made_with, guidance, folder)
+            run_jobs(work, missing, "Converting", model_workers(workers), done=len(sources) - len(missing))
+            withdrawn = _withdraw(folder, sources)
+        verdicts = audit(folder, [*sources, *withdrawn], desk, workers, limits)
+    return [verdict.path for verdict in verdicts if verdict.passed]

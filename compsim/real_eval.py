@@ -12,10 +12,11 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
+from .belonging import check_trial, placing
 from .core.errors import CompsimError, UnsafeAction
 from .core.files import PathLike, digest, stamp, write_json, write_text
 from .core.geometry import Array
-from .core.stage import stage_folder
+from .core.stage import Added, stage_folder
 from .data.episode import Scene
 from .metrics.success import Comparison, Trial
 from .models.checkpoint import model_path, model_workers
@@ -65,6 +66,7 @@ def _evaluate(
 ) -> dict[str, list[Trial]]:
     recipe = {"rig": station.rig.identity, "task": station.task.recipe(), "stream": stream}
     recipe |= {"judge": "operator"} if station.operator else {}
+    recipe |= {"twin": Added(placing(station.twin))}
     contents = {name: digest(model_path(policy)) for name, (policy, _) in policies.items()}
     for name, (policy, _) in policies.items():  # a damaged one would otherwise pass for another policy
         _load(model_path(policy), contents[name])
@@ -100,6 +102,7 @@ def evaluate(
 ) -> list[Trial]:
     """Run a policy over the task's fixed scenes."""
     station, name = Station(rig, task, operator, twin), Path(out).name
+    check_trial(policy, task, twin)
     return _evaluate(station, {name: (policy, Path(out))}, _scenes(splits, trials), stream, workers, film)[
         name
     ]
@@ -129,7 +132,10 @@ def compare(
 ) -> Comparison:
     """Run several policies over the task's fixed scenes, interleaved and unnamed."""
     station, folders = Station(rig, task, operator, twin), _folder_names(list(policies))
-    with stage_folder(out, "compare", rig=rig.identity, task=task.recipe(), stream=stream) as root:
+    for policy in policies.values():
+        check_trial(policy, task, twin)
+    recipe = {"rig": rig.identity, "task": task.recipe(), "twin": Added(placing(station.twin))}
+    with stage_folder(out, "compare", **recipe, stream=stream) as root:
         places = {
             name: (policies[name], root / folder) for name, folder in zip(policies, folders, strict=True)
         }

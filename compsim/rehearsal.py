@@ -17,7 +17,9 @@ import numpy as np
 from .core.files import digest
 from .core.geometry import Array
 from .data.episode import Episode, Origin, Scene
+from .data.lineage import Lineage
 from .models.backbones import load_simulator
+from .models.desks import check_view
 from .models.repaint import repaint
 from .models.simulator import Simulator
 from .rigs.rig import computed
@@ -44,6 +46,7 @@ class RehearsalRig:
         self.twin, self._path, self._start = twin, model, np.array(start, float)
         self._contents = digest(model)
         self._model = _loaded(model, self._contents)
+        check_view(self._model.desks, self._model.size, Lineage.of(twin), "The rehearsal")
         self.fps = self._model.fps
         self.reset({})
 

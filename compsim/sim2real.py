@@ -17,10 +17,12 @@ from torch import Tensor
 
 from .baselines.plain import plain_methods
 from .core.config import Sim2RealSettings
+from .core.errors import CompsimError
 from .core.files import PathLike, digest, read_json, stamp, unstamp, write_json
 from .core.pictures import show_clips
 from .data.episode import open_episode
 from .data.holdout import Holdout, Stretch, split_pairs
+from .data.lineage import Lineage, lineages_of
 from .metrics.compare import Method, compare
 from .models.backbones import simulator_class
 from .models.checkpoint import model_path
@@ -51,10 +53,21 @@ def twin_layout(twin: Twin, size: Size) -> Layout:
     )
 
 
+def _twin_of(folder: Path, stretches: Sequence[Stretch]) -> Twin:
+    twin = load_twin(folder / "twin.yaml")
+    for lineage in lineages_of(pair.sim for pair, _ in stretches if pair.folder == folder):
+        if found := Lineage.of(twin).twin_differences(lineage):
+            raise CompsimError(
+                f"{folder / 'twin.yaml'} is not the twin that drew those pairs: {'; '.join(found)}. "
+                "Run `compsim replay` again."
+            )
+    return twin
+
+
 def _layouts(stretches: Sequence[Stretch]) -> dict[Path, Layout]:
     with open_episode(stretches[0].pair.sim) as sim:
         folders = dict.fromkeys(pair.folder for pair, _ in stretches)
-        return {folder: twin_layout(load_twin(folder / "twin.yaml"), sim.size) for folder in folders}
+        return {folder: twin_layout(_twin_of(folder, stretches), sim.size) for folder in folders}
 
 # %% ../nbs/04_sim2real_training.ipynb #f9e46710
 def _guided(model: Simulator, guidance: Guidance) -> Method:
@@ -111,6 +124,7 @@ def _train(split: Holdout, settings: Sim2RealSettings, folder: Path) -> Simulato
         simulator_class(settings), settings, clips.arms, clips.size, clips.fps, desks=clips.desks
     )
     (model := seeded(build, training.seed)).fit_data(clips.survey)
+    model.lineages = lineages_of(pair.sim for pair, _ in split.train)
 
     def loss(generator: torch.Generator) -> Tensor:
         real, given = clips.batch(training.batch, generator)

@@ -7,11 +7,15 @@ __all__ = ['convert_enough', 'save_order', 'ordered', 'with_replacements', 'gene
 
 # %% ../nbs/top_up.ipynb #dac4cd7e
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 
 from .audit.checks import Limits
 from .audit.folder import Verdict, load_verdicts
 from .core.files import PathLike, read_json, stamp, unstamp, write_json
+from .core.stage import unfinished
+from .data.episode import episode_path
+from .data.failures import failure_path
 from .generation import generate
 from .sim.twin import load_twin
 from .tasks.registry import get_task, task_key
@@ -29,12 +33,14 @@ def convert_enough(
     from compsim.pseudo_real import convert  # PyTorch, which `compsim generate` does without
 
     sources = draw(wanted)
-    while True:
-        passed = len(convert(model, sources, out, workers=workers, limits=limits))
-        lost = len(sources) - passed
-        if passed >= wanted or lost > wanted:
-            return load_verdicts(out)
-        sources = draw(wanted + lost)
+    with ExitStack() as until_enough:
+        while True:
+            passed = len(convert(model, sources, out, workers=workers, limits=limits))
+            lost = len(sources) - passed
+            if passed >= wanted or lost > wanted:
+                return load_verdicts(out)
+            until_enough.enter_context(unfinished(out))
+            sources = draw(wanted + lost)
 
 # %% ../nbs/top_up.ipynb #53cfb7b5
 def save_order(folder: Path, task: str, episodes: int) -> None:
@@ -49,8 +55,15 @@ def ordered(folder: Path) -> int | None:
 
 
 def with_replacements(folder: Path, episodes: int) -> int:
-    """`episodes`, or as many as the folder holds if it has been topped up past that."""
-    return max(episodes, len(list(folder.glob("[!.]*.hdf5"))))
+    """`episodes`, or as many as the folder holds if it has been topped up past that, with any gaps that a stop left."""
+    numbers = [int(path.stem[-6:]) for path in folder.glob("episode_" + "[0-9]" * 6 + ".hdf5")]
+    scenes = range(max(numbers, default=-1) + 1)
+    dropped = [
+        n
+        for n in scenes
+        if failure_path(folder, n).exists() or episode_path(folder / "set_aside", n).exists()
+    ]
+    return max(episodes, len(scenes) - len(set(dropped) - set(numbers)))
 
 
 def generate_more(folder: Path, workers: int | None, episodes: int) -> list[Path]:
@@ -62,4 +75,6 @@ def generate_more(folder: Path, workers: int | None, episodes: int) -> list[Path
     options = {key: recipe[key] for key in ("seed", "fps", "video", "randomize")}
     task, twin = get_task(order["task"]), load_twin(folder / "twin.yaml")
     count, size = with_replacements(folder, episodes), recipe["size"] and tuple(recipe["size"])
-    return generate(task, twin, folder, count, size=size, workers=workers, **options, **style).paths
+    return generate(
+        task, twin, folder, count, size=size, workers=workers, task_key=order["task"], **options, **style
+    ).paths

@@ -43,6 +43,7 @@ website:
           - findings.ipynb
           - top_up.ipynb
           - rehearsal.ipynb
+          - belonging.ipynb
           - package.ipynb
           - {section: core, contents: "core/*.ipynb"}
           - {section: data, contents: "data/*.ipynb"}

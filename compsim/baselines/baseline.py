@@ -23,6 +23,7 @@ from ..core.files import PathLike, digest
 from ..core.geometry import Array
 from ..data.episode import Episode, open_episode
 from ..data.holdout import Stretch
+from ..data.lineage import check_twin, lineage_in, lineages_of
 from ..metrics.video import score_frames
 from ..models.checkpoint import model_path, pick_device
 from ..models.clips import Clips, paired_frames
@@ -70,6 +71,7 @@ def paint(
             f"The baseline learned video of {model.size[0]}x{model.size[1]}, which this episode lacks. "
             "Generate it with that --size."
         )
+    check_twin(lineage_in(sim), "The episode", model.lineages, "the baseline's pairs")
     steps, sampling = (
         range(len(sim)) if steps is None else steps,
         sampling or Sampling(*model.about["sampling"]),
@@ -111,6 +113,7 @@ def _merit(model: PictureModel, validation: Sequence[Stretch], sampling: Samplin
 def _fine_tune(train: Sequence[Stretch], settings: BaselineSettings, folder: Path) -> PictureModel:
     clips = Clips(train, 1, folder)
     model = PictureModel(settings, clips.size).to(pick_device())
+    model.lineages = lineages_of(pair.sim for pair, _ in train)
     pictures = PictureLosses(settings.losses)
 
     def loss(generator: torch.Generator) -> Tensor:

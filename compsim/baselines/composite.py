@@ -8,7 +8,7 @@ __all__ = ['Composite', 'convert_composite']
 # %% ../../nbs/baselines/composite.ipynb #63dca366
 import functools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -33,6 +33,7 @@ from compsim.data.episode import (
     write_episode,
 )
 from ..data.holdout import Stretch, whole
+from ..data.lineage import Lineage, check_twin, lineage_in, lineage_of, lineages_of, repainted
 from ..data.pairs import kept_pairs
 
 # %% ../../nbs/baselines/composite.ipynb #045a10d5
@@ -162,6 +163,7 @@ class Composite:
     _maps: dict[int | str, Array] = field(repr=False)
     _shadows: tuple[_Shadow, ...] = field(repr=False)
     blur: float = 0  # the lens's, in pixels
+    lineages: tuple[Lineage, ...] = field(default=(), repr=False)  # of the pairs
 
     @classmethod
     def fit(cls, stretches: Sequence[Stretch], for_training: bool = False) -> Self:
@@ -179,9 +181,9 @@ class Composite:
             return sum(cv2.norm(paint(*moment[1:]), moment.real, cv2.NORM_L2SQR) for moment in few)
 
         blur = 0.4 if for_training else min((0, 0.4, 0.5, 0.65, 0.9, 1.3, 2), key=error)
-        return cls(
-            desk, mean, twin_desk, *_fit_colors(moments, desk, twin_desk, shadows, blur), shadows, blur
-        )
+        colors = _fit_colors(moments, desk, twin_desk, shadows, blur)
+        lineages = lineages_of(pair.sim for pair, _ in stretches)
+        return cls(desk, mean, twin_desk, *colors, shadows, blur, lineages)
 
     @classmethod
     def from_pairs(cls, pairs: PathLike) -> Self:
@@ -203,7 +205,7 @@ class Composite:
         return np.asarray(cv2.add(cv2.cvtColor(layer, cv2.COLOR_RGBA2RGB), desk, dtype=cv2.CV_8U))
 
     def check(self, sim: Episode, name: str = "The episode") -> None:
-        """Raise unless `sim` has video and masks of the pairs' size."""
+        """Raise unless `sim` has video and masks of the pairs' size, from their twin."""
         if not len(sim.segmentation):
             raise CompsimError(
                 f"{name} has no simulator video with masks. Give what `generate` made, with video."
@@ -212,6 +214,7 @@ class Composite:
             raise CompsimError(
                 f"{name} is {sim.size[0]}x{sim.size[1]}, but the pairs are {size[0]}x{size[1]}. Use that --size."
             )
+        check_twin(lineage_in(sim, name), name, self.lineages, "the pairs")
 
     def video(self, sim: Episode, steps: range | None = None, name: str = "The episode") -> Iterator[Array]:
         """The composite's frames for a simulated episode."""
@@ -224,8 +227,7 @@ def _convert_one(composite: Composite, folder: Path, source: Path) -> None:
     with open_episode(source) as sim, write_episode(folder / source.name) as writer:
         for step, frame in enumerate(composite.video(sim, name=str(source))):
             writer.add(frame, sim.segmentation[step])
-        made_from = {"episode": digest(source), "method": "composite"}
-        writer.finish(replace(sim, origin="pseudo-real", made_from=made_from))
+        writer.finish(repainted(sim, source, method="composite"))
 
 
 def convert_composite(
@@ -233,6 +235,9 @@ def convert_composite(
 ) -> list[Path]:
     """Turn simulated episodes into composites of the same names, fitted to a folder of pairs."""
     sources, kept = distinct_paths(episodes), kept_pairs(pairs)
+    known = lineages_of(pair.sim for pair in kept)
+    for source in sources:
+        check_twin(lineage_of(source), source, known, pairs)
     inputs = digest(*(path for pair in kept for path in (pair.sim, pair.real)))
     with stage_folder(out, "composite", pairs=inputs) as folder:
         if missing := [source for source in sources if not is_converted(folder, source)]:

@@ -18,16 +18,17 @@ from .support import Result, Workers, parse_size, verb
 from ..core.errors import CompsimError
 
 # %% ../../nbs/cli/generation.ipynb #a4fd676e
-def _compare_with_pairs(pairs: Path, twin: Path | None, size: tuple[int, int]) -> None:
-    from compsim.core.jobs import say
+def _as_in_pairs(
+    like: Path | None, twin: Path | None, size: str | None
+) -> tuple[Path | None, tuple[int, int]]:
+    """The twin and the size that were typed, or else those that the episodes need if they are to be converted."""
     from compsim.data.episode import load_episode
     from compsim.data.pairs import load_pairs
 
-    theirs = load_episode(load_pairs(pairs)[0].sim, pictures=False).size
-    if twin is None or size != theirs:
-        say(
-            f"To be converted, the episodes need --twin {pairs / 'twin.yaml'} --size {theirs[0]}x{theirs[1]}."
-        )
+    if not (like and (like / "pairs.json").is_file()):
+        return twin, parse_size(size or "96x72")
+    theirs = load_episode(load_pairs(like)[0].sim, pictures=False).size
+    return twin or like / "twin.yaml", parse_size(size) if size else theirs
 
 
 @verb
@@ -35,12 +36,17 @@ def _generate(
     out: Out,
     task: Annotated[str, Option(help="A task, a setting, or a task's file.")],
     episodes: Annotated[int, Option(min=1, help="How many to keep.")],
-    twin: Annotated[Path | None, Option(help="Default: the drawing of the paper's platform.")] = None,
+    twin: Annotated[
+        Path | None,
+        Option(help="Default: that of the pairs in --like, or the drawing of the paper's platform."),
+    ] = None,
     like: Annotated[
         Path | None, Option(help="Pairs or demonstrations whose start pose, rate and pace to copy.")
     ] = None,
     seed: Annotated[int, Option(min=0)] = 0,
-    size: Annotated[str, Option(help="Of the video. It must be that of the pairs.")] = "96x72",
+    size: Annotated[
+        str | None, Option(help="Of the video. Default: that of the pairs in --like, or 96x72.")
+    ] = None,
     fps: Annotated[float | None, Option(help="Default: that of --like, or 10.")] = None,
     pace: Annotated[float | None, Option(help="2 is twice as fast. Default: that of --like, or 1.")] = None,
     knock: Annotated[
@@ -60,19 +66,19 @@ def _generate(
     from compsim.data.failures import load_failures
     from compsim.generation import TooFewKept, generate
     from compsim.sim.twin import Twin, load_twin
-    from compsim.tasks.registry import get_task
+    from compsim.tasks.registry import get_task, task_key
     from compsim.top_up import ordered, save_order, with_replacements
     from compsim.widgets.coverage import draw_coverage
 
-    chosen, lab, sides = get_task(task), load_twin(twin) if twin else Twin(), parse_size(size)
-    if like and video and (like / "pairs.json").is_file():
-        _compare_with_pairs(like, twin, sides)
+    twin, sides = _as_in_pairs(like, twin, size)
+    chosen, lab = get_task(task), load_twin(twin) if twin else Twin()
     count = with_replacements(out, episodes) if ordered(out) == episodes else episodes
     try:
         with on_cluster(ray, out, ray_gpus):
             made = generate(
                 chosen, lab, out, count, seed, fps, sides, video, workers=workers,
                 demonstrations=like, pace=pace, knock=knock, randomize=randomize, deadline=deadline,
+                task_key=task_key(task),
             )  # fmt: skip
     except TooFewKept:
         draw_coverage(out, chosen, lab).save(out / "coverage.png")

@@ -35,9 +35,15 @@ def _audit(
     from compsim.audit.checks import Limits
     from compsim.audit.folder import audit, summarize
     from compsim.data.backdrop import real_desk
+    from compsim.data.episode import episode_paths
+    from compsim.data.lineage import check_twin, lineage_of
+    from compsim.data.pairs import kept_pairs
 
     limits = Limits.parse({"ignore": sorted({name.strip().lower() for name in ignore or ()})}, "--ignore")
     desk = real_desk(pairs) if pairs else None
+    for pair in kept_pairs(pairs)[:1] if pairs else ():
+        source = episode_paths(simulated)[0]
+        check_twin(lineage_of(source), source, [lineage_of(pair.sim)], pairs)
     verdicts = audit(converted, simulated, desk, workers, limits)
     failures = [{"episode": v.name, **v.findings[0]._asdict()} for v in verdicts if not v.passed]
     return summarize(verdicts) | {"failures": failures}

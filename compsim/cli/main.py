@@ -28,6 +28,7 @@ from compsim.cli import (
     synthesis,
     video,
 )
+from .support import StrictCommand
 
 # %% ../../nbs/cli/main.ipynb #297518e2
 def make_app() -> typer.Typer:
@@ -47,7 +48,7 @@ def make_app() -> typer.Typer:
     }
     for panel, commands in groups.items():
         for name, command in commands.items():
-            app.command(name, rich_help_panel=panel)(command)
+            app.command(name, cls=StrictCommand, rich_help_panel=panel)(command)
     return app
 
 

@@ -49,13 +49,16 @@ def _convert(
     from compsim.audit.checks import Limits
     from compsim.audit.folder import load_verdicts, summarize
     from compsim.core.cluster import on_cluster
+    from compsim.core.stage import is_unfinished
     from compsim.pseudo_real import convert
     from compsim.top_up import convert_enough, generate_more, ordered
 
     limits = Limits.parse(chosen_config(config, None).audit, f"{config}: audit")
     with on_cluster(ray, out, ray_gpus):
+        if (wanted := ordered(episodes)) and is_unfinished(out) and is_unfinished(episodes):
+            generate_more(episodes, workers, wanted)  # this command was stopped while it made replacements
         passed = len(convert(model, episodes, out, workers=workers, limits=limits))
-        if (wanted := ordered(episodes)) and wanted / 2 < passed < wanted:
+        if wanted and wanted / 2 < passed < wanted:
             convert_enough(
                 model, functools.partial(generate_more, episodes, workers), wanted, out, limits, workers
             )

@@ -167,14 +167,17 @@ def run_jobs(
     tries: int = 3,  # how many workers one item may cost
     give_up: Callable[[T, str], R]
     | None = None,  # the result for such an item, given why; without it, an error
+    done: int = 0,  # where the progress bar starts, if these items are part of a larger job
+    total: int | None = None,  # and where that job ends
 ) -> list[R]:
     """`work(item)` for each item, in order. An error that `work` raises ends the run."""
     crew, count = _staff(workers, deadline is not None)
+    total = total or done + len(items)
     if not count or not items:
-        return [work(item) for item in progress(items, label, len(items))]
+        return [work(item) for item in progress(items, label, total, done)]
     results = dict[int, R]()
     with closing(_Run(crew, work, items, float("inf") if deadline is None else deadline, tries)) as run:
-        for place, result in progress(run.outcomes(min(count, len(items))), label, len(items)):
+        for place, result in progress(run.outcomes(min(count, len(items))), label, total, done):
             if isinstance(result, _Lost):
                 if give_up is None:
                     raise CompsimError(

@@ -72,10 +72,16 @@ def _find_desks(
     desks, numbers = list[Desk](), dict[Path, int]()
     for folder, pair in {pair.folder: pair for pair, _ in stretches}.items():
         with open_episode(pair.sim) as sim:
-            color = desk_color(sim)
-        if (number := nearest_desk(desks, color)) is None:
+            desk, size = Desk(color=desk_color(sim), layout=layouts.get(folder)), sim.size
+        if (number := nearest_desk(desks, desk.color)) is None:
             number = len(desks)
-            desks.append(Desk(color=color, layout=layouts.get(folder)))
+            desks.append(desk)
+        elif found := desk.lineage(size).twin_differences(desks[number].lineage(size)):
+            first = next(other for other in numbers if numbers[other] == number)
+            raise CompsimError(
+                f"{folder} and {first} show one desk in two twins: {'; '.join(found)}. "
+                "Replay them with one twin; if the camera moved, train a model for each place."
+            )
         numbers[folder] = number
     return desks, numbers
 

@@ -16,7 +16,8 @@ import torch
 from ..core.errors import CompsimError
 from ..core.geometry import Array
 from ..data.episode import Episode, same_rate
-from .desks import Desk, desk_number
+from ..data.lineage import lineage_in
+from .desks import Desk, check_view, desk_number
 from .simulator import Conditions, Guidance, Simulator, controls, to_pictures, visual_condition
 from .sketch import Sketcher, seen_states
 
@@ -67,6 +68,7 @@ def repaint(
     """Pseudo-real frames for a simulated episode."""
     steps, number = range(len(sim)) if steps is None else steps, desk_number(model.desks, sim, name)
     _check(model, sim, name)
+    check_view(model.desks[number : number + 1], model.size, lineage_in(sim, name), name)
     generator, memory = torch.Generator().manual_seed(sim.seed or 0), dict[Any, Any]()
     tail = torch.zeros(0, 3, *model.size[::-1])
     for given, last in _windows(model, sim, number, steps) if steps else ():

@@ -18,6 +18,7 @@ from ..core.errors import CompsimError
 from ..core.files import PathLike, digest
 from ..core.geometry import Array
 from ..core.jobs import run_jobs
+from ..core.limits import check_drawn
 from ..core.stage import stage_folder
 from compsim.data.episode import (
     FIRST_OBJECT,
@@ -28,6 +29,7 @@ from compsim.data.episode import (
     open_episode,
     refuse_surplus,
 )
+from ..data.lineage import Lineage, check_twin, lineage_of
 from .camera import Size
 from .film import film
 from .twin import Color, Twin, twin_recipe
@@ -128,10 +130,10 @@ def _film_again(twin: Twin, size: Size | None, folder: Path, source: Path) -> No
             raise CompsimError(
                 f"{source} is not a generated episode. Give a folder that `compsim generate` made."
             )
+        size = size or (episode.size if len(episode.frames) else twin.camera.intrinsics.size)
+        check_drawn(size, source)
         noted = replace(episode, made_from={**episode.made_from, "episode": digest(source)})
-        film_randomized(
-            twin, noted, folder / source.name, size or (episode.size if len(episode.frames) else None)
-        )
+        film_randomized(twin, lineage_of(source).on(noted), folder / source.name, size)
 
 
 def randomize(
@@ -143,6 +145,10 @@ def randomize(
 ) -> list[Path]:
     """Film generated episodes again under random looks, with the same names, motion and actions."""
     sources = distinct_paths(episodes)
+    if size:
+        check_drawn(size, "The episodes")
+    for source in sources:
+        check_twin(lineage_of(source), source, [Lineage.of(twin)], "the one given")
     with stage_folder(out, "randomize", twin=twin_recipe(twin), size=size) as folder:
         paths = [folder / source.name for source in sources]
         for source, path in zip(sources, paths, strict=True):
