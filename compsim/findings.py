@@ -16,6 +16,7 @@ import numpy as np
 
 from .align.lattice import load_places, save_places
 from .align.locate import locate_objects
+from .align.sight import check_sight
 from .calib.photos import write_photo
 from .core.errors import CompsimError, choose, suggest
 from .core.estimates import Estimate, with_stated
@@ -269,6 +270,8 @@ class Findings:
         inputs = {"stated": stated_recipe(stated)}
         path = self._settle(self.camera, paths, lambda _: inputs, explains, work)
         write_photo(path.with_name("overlay.png"), camera_picture(load_twin(path), paths[0]))
+        readings = [episode.state[:: 1 + len(episode) // 10] for episode in self._episodes.values()]
+        check_sight(load_twin(path), self.request.twin or path, np.vstack(readings))
         return path
 
     @property
@@ -382,7 +385,11 @@ class Findings:
             return _unmet(task, motion, twin)
 
         paths, scenes = self.demonstrations(), [*self.scenes.values()]
-        return replay(aligned, paths, out, size, fps, None, self.workers, (), True, scenes, unmet)
+        listings = self.workspace.superseded.glob(f"[0-9]*-{out.name}/pairs.json")
+        earlier = max(
+            (each.parent for each in listings), key=lambda old: int(old.name.split("-")[0]), default=None
+        )
+        return replay(aligned, paths, out, size, fps, None, self.workers, (), True, scenes, unmet, earlier)
 
     def examples(self) -> list[Path]:
         """The demonstrations whose start and pace generated episodes copy."""

@@ -7,17 +7,18 @@ __all__ = ['with_delay', 'replay']
 
 # %% ../nbs/03_replay.ipynb #8407dd3c
 import functools
+import hashlib
+import json
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from .align.locate import locate_objects
+from .align.sight import check_sight
 from .core.errors import CompsimError, choose
-from .core.files import PathLike, digest, read_json, stamp, unstamp, write_json
+from .core.files import PathLike, digest, stamp, write_json
 from .core.jobs import run_jobs, say
 from .core.stage import Stale, stage_folder
 from compsim.data.episode import (
@@ -30,14 +31,24 @@ from compsim.data.episode import (
     open_episode,
     write_episode,
 )
-from .data.pairs import Pair, save_pairs
+from .data.lineage import Lineage
+from .data.pairs import Pair
+from .discover.starts import find_start
 from .pairing.delay import estimate_delay, working_size
+from compsim.pairing.edits import (
+    begin_twin,
+    inherited_edits,
+    read_edits,
+    read_scores,
+    save_verdicts,
+    scores_path,
+)
 from .pairing.follow import follow, pictures_at
 from .pairing.resample import resample
-from .pairing.score import camera_offsets, explain, score_pair
+from .pairing.score import explain, score_pair, score_together
 from .sim.camera import Size, resize, same_shape
 from .sim.film import poses_at
-from .sim.twin import Twin, load_twin, save_twin, twin_recipe
+from .sim.twin import Twin, load_twin, twin_recipe
 from .tasks.registry import get_task
 from .tasks.task import Task
 
@@ -52,19 +63,15 @@ class _Plan:
     fps: float
     task: Task | None
     objects: Sequence[str] | Scene
+    has_own_task: bool  # false if the task is worked out from the demonstrations
 
 
-def _starting_scene(plan: _Plan, recording: Episode) -> tuple[Scene, str]:
-    """Where the objects start, and a problem if the first frames do not show it."""
+def _starting_scene(plan: _Plan, source: Path, recording: Episode) -> tuple[Scene, str]:
+    """Where the objects start, and a problem if the video does not show it."""
     names = recording.scene or plan.objects
     hints = dict(names) if isinstance(names, Mapping) else {}
-    if not names:
-        return {}, ""
-    first = slice(min(3, int(np.searchsorted(recording.timestamps, recording.timestamps[0] + 0.25))))
     try:
-        return locate_objects(
-            plan.twin, recording.frames[first], recording.state[first], list(names), hints
-        ), ""
+        return find_start(plan.twin, source, list(names), hints) if names else {}, ""
     except CompsimError as error:
         return hints, str(error)
 
@@ -72,10 +79,11 @@ def _starting_scene(plan: _Plan, recording: Episode) -> tuple[Scene, str]:
 def _write_pair(plan: _Plan, pair: Pair, source: Path, recording: Episode, motion: Episode) -> None:
     even, nearest = resample(recording, plan.fps)
     made_from = {"demonstration": source.name, "latency": plan.twin.latency}
+    lineage = Lineage.of(plan.twin, plan.task).of_pair(recording, motion.scene, plan.has_own_task)
     with write_episode(pair.real) as writer:
         for step in nearest:
             writer.add(resize(recording.frames[step], plan.size))
-        writer.finish(replace(even, made_from={**even.made_from, **made_from}))
+        writer.finish(lineage.on(replace(even, made_from={**even.made_from, **made_from})))
     poses = poses_at(motion, recording.timestamps[0] + even.timestamps)
     sim = replace(
         even,
@@ -88,30 +96,36 @@ def _write_pair(plan: _Plan, pair: Pair, source: Path, recording: Episode, motio
     with write_episode(pair.sim) as writer:
         for picture, parts in pictures_at(plan.twin, motion, recording.timestamps[nearest], plan.size):
             writer.add(picture, parts)
-        writer.finish(sim)
+        writer.finish(lineage.on(sim))
+
+# %% ../nbs/03_replay.ipynb #44ba5245
+def _twin_digest(twin: Twin) -> str:
+    return hashlib.sha256(json.dumps(twin_recipe(twin), sort_keys=True).encode()).hexdigest()[:16]
 
 
-def _scores_path(pair: Pair) -> Path:
-    return (pair.folder / "scores" / pair.name).with_suffix(".json")
+def _verdicts(recording: Episode, motion: Episode) -> dict[str, float]:
+    verdicts = {"marked_success": recording.success, "task_done": motion.success}
+    if None not in verdicts.values():
+        verdicts["same_outcome"] = motion.success == recording.success
+    return {key: float(verdict) for key, verdict in verdicts.items() if verdict is not None}
 
 
-def _read_scores(pair: Pair) -> dict[str, Any]:
-    return unstamp("pair-scores", 1, read_json(_scores_path(pair)), _scores_path(pair))
-
-
-def _make_pair(plan: _Plan, job: tuple[Path, Pair, Scene | None]) -> None:
-    source, pair, given = job
+def _make_pair(plan: _Plan, job: tuple[Path, Pair, Scene | None, bool]) -> None:
+    source, pair, given, is_filmed = job
     with open_episode(source) as recording:
-        scene, problem = _starting_scene(plan, recording) if given is None else (given, "")
+        if is_filmed:
+            scene, problem = load_episode(pair.sim, pictures=False).scene, read_scores(pair)["problem"]
+        else:
+            scores_path(pair).unlink(missing_ok=True)
+            scene, problem = _starting_scene(plan, source, recording) if given is None else (given, "")
         motion = follow(plan.twin, recording, scene)
-        scores = score_pair(plan.twin, motion, recording)
         if plan.task and scene:
             motion = replace(motion, success=plan.task.success(motion, plan.twin))
-            if recording.success is not None:
-                scores["same_outcome"] = float(motion.success == recording.success)
-        _write_pair(plan, pair, source, recording, motion)
-    stored = {"demonstration": digest(source), "scores": scores, "problem": problem, "scene": given}
-    write_json(_scores_path(pair), stamp("pair-scores", 1, stored))
+        scores = score_pair(plan.twin, motion, recording) | _verdicts(recording, motion)
+        if not is_filmed:
+            _write_pair(plan, pair, source, recording, motion)
+    made_from = {"demonstration": digest(source), "twin": _twin_digest(plan.twin), "scene": given}
+    write_json(scores_path(pair), stamp("pair-scores", 1, made_from | {"scores": scores, "problem": problem}))
 
 # %% ../nbs/03_replay.ipynb #b53be21f
 def _check(
@@ -139,6 +153,11 @@ def _check(
         return episode.size, episode.fps, bool(episode.scene or objects)
 
 
+def _check_sight(twin: Twin, twin_path: PathLike, sources: Sequence[Path]) -> None:
+    readings = [load_episode(path, pictures=False).state for path in sources]
+    check_sight(twin, twin_path, np.vstack([each[:: 1 + len(each) // 10] for each in readings]))
+
+
 def with_delay(twin: Twin, sources: Sequence[Path]) -> Twin:
     """The twin with the camera's delay, if these demonstrations show it."""
     with ExitStack() as files:
@@ -152,23 +171,28 @@ def with_delay(twin: Twin, sources: Sequence[Path]) -> Twin:
 
 
 def _judge(twin: Twin, sources: Sequence[Path], pairs: Sequence[Pair]) -> list[Pair]:
-    firsts, judged = [], []
+    firsts = []
     for source in sources:
         with open_episode(source) as episode:
             firsts.append(resize(episode.frames[0], working_size(twin.camera, 320)))
-    for pair, offset in zip(pairs, camera_offsets(twin.camera, firsts), strict=True):
-        stored = _read_scores(pair)
-        scores = {**stored["scores"], "camera_offset_deg": offset}
-        judged.append(replace(pair, scores=scores, problem=stored["problem"] or explain(scores)))
-    return judged
+    records = [read_scores(pair) for pair in pairs]
+    together = score_together(twin, firsts, [record["scores"] for record in records])
+    return [
+        replace(pair, scores=scores, problem=explain(scores, record["problem"]))
+        for pair, record, scores in zip(pairs, records, together, strict=True)
+    ]
 
 # %% ../nbs/03_replay.ipynb #8c66bf68
-def _is_made(pair: Pair, scene: Scene | None) -> bool:
-    if not all(path.exists() for path in (pair.sim, pair.real, _scores_path(pair))):
+def _is_filmed(pair: Pair, scene: Scene | None, own: Twin, given: Twin) -> bool:
+    """Whether both videos are there, and show this scene in the folder's `own` twin."""
+    if not ((record := read_scores(pair)) and pair.sim.exists() and pair.real.exists()):
         return False
-    return scene is None or _read_scores(pair).get("scene") == {
-        name: [*place] for name, place in scene.items()
-    }
+    if scene is not None and record.get("scene") != {name: [*place] for name, place in scene.items()}:
+        return False
+    if "twin" in record:
+        return bool(record["twin"] == _twin_digest(own))
+    latency = load_episode(pair.sim, pictures=False).made_from["latency"]  # all that the first release noted
+    return twin_recipe(given.replace(latency=latency)) == twin_recipe(own)
 
 
 def _held_to(unmet: _Unmet, twin: Twin, pair: Pair) -> Pair:
@@ -187,8 +211,20 @@ def _check_made(folder: Path, sources: Sequence[Path], pairs: Sequence[Pair]) ->
             f"{folder} holds more pairs than the {len(sources)} demonstration(s) given, such as {min(extra)}. {remedy}"
         )
     for source, pair in zip(sources, pairs, strict=True):
-        if _scores_path(pair).exists() and _read_scores(pair).get("demonstration") != digest(source):
+        if (record := read_scores(pair)) and record.get("demonstration") != digest(source):
             raise Stale(f"{pair.real} was made from another demonstration than {source}. {remedy}")
+
+
+def _report(pairs: Sequence[Pair]) -> None:
+    for pair in pairs:
+        if not pair.kept:
+            say(f"{pair.real} is kept out of training. {pair.problem}")
+    level = np.median([pair.scores["light_level"] for pair in pairs if pair.kept] or [1])
+    if not 0.6 < level < 1 / 0.6:
+        say(
+            f"The desk is {level:.1f} times as bright in the video as in the twin. "
+            "If the light has changed since `compsim align`, align again in the light that the policy will work in."
+        )
 
 # %% ../nbs/03_replay.ipynb #3f829345
 def replay(
@@ -197,12 +233,13 @@ def replay(
     out: PathLike,
     size: Size | None = None,  # of the pairs' pictures; by default the smallest demonstration's
     fps: float | None = None,  # of the pairs; by default the slowest demonstration's
-    task: Task | str | None = None,  # if given, its success test must agree with each recording's verdict
+    task: Task | str | None = None,  # if given, a pair is kept only if its replay does this task
     workers: int | None = None,
     objects: Sequence[str] | Scene = (),  # on the desk, if an episode does not say; by default the task's
     keep_latency: bool = False,  # use the twin's delay, and estimate none
     scenes: Sequence[Scene] | None = None,  # where the objects start in each, if that is known
     unmet: _Unmet | None = None,  # what a replay leaves undone of a task; another one remakes no pair
+    earlier: Path | None = None,  # a folder of pairs that this one replaces, whose edits carry over
 ) -> list[Pair]:
     """Make a pair of each demonstration in `out`, and score it. Run again, it adds what is missing."""
     sources, task = episode_paths(demonstrations), get_task(task) if task else None
@@ -218,6 +255,7 @@ def replay(
     sizes, rates, named = zip(
         *(_check(twin, twin_path, path, objects, scenes is None) for path in sources), strict=True
     )
+    _check_sight(twin, twin_path, sources)
     size, fps = (size[0], size[1]) if size else min(sizes), min(rates) if fps is None else fps
     if min(size) < 16 or max(size) > 4096 or not 0 < fps <= 1000:
         raise CompsimError(
@@ -236,18 +274,25 @@ def replay(
                 f"{named.count(False)} of {len(sources)} demonstration(s) name no objects, so their desk is replayed "
                 "empty. If it was not, name the twin's objects with --object, or give --task, and use a new folder."
             )
-        if not ((folder / "twin.yaml").exists() and any(_scores_path(pair).exists() for pair in pairs)):
-            save_twin(folder / "twin.yaml", twin if keep_latency else with_delay(twin, sources))
-        plan = _Plan(load_twin(folder / "twin.yaml"), size, fps, task, objects)
+        edits = read_edits(folder)
+        earlier = None if (folder / "pairs.json").exists() else earlier
+        if not (own_path := folder / "twin.yaml").exists():
+            begin_twin(folder, twin if keep_latency else with_delay(twin, sources), earlier)
+        own = load_twin(own_path)
+        for path in sources:  # it may have been edited
+            _check(own, own_path, path, objects, scenes is None)
+        _check_sight(own, own_path, sources)
         given: Sequence[Scene | None] = scenes or [None for _ in sources]
-        every = zip(sources, pairs, given, strict=True)
-        jobs = [(source, pair, scene) for source, pair, scene in every if not _is_made(pair, scene)]
+        jobs = []
+        for source, pair, scene in zip(sources, pairs, given, strict=True):
+            is_filmed = _is_filmed(pair, scene, own, twin)
+            if not is_filmed or "twin" not in read_scores(pair):  # the first release made fewer checks
+                jobs.append((source, pair, scene, is_filmed))
+        plan = _Plan(own, size, fps, task, objects, has_own_task=unmet is None)
         run_jobs(functools.partial(_make_pair, plan), jobs, "Replaying", workers)
-        pairs = _judge(twin, sources, pairs)
+        pairs = _judge(own, sources, pairs)
         if unmet:
-            pairs = [_held_to(unmet, twin, pair) for pair in pairs]
-        save_pairs(folder, pairs)
-    for pair in pairs:
-        if not pair.kept:
-            say(f"{pair.real} is kept out of training. {pair.problem}")
+            pairs = [_held_to(unmet, own, pair) for pair in pairs]
+        pairs = save_verdicts(folder, pairs, inherited_edits(earlier, pairs) if earlier else edits)
+    _report(pairs)
     return pairs

@@ -24,7 +24,7 @@ def _replay(
     ] = None,
     fps: Annotated[float | None, Option(help="The pairs' rate. Default: as recorded.")] = None,
     task: Annotated[
-        str | None, Option(help="A task whose success test must agree with each recording.")
+        str | None, Option(help="A task. A demonstration whose replay does not do it is kept out.")
     ] = None,
     objects: Annotated[
         list[str] | None,
@@ -52,7 +52,7 @@ def _replay(
         "kept_out": [{"name": pair.name, "problem": pair.problem} for pair in pairs if not pair.kept],
         "training": "Give train-policy this folder itself as --real. It uses only the kept pairs."
         if any(pair.kept for pair in pairs)
-        else "There is nothing to train on. Mend the problems above, and replay into a new folder.",
+        else "There is nothing to train on. Mend the problems above, and replay again.",
     }
 
 

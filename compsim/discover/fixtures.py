@@ -183,7 +183,10 @@ def find_fixtures(
     touched = np.concatenate([each.touched for each in watched])
     mask = desk_pixels(first, np.concatenate([each.starts for each in watched]))
     twin = twin.replace(table=fit_desk(twin, first, mask, touched))
-    color = match_colors(twin.replace(objects={}, wall=None), first.still, None, {}).table.color
+    usual = sorted(watched, key=lambda each: each.still.mean())[
+        len(watched) // 2
+    ]  # in case the light changed
+    color = match_colors(twin.replace(objects={}, wall=None), usual.still, None, {}).table.color
     twin = twin.replace(table=twin.table.replace(color=color))
 
     others = [_others(twin, each, scene) for each, scene in zip(watched, scenes, strict=True)]
