@@ -72,7 +72,7 @@ def _steps(lab: Pipeline) -> list[Step]:
 def _clip(model: Simulator, pair: Pair) -> Shown:
     sim = load_episode(pair.sim)
     clips = sim.frames, np.array(list(repaint(model, sim))), load_episode(pair.real).frames
-    return show_clips(*clips, titles=["sim", "pseudo-real", "rig"], fps=sim.fps, height=216)
+    return show_clips(*clips, titles=["twin", "pseudo-real", "rig"], fps=sim.fps, height=216)
 
 
 def _clips(lab: Pipeline, model: Simulator) -> dict[str, Shown]:
@@ -140,7 +140,7 @@ def run_demo(lab: Pipeline) -> dict[str, Any]:
         )
         write_text(
             root / "report.html",
-            render_report(results, lab.task, trials, overlay, _clips(lab, model), _set_aside(lab)),
+            render_report(results, lab.task, trials, overlay, _clips(lab, model), _set_aside(lab), root),
         )
         write_json(root / "results.json", stamp("results", 1, results))
     say(f"Open {root / 'report.html'}")

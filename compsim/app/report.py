@@ -7,6 +7,7 @@ __all__ = ['STYLE', 'render_report']
 
 # %% ../../nbs/app/report.ipynb #e569a310
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -14,48 +15,168 @@ import jinja2
 from .charts import SPLIT_NAMES, Table, draw_success_maps, draw_success_rates
 from .table1_views import draw_scores
 from ..core.pictures import Shown
-from ..metrics.success import Trial, wilson_interval
+from ..metrics.success import Trial, paired_test, wilson_interval
 from ..tasks.task import Task
+
+# %% ../../nbs/app/report.ipynb #ae795b68
+_REAL, _SIMULATED, _PSEUDO_REAL = "real10", "real10_sim200", "real10_pseudo200"
+_SIGNIFICANT = 0.05
+_Trials = Mapping[str, Sequence[Trial]]  # by regime
+
+
+def _away(trials: Sequence[Trial]) -> list[Trial]:
+    return [trial for trial in trials if trial.split == "ood"]
+
+
+def _score(trials: Sequence[Trial]) -> str:
+    return f"{sum(trial.success for trial in trials)} of {len(trials)}"
+
+
+def _wording(first: Sequence[Trial], second: Sequence[Trial], better: str, worse: str, unsettled: str) -> str:
+    test = paired_test(first, second)
+    if test["p"] >= _SIGNIFICANT:
+        return unsettled
+    return better if test["only_first"] > test["only_second"] else worse
+
+
+def _conclusion(trials: _Trials) -> tuple[str, str]:
+    """A headline, and the figures behind it."""
+    if not any(trial.success for each in trials.values() for trial in each):
+        return (
+            "No policy learned the task.",
+            "Every trial failed, so this run says nothing of pseudo-real episodes.",
+        )
+    real, simulated, pseudo_real = (_away(trials[regime]) for regime in (_REAL, _SIMULATED, _PSEUDO_REAL))
+    headline = _wording(
+        pseudo_real,
+        real,
+        better="Pseudo-real episodes made the policy better.",
+        worse="Pseudo-real episodes made the policy worse.",
+        unsettled="These trials do not show that pseudo-real episodes helped.",
+    )
+    repainting = _wording(
+        pseudo_real,
+        simulated,
+        better="so repainting them helped",
+        worse="so repainting them did harm",
+        unsettled="so these trials do not show that repainting them helped",
+    )
+    return headline, (
+        f"Where no demonstration started, the policy succeeded in {_score(pseudo_real)} trials with them, and in "
+        f"{_score(real)} without. With the twin's own pictures of the same episodes it succeeded in {_score(simulated)}, "
+        f"{repainting}."
+    )
+
+# %% ../../nbs/app/report.ipynb #73776312
+_METHODS = {
+    "sim": "The twin's picture",
+    "mean_frame": "One constant picture",
+    "composite": "The twin pasted on the real desk",
+    "cd": "Neural, from the actions",
+    "vd": "Neural, from the twin's video",
+    "full": "Neural, from both (pseudo-real)",
+    "baseline": "Stable Diffusion, frame by frame",
+    "zero_shot": "A video model with no training on pairs",
+}
+
+
+def _policy_names(results: Mapping[str, Any]) -> dict[str, str]:
+    real, generated = results["real_episodes"], results["generated"]
+    return {
+        _REAL: f"{real} real",
+        _SIMULATED: f"{real} real + {generated} simulated",
+        _PSEUDO_REAL: f"{real} real + {generated} pseudo-real",
+    }
+
+
+def _with_interval(count: Mapping[str, int]) -> str:
+    successes, trials = count["successes"], count["trials"]
+    low, high = wilson_interval(successes, trials)
+    stopped = f", {count['stopped']} stopped by a limit" if count.get("stopped") else ""
+    return f"{successes}/{trials} [{low:.0%}, {high:.0%}]{stopped}"
+
+
+def _rate_table(rates: Mapping[str, Mapping[str, Any]]) -> str:
+    rows = {
+        name: {SPLIT_NAMES.get(split, split): _with_interval(count) for split, count in splits.items()}
+        for name, splits in rates.items()
+    }
+    return Table(rows)._repr_html_()
+
+
+def _video_table(video: Mapping[str, Any]) -> str:
+    if not video:
+        return ""
+    rows = draw_scores({"video": video, "unavailable": {}, "not_run": {}}).rows
+    measured = [title for title in rows["sim"] if any(scores[title] for scores in rows.values())]
+    plain = {
+        _METHODS[method]: {title: scores[title] for title in measured} for method, scores in rows.items()
+    }
+    return Table(plain)._repr_html_()
+
+
+def _left_out(results: Mapping[str, Any]) -> dict[str, str]:
+    scores = {name.upper().replace("_", " "): why for name, why in results["unavailable"].items()}
+    return scores | {_METHODS[method]: why for method, why in results["not_run"].items()}
 
 # %% ../../nbs/app/report.ipynb #2cfc4d48
 STYLE = """
   body { font: 16px/1.5 system-ui, sans-serif; max-width: 60rem; margin: 2rem auto; padding: 0 1rem; color: #222 }
   img { max-width: 100% } figure { margin: 1rem 0 } figcaption { color: #555; font-size: .9rem }
   table { border-collapse: collapse } td, th { padding: .2rem .9rem; text-align: right; border-bottom: 1px solid #ddd }
+  code, li { overflow-wrap: anywhere } pre { white-space: pre-wrap; background: #f3f3f3; padding: .6rem 1rem }
   th:first-child { text-align: left } .note { background: #fff6dd; padding: .6rem 1rem; border-radius: .3rem }
 """
 _PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <title>compsim: {{ task.setting }}</title>
-<style>{{ style | safe }}</style>
-<h1>{{ task.setting }}</h1>
-<p>“{{ task.instruction }}” · rig seed {{ results.rig_seed }} · preset {{ results.preset }}
- · {{ (results.seconds / 60) | round(1) }} minutes</p>
-{% if results.rig != "piper" %}<p class="note">These are <b>stand-in</b> results, from a second simulated lab
+<style>{{ style | safe }}
+  .wide { overflow-x: auto; font-size: .9rem } .wide td, .wide th { padding: .2rem .45rem } .words td { text-align: left }
+</style>
+<h1>{{ task.instruction }}</h1>
+<p class="note"><b>{{ headline }}</b> {{ reasons }}</p>
+<p>{% if results.rig != "piper" %}These are <b>stand-in</b> results, from a second simulated lab
 {%- if results.rig != "stand-in" %} behind the {{ results.rig }} driver{% endif %}.
- They show whether the method works, not how a physical robot will do.</p>{% endif %}
+ They show whether the method works, not how a physical robot will do.{% endif %} Each policy was trained once.
+ Task {{ task.setting }}, rig seed {{ results.rig_seed }}, preset {{ results.preset }},
+ {{ (results.seconds / 60) | round(1) }} minutes.</p>
+
+<h2>The next step</h2>
+{% if works %}<p>Do the same for your own lab, from a folder of 10 to 20 recorded demonstrations:</p>
+<pre>compsim run RECORDINGS my-lab</pre>
+{% else %}<p>The policy with pseudo-real episodes failed most trials where no demonstration started. It had
+ {{ results.updates }} updates and {{ results.generated }} generated episodes. If the pictures below look right, copy
+ <code>config.yaml</code> into a new folder, raise <code>policy.training.steps</code> and <code>generated</code> in it,
+ and run:</p>
+<pre>compsim demo NEW-FOLDER</pre>{% endif %}
 
 <h2>Success rates</h2>
-<img src="{{ rates.uri }}" alt="Success rates by regime, with intervals">
+<img src="{{ rates.uri }}" alt="Success rates by training data, with intervals">
 {{ counts | safe }}
-<p>Brackets and whiskers are 95% Wilson intervals. Every policy had the same model, {{ results.updates }} updates and the
- same trials. Each saw {{ results.real_episodes }} demonstrations directly, and all but real10 saw {{ results.generated }}
- generated episodes, of the same scenes. The pseudo-real ones also drew on
- the {{ results.real_pairs }} real pairs behind the neural
- simulator, a fifth of which were held out of its training for validation and test.</p>
+<p>In-domain trials start where the demonstrations did, and out-of-domain ones elsewhere on the desk. Brackets and whiskers
+ are 95% Wilson intervals. Every policy had the same model, {{ results.updates }} updates and the same trials. The simulated
+ and the pseudo-real episodes are of the same scenes. The pseudo-real ones also drew on the {{ results.real_pairs }} real
+ pairs behind the neural simulator, a fifth of which were held out of its training for validation and test.</p>
+
+<h2>Where the outputs are</h2>
+<p>In <code>{{ folder }}</code>, beside this page:</p>
+<table class="words">{% for title, path in outputs.items() %}
+<tr><th>{{ title }}</th><td><code>{{ path }}</code></td></tr>{% endfor %}</table>
 
 <h2>Where each policy succeeds</h2>
 <figure><img src="{{ maps.uri }}" alt="Starting places on the desk, marked by outcome">
 <figcaption>The desk from above. Demonstrations started inside the dashed square.</figcaption></figure>
 
-<h2>Sim | pseudo-real | rig</h2>
+<h2>How real the pictures look</h2>
 {% for caption, clip in clips.items() %}<figure><img src="{{ clip.uri }}" alt="{{ caption }}">
 <figcaption>{{ caption }}</figcaption></figure>{% endfor %}
-<p>PSNR in dB. <i>mean_frame</i> is one constant picture, <i>composite</i> pastes the twin's foreground
- on the real desk, <i>cd</i> and <i>vd</i> use the actions or the twin's video alone,
- and <i>full</i> uses both. Held-out in-domain demonstrations:</p>
-<div style="overflow-x: auto">{{ video | safe }}</div>
-{% if video_ood %}<p>Out-of-domain demonstrations, recorded only for this comparison:</p>{{ video_ood | safe }}{% endif %}
+<p>Each method's pictures against the rig's, on held-out in-domain demonstrations. PSNR is in dB, and the arrows point to
+ better.</p>
+<div class="wide">{{ video | safe }}</div>
+{% if video_ood %}<p>The same on out-of-domain demonstrations, recorded only for this comparison:</p>
+<div class="wide">{{ video_ood | safe }}</div>{% endif %}
+{% if left_out %}<details><summary>Scores and methods that need further downloads</summary>
+<ul>{% for name, why in left_out.items() %}<li><b>{{ name }}.</b> {{ why }}</li>{% endfor %}</ul></details>{% endif %}
 
 <h2>Audit</h2>
 <p>Of {{ results.audit.episodes }} converted episodes, {{ results.audit.set_aside }} were set aside
@@ -71,15 +192,17 @@ _PAGE = """<!doctype html>
 </html>
 """
 
-
+# %% ../../nbs/app/report.ipynb #2a68d525
 _RIG_NAMES = {"emulated-piper": "stand-in (emulated)"}
-
-
-def _with_interval(count: Mapping[str, int]) -> str:
-    successes, trials = count["successes"], count["trials"]
-    low, high = wilson_interval(successes, trials)
-    stopped = f", {count['stopped']} stopped by a limit" if count.get("stopped") else ""
-    return f"{successes}/{trials} [{low:.0%}, {high:.0%}]{stopped}"
+_OUTPUTS = {
+    "The policy with pseudo-real episodes": f"policies/{_PSEUDO_REAL}",
+    "The pseudo-real episodes": "pseudo_real",
+    "The neural simulator": "sim2real",
+    "The twin": "pairs/twin.yaml",
+    "The demonstrations": "demonstrations",
+    "Every trial": "evaluation",
+    "This page's figures": "results.json",
+}
 
 
 def render_report(
@@ -89,23 +212,29 @@ def render_report(
     overlay: Shown,
     clips: Mapping[str, Shown],  # by caption
     set_aside: Mapping[str, Shown],  # the same
+    folder: Path = Path(),  # the workspace
 ) -> str:
     """The page's HTML."""
-    counts = {
-        regime: {SPLIT_NAMES.get(split, split): _with_interval(count) for split, count in splits.items()}
-        for regime, splits in results["policy"].items()
-    }
-    tables = {"counts": counts, "video_ood": results["video_ood"]}
+    names, away = _policy_names(results), _away(trials[_PSEUDO_REAL])
+    rates = {names[regime]: splits for regime, splits in results["policy"].items()}
+    headline, reasons = _conclusion(trials)
     page = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined).from_string(_PAGE)
     return page.render(
-        {name: Table(rows)._repr_html_() if rows else "" for name, rows in tables.items()},
         style=STYLE,
         results=results,
         task=task,
-        video=draw_scores(results)._repr_html_(),
+        headline=headline,
+        reasons=reasons,
+        works=2 * sum(trial.success for trial in away) >= len(away),
+        folder=folder,
+        outputs=_OUTPUTS,
+        counts=_rate_table(rates),
+        rates=draw_success_rates(rates, _RIG_NAMES.get(results["rig"], results["rig"])),
+        maps=draw_success_maps({names[regime]: each for regime, each in trials.items()}, task),
+        clips=clips,
+        video=_video_table(results["video"]),
+        video_ood=_video_table(results["video_ood"]),
+        left_out=_left_out(results),
         set_aside=set_aside,
         overlay=overlay,
-        clips=clips,
-        rates=draw_success_rates(results["policy"], _RIG_NAMES.get(results["rig"], results["rig"])),
-        maps=draw_success_maps(trials, task),
     )

@@ -20,7 +20,7 @@ from ..core.geometry import Array
 from ..core.jobs import run_jobs
 from ..data.episode import Scene
 from .operator import Break, Operator
-from .rig import Rig
+from .rig import Rig, owning
 from ..sim.camera import same_shape
 from ..sim.twin import Twin
 from ..tasks.primitives import ready_state
@@ -114,10 +114,10 @@ class Station:
         self, work: Callable[[_Item], None], items: Sequence[_Item], label: str, workers: int | None
     ) -> None:
         """Do `work` on each item. Only where `shared_out` may that be in workers, and out of order."""
-        if not self.operator:
-            run_jobs(work, items, label, workers if self.shared_out else 1)
-            return
-        with ExitStack() as afterwards:
+        with owning(self.rig), ExitStack() as afterwards:
+            if not self.operator:
+                run_jobs(work, items, label, workers if self.shared_out else 1)
+                return
             if hasattr(self.rig, "operator"):
                 afterwards.callback(setattr, self.rig, "operator", self.rig.operator)
                 self.rig.operator = self.operator

@@ -6,6 +6,7 @@
 __all__ = ['AlignmentWidget']
 
 # %% ../../nbs/widgets/alignment.ipynb #1197d6e5
+import functools
 import html
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -16,15 +17,21 @@ import numpy as np
 from PIL import ImageColor
 
 from ..align.colors import blend, match_colors, pick_color, render_like, takes_color
-from ..align.lattice import ANGLES_DEG, draw_lattice, save_places, snap
+from ..align.lattice import ANGLES_DEG, draw_lattice, load_places, save_places, snap
 from ..align.locate import locate_objects
 from ..calib.photos import write_photo
 from ..core.errors import CompsimError
+from ..core.estimates import with_edits
 from ..core.files import PathLike
 from ..core.geometry import Array
-from ..data.episode import Place
-from ..sim.twin import Color, ObjectModel, Twin, save_twin
+from ..data.episode import Place, Scene
+from ..sim.camera import same_shape
+from ..sim.twin import Color, ObjectModel, Twin
+from .controls import in_red, note, offer, on_use, row
+from .draft import with_name
 from .picture import ClickablePicture
+from .shared_twin import open_twin, save_edits
+from .sizes import DIAMETERS, Sides, shapes_for
 
 # %% ../../nbs/widgets/alignment.ipynb #c72ef99f
 class _Colors(widgets.VBox):
@@ -38,7 +45,7 @@ class _Colors(widgets.VBox):
         self.match = widgets.Button(
             description="Match all", tooltip="Medians over the desk, the wall and each placed object"
         )
-        super().__init__([widgets.HBox([self.target, self.match]), widgets.HBox([self.paint, self.radius])])
+        super().__init__([row(self.target, self.match), row(self.paint, self.radius)])
         owner._bind(self.target, lambda: None)
         owner._bind(self.paint, lambda: self._set(ImageColor.getrgb(self.paint.value)[:3]))
         owner._bind(self.match, self._match)
@@ -80,62 +87,87 @@ class _Colors(widgets.VBox):
             self.paint.value = "#{:02x}{:02x}{:02x}".format(*color)
 
 # %% ../../nbs/widgets/alignment.ipynb #3474522a
-_SIDES = {  # a blank repeats the first
-    **dict.fromkeys(("cylinder", "bowl", "plate"), ("Diameter", "", "Height")),
-    "sphere": ("Diameter", "", ""),
-}
+_LABELS = {1: ("Along x", "Along y", "Height"), 2: ("Diameter", "", "Height"), 3: ("Diameter", "", "")}
+_NEW = ObjectModel(size=(0.05, 0.05, 0.05))
 
 
 class _Sizes(widgets.VBox):
     hint = "Type the calipers' readings in millimetres, for the object as it stands at a yaw of 0°."
 
     def __init__(self, owner: "AlignmentWidget") -> None:
-        self._owner = owner
-        self.name = widgets.Text(placeholder="A new object's name", layout={"width": "180px"})
-        self.add = widgets.Button(description="Add")
-        self.shape = widgets.Dropdown(description="Shape", layout={"width": "200px"})
-        self.sides = [
-            widgets.FloatText(step=0.5, style={"description_width": "100px"}, layout={"width": "190px"})
-            for _ in range(3)
+        self._owner, self._typed = owner, Sides()
+        self.name = widgets.Text(placeholder="A new name", layout={"width": "150px"})
+        self.add, self.rename, self.delete = buttons = [
+            widgets.Button(description=label, layout={"width": "80px"})
+            for label in ("Add", "Rename", "Delete")
         ]
-        super().__init__([widgets.HBox([self.shape, self.name, self.add]), widgets.HBox(self.sides)])
-        owner._bind(self.add, self._add)
-        for control in (self.shape, *self.sides):
-            owner._bind(control, self._resize)
+        wide = {"style": {"description_width": "100px"}, "layout": {"width": "190px"}}
+        self.shape = widgets.Dropdown(description="Shape", **wide)
+        self.sides = [widgets.FloatText(step=0.5, **wide) for _ in range(3)]
+        super().__init__([row(self.name, *buttons), row(self.shape, *self.sides)])
+        for button, action in zip(buttons, (self._add, self._rename, self._delete), strict=True):
+            owner._bind(button, action)
+        owner._bind(self.shape, self._reshape)
+        for index, box in enumerate(self.sides):
+            owner._bind(box, functools.partial(self._resize, index))
 
-    def _add(self) -> None:
-        owner, name = self._owner, self.name.value.strip()
-        if not name or name in owner.twin.objects:
+    def _new_name(self) -> str:
+        name = str(self.name.value).strip()
+        if not name or name in self._owner.twin.objects:
             raise CompsimError("Type a name that no object has yet.")
-        owner.twin = owner.twin.replace(
-            objects=owner.twin.objects | {name: ObjectModel(size=(0.05, 0.05, 0.05))}
-        )
-        owner.object.options, owner.object.value, self.name.value = list(owner.twin.objects), name, ""
+        self.name.value = ""
+        return name
 
-    def _resize(self) -> str:
-        labels = _SIDES.get(self.shape.value, "xyz")
-        sides = [
-            (box if label else self.sides[0]).value for box, label in zip(self.sides, labels, strict=True)
-        ]
-        if wrong := [side for side in sides if not 1 <= side <= 2000]:
-            raise CompsimError(f"A side of {wrong[0]:g} mm was not taken. Type millimetres, from 1 to 2000.")
-        self._owner._edit(shape=self.shape.value, size=[round(side / 1000, 6) for side in sides])
-        return f"{self._owner._name} now measures {' × '.join(f'{side:g}' for side in sides)} mm."
+    def _add(self) -> str:
+        owner, name = self._owner, self._new_name()
+        owner.twin = owner.twin.replace(objects=owner.twin.objects | {name: _NEW})
+        offer(owner.object, list(owner.twin.objects), name)
+        return f"Added {name}. {self.hint}"
+
+    def _rename(self) -> str:
+        owner = self._owner
+        old, new = owner._name, self._new_name()
+        owner.twin = owner.twin.replace(objects=with_name(owner.twin.objects, old, new))
+        owner.scene = with_name(owner.scene, old, new)
+        self._typed.rename(old, new)
+        offer(owner.object, list(owner.twin.objects), new)
+        return f"{old} is now called {new}."
+
+    def _delete(self) -> str:
+        owner, name = self._owner, self._owner._name
+        others = {other: model for other, model in owner.twin.objects.items() if other != name}
+        owner.twin = owner.twin.replace(objects=others)
+        owner.scene.pop(name, None)
+        return f"Deleted {name}."
+
+    def _reshape(self) -> str:
+        return self._take(self._typed.reshaped(self._owner._name, self._owner._model, self.shape.value))
+
+    def _resize(self, index: int) -> str:
+        owner = self._owner
+        return self._take(self._typed.resized(owner._name, owner._model, index, self.sides[index].value))
+
+    def _take(self, model: ObjectModel) -> str:
+        self._owner._edit(shape=model.shape, size=model.size)
+        return f"{self._owner._name} now measures {' × '.join(f'{side * 1000:g}' for side in model.size)} mm."
 
     def click(self, x: float, y: float) -> None:
         pass
 
     def refresh(self) -> None:
-        model = self._owner.twin.objects.get(self._owner.object.value) or ObjectModel(size=(0.05, 0.05, 0.05))
-        plain = ["box", "cylinder", "sphere"]
-        self.shape.options = plain if model.shape in plain else [model.shape]
-        self.shape.value, labels = model.shape, _SIDES.get(model.shape, ("Along x", "Along y", "Height"))
-        for box, label, side in zip(self.sides, labels, model.size, strict=True):
+        chosen = self._owner.twin.objects.get(self._owner.object.value)
+        for control in (self.rename, self.delete, self.shape, *self.sides):
+            control.disabled = chosen is None
+        model = chosen or _NEW
+        offer(self.shape, shapes_for(model), model.shape)
+        for box, label, side in zip(
+            self.sides, _LABELS[DIAMETERS.get(model.shape, 1)], model.size, strict=True
+        ):
             box.value, box.description = round(side * 1000, 3), f"{label} (mm)"
             box.layout.display = None if label else "none"
 
 # %% ../../nbs/widgets/alignment.ipynb #090f53c2
-class _Places(widgets.HBox):
+class _Places(widgets.VBox):
     hint = "Click the object's middle, and it goes to the nearest node."
 
     def __init__(self, owner: "AlignmentWidget") -> None:
@@ -150,7 +182,7 @@ class _Places(widgets.HBox):
             description="Find in photo", tooltip="Off the lattice, by the object's colour and size"
         )
         self.take_off = widgets.Button(description="Take off the desk")
-        super().__init__([self.angle, self.find, self.take_off])
+        super().__init__([row(self.angle, self.find, self.take_off)])
         owner._bind(self.angle, self._turn)
         owner._bind(self.find, self._find)
         owner._bind(self.take_off, self._take_off)
@@ -189,20 +221,14 @@ class AlignmentWidget(widgets.VBox):
         photo: Array,  # from its camera
         out: PathLike,  # the folder that Save writes to
         state: Array | None = None,  # the arms' readings in the photo; without them the arms are not drawn
-        scene: Mapping[str, Place] | None = None,  # places to start with
+        scene: Mapping[str, Place] | None = None,  # places to start with, if none are saved
     ) -> None:
-        self.twin, self.photo, self.out, self.state, self.scene = (
-            twin,
-            photo,
-            Path(out),
-            state,
-            dict(scene or {}),
-        )
-        self._rendering, self._busy = render_like(twin, photo, state, self.scene)[0], False
-        self._rendered = twin, dict(self.scene)
-        self.object = widgets.Dropdown(
-            options=list(twin.objects), description="Object", layout={"width": "230px"}
-        )
+        self.photo, self.out, self.state = photo, Path(out), state
+        self._given, self._busy = twin, False
+        self._open(dict(scene or {}))
+        self._rendering = render_like(self.twin, photo, state, self.scene)[0]
+        self._rendered = self.twin, dict(self.scene)
+        self.object = widgets.Dropdown(description="Object", layout={"width": "230px"})
         self.opacity = widgets.FloatSlider(
             0.5, min=0, max=1, step=0.05, description="Twin", readout_format=".0%"
         )
@@ -210,16 +236,36 @@ class AlignmentWidget(widgets.VBox):
         self.colors, self.sizes, self.places = panels = _Colors(self), _Sizes(self), _Places(self)
         self.tabs = widgets.Tab(panels, titles=("Colours", "Sizes", "Places"))
         self.picture, self.status = ClickablePicture(photo), widgets.HTML()
-        super().__init__(
-            [widgets.HBox([self.object, self.opacity, self.save]), self.tabs, self.picture, self.status]
-        )
+        super().__init__([row(self.object, self.opacity, self.save), self.tabs, self.picture, self.status])
 
         self.picture.on_click(lambda x, y: self._act(lambda: self._tab.click(x, y)))
         self.tabs.observe(lambda _: self._act(lambda: None), "selected_index")
         self._bind(self.object, lambda: None)
         self._bind(self.opacity, lambda: None)
         self._bind(self.save, self._save)
-        self._act(lambda: None)
+        self._act(self._greeting)
+
+    def _saved_places(self, otherwise: Scene) -> Scene:
+        return load_places(path) if (path := self.out / "places.yaml").exists() else otherwise
+
+    def _open(self, scene: Scene) -> None:
+        self.twin = open_twin(path := self.out / "twin.yaml", self._given)
+        lens, size = self.twin.camera.intrinsics, (self.photo.shape[1], len(self.photo))
+        if self.twin.camera != self._given.camera and not same_shape(lens.size, size):
+            raise CompsimError(
+                f"The camera in {path} is {lens.width}×{lens.height}, and the photo is {size[0]}×{size[1]}. "
+                "Give a photo from that camera, or another folder."
+            )
+        self.scene = {
+            name: place for name, place in self._saved_places(scene).items() if name in self.twin.objects
+        }
+        self._opened = self.twin, dict(self.scene)
+
+    def _greeting(self) -> str | None:
+        if not (self.out / "twin.yaml").exists():
+            return None
+        camera = ", the camera included" if self.twin.camera != self._given.camera else ""
+        return f"This is what is saved in {self.out}{camera}. {self._tab.hint}"
 
     @property
     def _tab(self) -> Any:
@@ -241,30 +287,27 @@ class AlignmentWidget(widgets.VBox):
         )
 
     def _bind(self, control: Any, action: Callable[[], str | None]) -> None:
-        if isinstance(control, widgets.Button):
-            control.on_click(lambda _: self._act(action))
-        else:
-            control.observe(lambda _: self._act(action), "value")
+        on_use(control, lambda: self._act(action))
 
     def _act(self, action: Callable[[], str | None]) -> None:
         if self._busy:  # a control that we are filling in, and not the user
             return
         self._busy, before = True, (self.twin, dict(self.scene))
         try:
-            note = html.escape(action() or self._tab.hint)
+            news = html.escape(action() or self._tab.hint)
             if self._rendered != (self.twin, self.scene):
                 self._rendering = render_like(self.twin, self.photo, self.state, self.scene)[0]
                 self._rendered = self.twin, dict(self.scene)
         except Exception as error:
             self.twin, self.scene = before
-            cause = str(error) if isinstance(error, CompsimError) else repr(error)
-            note = f'<b style="color: #c22">{html.escape(cause)}</b>'
+            news = in_red(error)
         try:
-            self._refresh(note)
+            self._refresh(news)
         finally:
             self._busy = False
 
-    def _refresh(self, note: str) -> None:
+    def _refresh(self, news: str) -> None:
+        offer(self.object, list(self.twin.objects), self.object.value)
         for tab in self.tabs.children:
             tab.refresh()
         image = blend(self.photo, self._rendering, self.opacity.value)
@@ -273,10 +316,15 @@ class AlignmentWidget(widgets.VBox):
             html.escape(f"{name} is at x {100 * x:.1f} cm, y {100 * y:.1f} cm, yaw {np.degrees(yaw):.0f}°.")
             for name, (x, y, yaw) in self.scene.items()
         ]
-        self.status.value = "<br>".join([note, *places])
+        unsaved = "There are unsaved changes." if (self.twin, self.scene) != self._opened else ""
+        self.status.value = note(news, *places, unsaved)
 
     def _save(self) -> str:
-        save_twin(self.out / "twin.yaml", self.twin)
-        save_places(self.out / "places.yaml", self.scene)
-        write_photo(self.out / "blend.png", blend(self.photo, self._rendering))
+        twin, scene = self._opened
+        places = with_edits(scene, self.scene, self._saved_places(scene))
+        save_edits(self.out / "twin.yaml", self._given, twin, self.twin)
+        save_places(self.out / "places.yaml", places)
+        self._open(places)
+        rendering = render_like(self.twin, self.photo, self.state, self.scene)[0]
+        write_photo(self.out / "blend.png", blend(self.photo, rendering))
         return f"Saved twin.yaml, places.yaml and blend.png in {self.out}."

@@ -6,8 +6,9 @@
 __all__ = ['FindingsWidget']
 
 # %% ../../nbs/widgets/findings.ipynb #67cf7bc7
+import functools
 import html
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -27,8 +28,10 @@ from ..outline.silhouette import draw_outline
 from ..sim.camera import Camera
 from ..sim.twin import Color, ObjectModel, Twin
 from ..tasks.roles import Region
+from .controls import in_red, note, offer, on_use, row
 from .draft import load_draft, save_draft
 from .picture import ClickablePicture
+from .sizes import DIAMETERS, Sides, shapes_for, size_for
 
 # %% ../../nbs/widgets/findings.ipynb #bf891aa9
 _NEAR_ENOUGH = 6  # pixels outside an object's outline at which a click still means it
@@ -56,25 +59,14 @@ def _object_at(camera: Camera, pixel: _Pixel, twin: Twin, places: Scene) -> str:
     return max(depths, key=lambda name: depths[name])
 
 # %% ../../nbs/widgets/findings.ipynb #bf8fa064
-_DIAMETERS = {"cylinder": 2, "bowl": 2, "plate": 2, "sphere": 3}  # how many of a shape's sides are equal
-_SHAPES = ("box", "cylinder", "sphere", "tray", "bowl", "plate")
 _NEW_SIZE = (0.04, 0.04, 0.04)
 
 
-def _size_for(shape: str, sides: Sequence[float]) -> list[float]:
-    if wrong := [side for side in sides if not 0.001 <= side <= 2]:
-        raise CompsimError(
-            f"A side of {wrong[0] * 1000:.3g} mm was not taken. Give millimetres, from 1 to 2000."
-        )
-    equal = _DIAMETERS.get(shape, 1)
-    return [sides[0]] * equal + list(sides[equal:])
-
-
-def _size_to(model: ObjectModel, place: Place, spot: tuple[float, float]) -> list[float]:
+def _size_to(model: ObjectModel, place: Place, spot: tuple[float, float]) -> tuple[float, ...]:
     """The size at which a corner or the rim of an object's top is over a spot."""
     offset = apply(transform(rpy=(0, 0, -place.yaw)), (spot[0] - place.x, spot[1] - place.y, 0))[:2]
-    halves = [np.hypot(*offset)] * 2 if model.shape in _DIAMETERS else np.abs(offset)
-    return _size_for(model.shape, [*(round(2 * float(half), 4) for half in halves), model.size[2]])
+    halves = [np.hypot(*offset)] * 2 if model.shape in DIAMETERS else np.abs(offset)
+    return size_for(model.shape, [*(round(2 * float(half), 4) for half in halves), model.size[2]])
 
 # %% ../../nbs/widgets/findings.ipynb #1d663f00
 def _number(label: str) -> Any:
@@ -85,27 +77,25 @@ def _number(label: str) -> Any:
 
 class _ObjectForm(widgets.VBox):
     def __init__(self, owner: "FindingsWidget") -> None:
-        self._owner = owner
+        self._owner, self.typed = owner, Sides()
         self.shape = widgets.Dropdown(description="Shape", layout={"width": "200px"})
         self.fixed = widgets.Checkbox(description="Fixed in place", indent=False, layout={"width": "130px"})
         self.sides = [_number(f"{label} (mm)") for label in ("Length", "Width", "Height")]
         self.yaw = _number("Yaw (°)")
-        super().__init__(
-            [widgets.HBox([owner.object, self.shape, self.fixed]), widgets.HBox([*self.sides, self.yaw])]
-        )
+        super().__init__([row(owner.object, self.shape, self.fixed), row(*self.sides, self.yaw)])
         for index, box in enumerate(self.sides):
-            owner._bind(box, lambda index=index: self._resize(index))  # type: ignore[misc]
+            owner._bind(box, functools.partial(self._resize, index))
         owner._bind(self.shape, self._reshape)
         owner._bind(self.fixed, self._fix)
         owner._bind(self.yaw, self._turn)
 
     def _resize(self, index: int) -> None:
-        sides = list(self._owner._model.size)
-        sides[index] = round(self.sides[index].value / 1000, 6)
-        self._owner._change(size=_size_for(self.shape.value, sides))
+        owner = self._owner
+        owner._change(size=self.typed.resized(owner._name, owner._model, index, self.sides[index].value).size)
 
     def _reshape(self) -> None:
-        self._owner._change(shape=self.shape.value, size=_size_for(self.shape.value, self._owner._model.size))
+        model = self.typed.reshaped(self._owner._name, self._owner._model, self.shape.value)
+        self._owner._change(shape=model.shape, size=model.size)
 
     def _fix(self) -> None:
         owner = self._owner
@@ -118,13 +108,12 @@ class _ObjectForm(widgets.VBox):
         for control in (self.shape, self.fixed, self.yaw, *self.sides):
             control.disabled = model is None
         if model:
-            self.shape.options = _SHAPES if model.shape in _SHAPES else [model.shape]
-            self.shape.value = model.shape
+            offer(self.shape, shapes_for(model), model.shape)
             self.fixed.value = bool(model.fixed)
             self.yaw.value = round(np.degrees(place.yaw), 1) if place else 0
             for index, box in enumerate(self.sides):
                 box.value = round(model.size[index] * 1000, 3)
-                box.disabled = 0 < index < _DIAMETERS.get(model.shape, 1)
+                box.disabled = 0 < index < DIAMETERS.get(model.shape, 1)
 
 # %% ../../nbs/widgets/findings.ipynb #56dce311
 _HINTS = {
@@ -132,6 +121,7 @@ _HINTS = {
     "Move": "Click the middle of the chosen object, in a frame from before it is moved.",
     "Resize": "Click a corner or the rim of the chosen object's top, or type its size.",
     "Add": "Type a name, and click the middle of the new object.",
+    "Rename": "Type a name, and click the object that is to have it.",
     "Remove": "Click the object to remove.",
     "Region": "Click one corner of where the chosen object may start.",
 }
@@ -142,8 +132,8 @@ class _Tools(widgets.VBox):
     def __init__(self, owner: "FindingsWidget") -> None:
         self._owner = owner
         self.corner: tuple[float, float] | None = None  # of a region that is half drawn
-        self.tool = widgets.ToggleButtons(options=list(_HINTS), style={"button_width": "90px"})
-        self.name = widgets.Text(placeholder="A new object's name")
+        self.tool = widgets.ToggleButtons(options=list(_HINTS), style={"button_width": "80px"})
+        self.name = widgets.Text(placeholder="A new name")
         self.region = widgets.Dropdown(
             options=[("whole", "whole"), ("in-domain", "in_domain")], description="Region"
         )
@@ -155,11 +145,11 @@ class _Tools(widgets.VBox):
         self.corner = None
 
     def refresh(self) -> None:
-        for control, tool in (self.name, "Add"), (self.region, "Region"):
-            control.layout.display = None if self.tool.value == tool else "none"
+        for control, tools in (self.name, ("Add", "Rename")), (self.region, ("Region",)):
+            control.layout.display = None if self.tool.value in tools else "none"
 
     def click(self, pixel: _Pixel) -> str | None:
-        actions = (self._choose, self._move, self._resize, self._add, self._remove, self._draw)
+        actions = (self._choose, self._move, self._resize, self._add, self._rename, self._remove, self._draw)
         return dict(zip(_HINTS, actions, strict=True))[self.tool.value](pixel)
 
     def _choose(self, pixel: _Pixel) -> None:
@@ -182,6 +172,15 @@ class _Tools(widgets.VBox):
         owner._list_objects(name)
         self.name.value = ""
         return f"Added {name}. Give it its shape and size, and say whether it is fixed."
+
+    def _rename(self, pixel: _Pixel) -> str:
+        owner = self._owner
+        old, new = owner._object_at(pixel), self.name.value.strip()
+        owner.draft = owner.draft.renamed(old, new)
+        owner.form.typed.rename(old, new)
+        owner._list_objects(new)
+        self.name.value = ""
+        return f"{old} is now called {new}."
 
     def _remove(self, pixel: _Pixel) -> str:
         name = self._owner._object_at(pixel)
@@ -221,15 +220,15 @@ class FindingsWidget(widgets.VBox):
         self.demonstration = widgets.Dropdown(
             description="Demonstration", style={"description_width": "100px"}
         )
-        self.frame = widgets.IntSlider(description="Frame", layout={"width": "400px"})
+        self.frame = widgets.IntSlider(description="Frame")
         self.object = widgets.Dropdown(description="Object", layout={"width": "260px"})
         self.form, self.tools = _ObjectForm(self), _Tools(self)
         self.picture, self.status = ClickablePicture(np.zeros((1, 1, 3), np.uint8)), widgets.HTML()
         self.reload, self.save = widgets.Button(description="Reload"), widgets.Button(description="Save")
         self.go_on = widgets.Button(description="Go on", button_style="primary")
         self.output = widgets.Output()
-        recording = widgets.HBox([self.demonstration, self.frame])
-        buttons = widgets.HBox([self.reload, self.save, *([self.go_on] if go_on else [])])
+        recording = row(self.demonstration, self.frame)
+        buttons = row(self.reload, self.save, *([self.go_on] if go_on else []))
         super().__init__([recording, self.form, self.tools, self.picture, self.status, buttons, self.output])
 
         self.picture.on_click(lambda x, y: self._act(lambda: self.tools.click((x, y))))
@@ -289,7 +288,7 @@ class FindingsWidget(widgets.VBox):
         self.draft = self.draft.moved(self._name, self.demonstration.value, place)
 
     def _bind(self, control: Any, action: Callable[[], str | None]) -> None:
-        control.observe(lambda _: self._act(action), "value")
+        on_use(control, lambda: self._act(action))
 
     def _act(self, action: Callable[[], str | None]) -> None:
         if self._busy:  # a control that is being filled in, and not the user
@@ -297,19 +296,19 @@ class FindingsWidget(widgets.VBox):
         self._busy = True
         try:
             try:
-                note = html.escape(action() or _HINTS[self.tools.tool.value])
+                news = html.escape(action() or _HINTS[self.tools.tool.value])
             except Exception as error:  # Jupyter would hide it
-                note = _in_red(error)
-            self._refresh(note)
+                news = in_red(error)
+            self._refresh(news)
         except CompsimError as error:  # the recording cannot be read
-            self.status.value = _in_red(error)
+            self.status.value = in_red(error)
         finally:
             self._busy = False
 
     def _list_objects(self, chosen: str | None) -> None:
-        _offer(self.object, list(self.draft.twin.objects), chosen)
+        offer(self.object, list(self.draft.twin.objects), chosen)
 
-    def _refresh(self, note: str) -> None:
+    def _refresh(self, news: str) -> None:
         with open_episode(self._paths[self.demonstration.value]) as episode:
             self.frame.max = len(episode) - 1
             self._shot = Shot.of(episode, self.frame.value)
@@ -318,11 +317,11 @@ class FindingsWidget(widgets.VBox):
         self.form.refresh(model, place)
         self.tools.refresh()
         self.picture.show(self._drawn(model, place))
-        lines = [note, html.escape(_described(self.object.value, model, place)) if model else ""]
+        lines = [news, html.escape(_described(self.object.value, model, place)) if model else ""]
         if self._opened.task and not self.draft.task:
             lines.append("The task named that object, so it will be set aside and worked out again.")
         lines.append("There are unsaved changes." if self.draft != self._opened else "")
-        self.status.value = "<br>".join(filter(None, lines))
+        self.status.value = note(*lines)
 
     def _drawn(self, model: ObjectModel | None, place: Place | None) -> Array:
         twin, roles = self.draft.twin, self.draft.task.roles if self.draft.task else ()
@@ -339,7 +338,7 @@ class FindingsWidget(widgets.VBox):
     def _reload(self) -> str:
         self.draft = self._opened = load_draft(self.folder)
         self._paths = {path.stem: path for path in episode_paths(self.folder / "demonstrations")}
-        _offer(self.demonstration, list(self.draft.scenes), self.demonstration.value)
+        offer(self.demonstration, list(self.draft.scenes), self.demonstration.value)
         self.tools.begin()
         return "This is what is saved."
 
@@ -365,17 +364,6 @@ class FindingsWidget(widgets.VBox):
         return "Went on. This is what is saved now."
 
 # %% ../../nbs/widgets/findings.ipynb #74c4b897
-def _offer(dropdown: Any, options: list[str], chosen: str | None) -> None:
-    if list(dropdown.options) != options:
-        dropdown.options = options
-    dropdown.value = chosen if chosen in options else next(iter(options), None)
-
-
-def _in_red(error: Exception) -> str:
-    cause = str(error) if isinstance(error, CompsimError) else repr(error)
-    return f'<b style="color: #c22">{html.escape(cause)}</b>'
-
-
 def _described(name: str, model: ObjectModel, place: Place | None) -> str:
     size = " × ".join(f"{side * 1000:.4g}" for side in model.size)
     where = "has no place in this demonstration"

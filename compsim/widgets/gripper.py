@@ -19,13 +19,16 @@ from ..core.errors import CompsimError
 from ..core.files import PathLike
 from ..core.geometry import Array
 from ..data.episode import Dataset
-from ..outline.clicks import Click, write_clicks
+from ..outline.clicks import Click, read_clicks, write_clicks
 from ..outline.fit import OutlineFit, fit_camera
 from ..outline.shots import moving_arms, read_shots, spread_frames
 from ..outline.silhouette import draw_outline
-from ..sim.camera import Intrinsics
-from ..sim.twin import load_twin, save_twin
+from ..robot.kinematics import ARM_WIDTH
+from ..sim.camera import Intrinsics, same_shape
+from ..sim.twin import Twin, load_twin
+from .controls import in_red, note, row
 from .picture import ClickablePicture
+from .shared_twin import save_parts
 
 # %% ../../nbs/widgets/gripper.ipynb #4dfc09ea
 class GripperWidget(widgets.VBox):
@@ -37,27 +40,45 @@ class GripperWidget(widgets.VBox):
         out: PathLike,  # the folder that Save writes to; a `twin.yaml` there says where the arms stand
         lens: Intrinsics | None = None,  # None: fit the focal length
         arm: int | None = None,  # None: the one that moves most
-        clicks: Sequence[Click] = (),  # earlier ones, to go on from
+        clicks: Sequence[Click] = (),  # to start with, if none are saved
     ) -> None:
-        self.dataset, self.out, self.lens, self.clicks = dataset, Path(out), lens, list(clicks)
+        self.dataset, self.out, self.lens = dataset, Path(out), lens
+        self._opened = self._saved_clicks()
+        self.clicks = list(self._opened or clicks)
         self.arm = moving_arms(dataset)[0] if arm is None else arm
-        self.frames = list(
-            dict.fromkeys([*(click[:2] for click in clicks), *spread_frames(dataset, self.arm, 12)])
-        )
-        self._shots = read_shots(dataset, self.frames)
+        clicked = [click[:2] for click in self.clicks]
+        self.frames = list(dict.fromkeys([*clicked, *spread_frames(dataset, self.arm, 12)]))
+        try:
+            self._shots = read_shots(dataset, self.frames)
+        except CompsimError as error:
+            whose = f" If {self.out / 'clicks.txt'} is of other recordings, choose another folder."
+            raise CompsimError(f"{error}{whose if self._opened else ''}") from error
         self.index, self.zoom = 0, max(1, 960 // self._shots[0].size[0])
         self.fit: OutlineFit | None = None
+        self._outlined = self._saved_twin() if self._opened else None
         self.picture, self.status = ClickablePicture(self._drawn()), widgets.HTML()
         self.previous, self.next, self.solve, self.save = buttons = [
-            widgets.Button(description=label) for label in ("Previous", "Next", "Fit", "Save")
+            widgets.Button(description=label, layout={"width": "96px"})
+            for label in ("Previous", "Next", "Fit", "Save")
         ]
-        super().__init__([widgets.HBox(buttons), self.picture, self.status])
+        super().__init__([row(*buttons), self.picture, self.status])
 
         self.picture.on_click(lambda x, y: self._act(lambda: self._toggle(x, y)))
         actions = (lambda: self._step(-1), lambda: self._step(1), self._solve, self._save)
         for button, action in zip(buttons, actions, strict=True):
             button.on_click(lambda _, action=action: self._act(action))
-        self._act(lambda: None)
+        self._act(lambda: f"This is what is saved in {self.out}." if self._opened else None)
+
+    def _saved_clicks(self) -> list[Click]:
+        return read_clicks(path) if (path := self.out / "clicks.txt").exists() else []
+
+    def _saved_twin(self) -> Twin | None:
+        """The folder's twin, if a fit was saved there and it can be drawn on these pictures."""
+        if not all((self.out / name).exists() for name in ("twin.yaml", "outline.png")):
+            return None
+        twin, shot = load_twin(self.out / "twin.yaml"), self._shots[0]
+        same_arms = len(twin.arms) * ARM_WIDTH == len(shot.readings(0))
+        return twin if same_arms and same_shape(twin.camera.intrinsics.size, shot.size) else None
 
     def _here(self) -> list[Click]:
         return [click for click in self.clicks if click[:2] == self.frames[self.index]]
@@ -65,18 +86,18 @@ class GripperWidget(widgets.VBox):
     def _drawn(self) -> Array:
         shot = self._shots[self.index]
         image = cv2.resize(shot.picture, None, fx=self.zoom, fy=self.zoom, interpolation=cv2.INTER_CUBIC)
-        if self.fit:
-            image = draw_outline(image, self.fit.twin, shot.readings(self.fit.twin.latency))
+        if twin := self._outlined:
+            image = draw_outline(image, twin, shot.readings(twin.latency))
         for click in self._here():
             x, y = (round((value + 0.5) * self.zoom - 0.5) for value in click[2:])
-            cv2.drawMarker(image, (x, y), (255, 0, 255), cv2.MARKER_CROSS, 13)
+            cv2.drawMarker(image, (x, y), (255, 0, 255), cv2.MARKER_CROSS, 15, 2)
         return np.asarray(image)
 
     def _act(self, action: Callable[[], str | None]) -> None:
         try:
             outcome = html.escape(action() or "")
-        except CompsimError as error:  # Jupyter would hide it
-            outcome = f'<b style="color: #c22">{html.escape(str(error))}</b>'
+        except Exception as error:  # Jupyter would hide it
+            outcome = in_red(error)
         (episode, frame), done = self.frames[self.index], len({click[:2] for click in self.clicks})
         whose = (
             ("the left arm's", "the right arm's")[self.arm] if len(self._shots[0].readings(0)) > 7 else "the"
@@ -89,34 +110,52 @@ class GripperWidget(widgets.VBox):
             outcome,
         ]
         self.picture.show(self._drawn())
-        self.status.value = "<br>".join(filter(None, lines))
+        self.status.value = note(*lines)
 
     def _step(self, by: int) -> None:
         self.index = (self.index + by) % len(self.frames)
 
     def _toggle(self, shown_x: float, shown_y: float) -> None:
         x, y = ((value + 0.5) / self.zoom - 0.5 for value in (shown_x, shown_y))
-        here, self.fit = sorted(self._here(), key=lambda click: np.hypot(click.x - x, click.y - y)), None
+        here = sorted(self._here(), key=lambda click: np.hypot(click.x - x, click.y - y))
+        self.fit = self._outlined = None
         on_a_mark = bool(here) and np.hypot(here[0].x - x, here[0].y - y) * self.zoom < 5
         if on_a_mark or len(here) >= 2:  # a third click moves the nearer mark
             self.clicks.remove(here[0])
         if not on_a_mark:
-            self.clicks.append(Click(*self.frames[self.index], x, y))
+            self.clicks.append(Click(*self.frames[self.index], round(x, 1), round(y, 1)))  # as it is saved
 
     def _solve(self) -> None:
-        self.fit, self.status.value, path = None, "Fitting. This takes a few seconds.", self.out / "twin.yaml"
-        self.fit = fit_camera(
-            self.dataset, self.clicks, self.lens, load_twin(path) if path.exists() else None, self.arm
-        )
+        self.fit = self._outlined = None
+        self.status.value = note("Fitting. This takes a few seconds.")
+        twin = load_twin(path) if (path := self.out / "twin.yaml").exists() else None
+        self.fit = fit_camera(self.dataset, self.clicks, self.lens, twin, self.arm)
+        self._outlined = self.fit.twin
+
+    def _save_clicks(self) -> None:
+        """Add and remove what was clicked here, and keep what the file has gained meanwhile."""
+        stored = self._saved_clicks()
+        removed = set(self._opened) - set(self.clicks)
+        added = [click for click in self.clicks if not stored or click not in self._opened]
+        clicks = [click for click in dict.fromkeys([*stored, *added]) if click not in removed]
+        if clicks != stored:
+            write_clicks(self.out / "clicks.txt", clicks)
+        self._opened = list(self.clicks)
 
     def _save(self) -> str:
         if not self.clicks:
             raise CompsimError("There is nothing to save yet. Click the fingertips first.")
-        write_clicks(self.out / "clicks.txt", self.clicks)
+        self._save_clicks()
         if self.fit is None:
-            return f"Saved clicks.txt in {self.out}. Press Fit and then Save to store the camera."
+            then = (
+                "The saved camera stays."
+                if self._outlined
+                else "Press Fit and then Save to store the camera."
+            )
+            return f"Saved clicks.txt in {self.out}. {then}"
         path, found = self.out / "twin.yaml", self.fit.twin
-        twin = load_twin(path) if path.exists() else found  # it may have been edited since the fit
-        save_twin(path, twin.replace(camera=found.camera, latency=found.latency))
+        if path.exists() and load_twin(path).arms != found.arms:
+            raise CompsimError(f"The arms in {path} have changed since the fit. Press Fit again.")
+        save_parts(path, found, camera=found.camera, latency=found.latency, arms=found.arms)
         write_photo(self.out / "outline.png", self.fit.overlay())
         return f"Saved clicks.txt, twin.yaml and outline.png in {self.out}."

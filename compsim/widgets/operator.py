@@ -8,39 +8,87 @@ __all__ = ['OperatorPanel']
 # %% ../../nbs/widgets/operator.ipynb #3f33ab3c
 import functools
 import html
+import inspect
 import queue
 import threading
 import time
 import traceback
 from collections.abc import Callable, Sequence
-from typing import Any
+from pathlib import Path
+from typing import Any, ClassVar
 
 import cv2
 import ipywidgets
+from IPython import get_ipython
 
 from ..core.errors import CompsimError
 from ..core.geometry import Array
+from ..core.stage import stage_of
 from ..rigs.operator import Break, Operator
+from .controls import row
 
 # %% ../../nbs/widgets/operator.ipynb #243362f5
 _STYLES = {"start": "primary", "stop": "danger", "done": "warning", "keep": "success", "success": "success"}
+_FIRST_PLACE = ("begin", "resume", "start", "stop", "done")
+_WIDTH, _HEIGHT, _MARGIN = 96, 36, 2  # of a button, in pixels
 
 
 def _paragraph(text: str) -> str:
-    return f'<p style="white-space: pre-wrap; line-height: 1.4">{html.escape(text)}</p>'
+    style = "white-space: pre-wrap; overflow-wrap: anywhere; line-height: 1.4; margin: 0.3em 0"
+    return f'<p style="{style}">{html.escape(text)}</p>'
+
+
+def _buttons(answers: Sequence[str]) -> list[Any]:
+    layout = {"min_width": f"{_WIDTH}px", "width": "auto", "height": f"{_HEIGHT}px"}
+    buttons = [
+        ipywidgets.Button(
+            description=answer.capitalize(), button_style=_STYLES.get(answer, ""), layout=layout
+        )
+        for answer in answers
+    ]
+    if answers and answers[0] not in _FIRST_PLACE:
+        buttons[0].layout.margin = f"{_MARGIN}px {_MARGIN}px {_MARGIN}px {_WIDTH + 3 * _MARGIN}px"
+    return buttons
+
+# %% ../../nbs/widgets/operator.ipynb #86f8d07e
+_PATIENCE = 60  # seconds for a run to reach its next question or step, where it can be ended
 
 
 class OperatorPanel(ipywidgets.VBox, Operator):
     """Runs `flow(*args, operator=panel, **options)` when *Begin* is pressed, and keeps its `result`."""
 
+    _running: ClassVar[set["OperatorPanel"]] = set()
+
     def __init__(self, flow: Callable[..., Any], /, *args: Any, **options: Any) -> None:
+        self._pressed, self._ending = queue.SimpleQueue[str](), ""
         self._flow = functools.partial(flow, *args, operator=self, **options)
-        self._pressed, self._gone = queue.SimpleQueue[str](), False
+        self._work = getattr(flow, "__qualname__", "")
+        given = inspect.signature(flow).bind_partial(*args, **options).arguments
+        self._rig, self._out = given.get("rig"), Path(given["out"]).resolve() if "out" in given else None
         self.result: Any = None
-        self.picture = ipywidgets.Image(format="jpeg", layout={"width": "640px", "display": "none"})
-        self.question, self.buttons = ipywidgets.HTML(), ipywidgets.HBox()
-        super().__init__([self.picture, self.question, self.buttons])
+        self.picture = ipywidgets.Image(
+            format="jpeg", layout={"width": "640px", "margin": "0", "display": "none"}
+        )
+        self.question, self.buttons = ipywidgets.HTML(), row()
+        self.buttons.layout.min_height = f"{_HEIGHT + 2 * _MARGIN}px"
+        super().__init__([self.buttons, self.question, self.picture])
+        for other in self._rivals():
+            if other._work == self._work:
+                other._end("A newer panel has taken this one's work over.")
+        if self._out:
+            going_on = " Begin goes on from what is there." if stage_of(self._out) else ""
+            self.question.value = _paragraph(
+                f"Everything is stored in {given['out']} as it is made.{going_on}"
+            )
         self._offer(["begin"], self._begin)
+
+    def _rivals(self) -> list["OperatorPanel"]:
+        """The other panels that are running on this rig, or in this folder."""
+        return [
+            other
+            for other in self._running - {self}
+            if (self._rig is not None and other._rig is self._rig) or (self._out and other._out == self._out)
+        ]
 
     def _offer(self, answers: Sequence[str], then: Callable[[str], object]) -> None:
         def pressed(button: ipywidgets.Button) -> None:
@@ -48,9 +96,7 @@ class OperatorPanel(ipywidgets.VBox, Operator):
                 self._offer([], then)
                 then(button.description.lower())
 
-        fresh = [
-            ipywidgets.Button(description=a.capitalize(), button_style=_STYLES.get(a, "")) for a in answers
-        ]
+        fresh = _buttons(answers)
         for button in fresh:
             button.on_click(pressed)
         stale, self.buttons.children = self.buttons.children, fresh
@@ -58,22 +104,48 @@ class OperatorPanel(ipywidgets.VBox, Operator):
             for widget in (button.layout, button.style, button):
                 widget.close()
 
-    def _begin(self, _: str) -> None:
-        self.question.value = _paragraph("Starting…")
-        threading.Thread(target=self._run, daemon=True).start()
+    def _begin(self, answer: str) -> None:
+        if answer == "take over":
+            for other in self._rivals():
+                other._end("Another panel has taken the rig over.")
+        if self._rivals():
+            self.question.value = _paragraph(
+                "Another panel is using this rig or this folder. Finish there or take a break, and begin again. "
+                "Take over ends its run as a break would."
+            )
+            self._offer(["begin", "take over"], self._begin)
+            return
+        self.question.value, self._ending = _paragraph("Starting…"), ""
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._running.add(self)
+        self._thread.start()
+
+    def _end(self, why: str) -> None:
+        self._ending = why
+        if self in self._running and self._thread is not threading.current_thread():
+            self._thread.join(_PATIENCE)
+
+    def _press_stop(self, *_: object) -> None:
+        for button in self.buttons.children:
+            if button.description == "Stop":
+                button.click()
 
     def _run(self) -> None:
+        if shell := get_ipython():
+            shell.events.register("pre_run_cell", self._press_stop)
         try:
             self.result = self._flow()
+            news, answers = _paragraph("Finished.") + getattr(self.result, "_repr_html_", str)(), []
         except Exception as error:  # from a thread, it would be shown nowhere
-            self.question.value = _paragraph(
-                str(error) if isinstance(error, CompsimError) else traceback.format_exc()
-            )
-            self._offer(["resume"], self._begin)
-        else:
-            self._offer([], self._begin)
-            self.picture.layout.display = "none"
-            self.question.value = _paragraph("Finished.") + getattr(self.result, "_repr_html_", str)()
+            news = _paragraph(str(error) if isinstance(error, CompsimError) else traceback.format_exc())
+            answers = ["resume"]
+        finally:
+            if shell:
+                shell.events.unregister("pre_run_cell", self._press_stop)
+            self._running.discard(self)
+        self.picture.layout.display = "none"  # an old picture must not pass for a live one
+        self.question.value = news
+        self._offer(answers, self._begin)
 
     def prompt(self, question: str, answers: Sequence[str]) -> None:
         self._pressed, self.question.value = queue.SimpleQueue[str](), _paragraph(question)
@@ -83,8 +155,8 @@ class OperatorPanel(ipywidgets.VBox, Operator):
         self._offer(answers, self._pressed.put)
 
     def answer(self, seconds: float = 0) -> str | None:
-        if self._gone:
-            raise Break("The panel was closed.")
+        if self._ending and self._pressed.empty():  # an answer that was given still counts
+            raise Break(self._ending)
         try:
             return self._pressed.get(timeout=seconds)
         except queue.Empty:
@@ -96,5 +168,5 @@ class OperatorPanel(ipywidgets.VBox, Operator):
 
     def close(self) -> None:
         """Take the panel away, and end what it is running as a break would."""
-        self._gone = True
+        self._end("The panel was closed.")
         super().close()

@@ -16,6 +16,8 @@ from ..core.pictures import Shown, show
 from ..data.episode import load_episode, open_episode
 from ..data.outlines import outlined
 from ..data.pairs import Pair
+from ..pairing.score import readings
+from .controls import note, row
 
 # %% ../../nbs/widgets/pairs.ipynb #fbf1c9d6
 def show_pair(pair: Pair, step: int) -> Shown:
@@ -28,6 +30,17 @@ def show_pair(pair: Pair, step: int) -> Shown:
         return show(*panels, titles=["twin", real.origin, "twin's outlines"], height=len(panels[2]))
 
 # %% ../../nbs/widgets/pairs.ipynb #62278e6b
+def _score_table(pair: Pair) -> str:
+    lines = []
+    for name, value, limit, passed in readings(pair.scores):
+        words = name, value, limit, "" if passed else "past the limit"
+        cells = "".join(f'<td style="padding-right: 1em">{html.escape(word)}</td>' for word in words)
+        lines.append(
+            f"<tr>{cells}</tr>" if passed else f'<tr style="color: #c22; font-weight: bold">{cells}</tr>'
+        )
+    return f'<table style="line-height: 1.5">{"".join(lines)}</table>'
+
+
 class PairsWidget(ipywidgets.VBox):
     """Choose a `pair`, drag or play its `step`, and read its `verdict`."""
 
@@ -43,7 +56,7 @@ class PairsWidget(ipywidgets.VBox):
         self.step, self._play = ipywidgets.IntSlider(description="Step"), ipywidgets.Play()
         self.picture, self.verdict = ipywidgets.Image(format="jpeg"), ipywidgets.HTML()
         ipywidgets.link((self._play, "value"), (self.step, "value"))
-        super().__init__([ipywidgets.HBox([self.pair, self._play, self.step]), self.picture, self.verdict])
+        super().__init__([row(self.pair, self._play, self.step), self.picture, self.verdict])
         self.pair.observe(self._open, "value")
         self.step.observe(self._draw, "value")
         self._open()
@@ -54,8 +67,7 @@ class PairsWidget(ipywidgets.VBox):
         self.step.max = self._play.max = len(episode) - 1
         self._play.interval = round(1000 / episode.fps)
         verdict = "Kept for training." if pair.kept else f"Kept out of training. {pair.problem}"
-        scores = ", ".join(f"{name} {value:g}" for name, value in pair.scores.items())
-        self.verdict.value = f"<b>{html.escape(verdict)}</b><br>{html.escape(scores)}"
+        self.verdict.value = note(f"<b>{html.escape(verdict)}</b>") + _score_table(pair)
         self._draw()
 
     def _draw(self, _: object = None) -> None:

@@ -14,6 +14,7 @@ from ..audit.folder import load_verdicts
 from ..audit.pictures import show_verdict
 from ..core.files import PathLike
 from ..data.episode import Dataset, episode_paths, load_episode
+from .controls import note, row
 
 # %% ../../nbs/widgets/review.ipynb #c0723570
 class ReviewWidget(ipywidgets.VBox):
@@ -30,7 +31,7 @@ class ReviewWidget(ipywidgets.VBox):
         self.step, self._play = ipywidgets.IntSlider(description="Step"), ipywidgets.Play()
         self.picture, self.reasons = ipywidgets.Image(format="jpeg"), ipywidgets.HTML()
         ipywidgets.link((self._play, "value"), (self.step, "value"))
-        rows = ipywidgets.HBox([self.episode, self.finding]), ipywidgets.HBox([self._play, self.step])
+        rows = row(self.episode, self.finding), row(self._play, self.step)
         super().__init__([*rows, self.picture, self.reasons])
         self.episode.observe(self._open, "value")
         self.finding.observe(self._jump, "value")
@@ -45,7 +46,7 @@ class ReviewWidget(ipywidgets.VBox):
         self.finding.options = [(f"{found.check}, frame {found.frame}", found) for found in verdict.findings]
         self.finding.index = 0 if verdict.findings else None
         lines = [html.escape(f"Frame {found.frame}: {found.reason}") for found in verdict.findings]
-        self.reasons.value = "<br>".join(lines) or "Passed every check."
+        self.reasons.value = note(*lines or ["Passed every check."])
         self._jump()
         self._draw()
 
