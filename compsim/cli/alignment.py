@@ -63,16 +63,37 @@ def _placed(texts: list[str]) -> "Scene":
     return scene
 
 
+def _episode_in(source: Path) -> Path | None:
+    from compsim.data.episode import episode_paths
+
+    return episode_paths(source)[0] if source.suffix.lower() == ".hdf5" or source.is_dir() else None
+
+
 def _first_picture(source: Path) -> tuple["Array", "Array | None", "Scene"]:
     from compsim.calib.photos import read_photo
-    from compsim.data.episode import episode_paths, open_episode
+    from compsim.data.episode import open_episode
 
-    if source.suffix.lower() != ".hdf5" and not source.is_dir():
+    if not (path := _episode_in(source)):
         return read_photo(source), None, {}
-    with open_episode(path := episode_paths(source)[0]) as episode:
+    with open_episode(path) as episode:
         if not len(episode.frames):
             raise CompsimError(f"{path} has no video. Give an episode with pictures, or a photo.")
         return episode.frames[0], episode.state[0], episode.scene
+
+
+def _gripped(twin: "Twin", source: Path, names: list[str], placed: "Scene") -> "Scene":
+    """Where an episode's gripper shows these objects to be, if their colours lead elsewhere."""
+    from compsim.align.locate import locate_objects
+    from compsim.discover.starts import lifted_elsewhere
+
+    if not (names and (path := _episode_in(source))):
+        return {}
+    photo, state, _ = _first_picture(path)
+    by_color = {}
+    with suppress(CompsimError):
+        by_color = locate_objects(twin, photo[None], state, names)
+    known = {name: place for name, place in placed.items() if name in twin.objects}
+    return lifted_elsewhere(twin, path, names, by_color | known)
 
 # %% ../../nbs/cli/alignment.ipynb #d9514ff5
 @verb
@@ -98,6 +119,7 @@ def align(
     """Take the desk's, the wall's and the objects' colours from a picture, and find where the objects stand."""
     from compsim.align.colors import blend, color_errors, render_like
     from compsim.align.lattice import load_places, save_places
+    from compsim.align.sight import check_sight
     from compsim.alignment import align_photo
     from compsim.calib.photos import write_photo
     from compsim.core.stage import stage_folder
@@ -113,28 +135,37 @@ def align(
             notes.append(f"--size has added a new object, {name!r}. Did you mean {near[0]!r}?")
     photo, state, hints = _first_picture(source)
     hints = hints | (load_places(places) if places else {}) | _placed(place or [])
+    check_sight(known, twin)
+    # An imported episode does not say what is on the desk.
+    roles = [role.known for role in get_task(task).roles] if task and not (hints or find) else []
     try:
+        hints |= _gripped(known, source, [name for name in find or roles if name not in hints], hints)
         aligned, scene = align_photo(known, photo, state, dict.fromkeys([*hints, *(find or [])]), hints)
     except CompsimError as error:
         remedy = " Or say where it lies, with --place NAME=x,y." if find else ""
         raise CompsimError(f"{source}, with {twin}: {error}{remedy}") from error
-    if task and not scene:  # an imported episode does not say what is on the desk
+    if set(roles) - scene.keys():
         with suppress(CompsimError):
-            aligned, scene = align_photo(known, photo, state, [role.known for role in get_task(task).roles])
+            aligned, scene = align_photo(known, photo, state, roles, hints)
     if known.objects and not scene:
         notes.append(
             "No object was found, so none has its colour. Say where each lies with --place NAME=x,y."
         )
     if "desk" not in (errors := color_errors(aligned, photo, state, scene)):
-        notes.append("The twin's camera does not see its desk. Check the calibration, and the desk's height.")
+        raise CompsimError(
+            f"The camera of {twin} does not see its desk. Check the calibration, and the desk's height and centre."
+        )
     looks = {name: model.replace(solid=False) for name, model in aligned.objects.items()}
     recorded = aligned.replace(
         objects=looks, light=None
     )  # as the same file was recorded by the first release
     with stage_folder(out, "align", twin=recorded, places=scene) as folder:
+        # The same inputs give the same result, so whatever differs in these files is the user's edit.
+        if not (folder / "places.yaml").exists():
+            save_places(folder / "places.yaml", scene)
+        if not (folder / "twin.yaml").exists():
+            save_twin(folder / "twin.yaml", aligned)
         write_photo(folder / "blend.png", blend(photo, render_like(aligned, photo, state, scene)[0]))
-        save_places(folder / "places.yaml", scene)
-        save_twin(folder / "twin.yaml", aligned)
     objects = {
         name: {"x": x, "y": y, "yaw_deg": round(math.degrees(yaw), 2), "color": aligned.objects[name].color}
         for name, (x, y, yaw) in scene.items()
