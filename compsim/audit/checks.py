@@ -21,7 +21,8 @@ from ..core.errors import CompsimError
 from ..core.files import Settings
 from ..core.geometry import Array
 from ..data.backdrop import pixel_scale, sim_pictures
-from ..data.episode import ARM_IDS, FIRST_OBJECT, GRIPPER_IDS, WALL, Episode
+from ..data.episode import ARM_IDS, FIRST_OBJECT, GRIPPER_IDS, WALL, Episode, arm_mask
+from ..data.stalls import Stalls
 from ..metrics.kept import Sightings, contrast, find_objects
 
 # %% ../../nbs/audit/checks.ipynb #b2e99fe2
@@ -44,7 +45,7 @@ class Limits(Settings):
 class Finding(NamedTuple):
     """A check that failed, and where it first did."""
 
-    check: Check
+    check: Check | Literal["blank", "excluded"]
     frame: int
     reason: str
 
@@ -77,10 +78,11 @@ def _look(made: Array, parts: Array, desk: Array) -> _Look:
 
 
 def _limb_shares(look: _Look, desk: Array, first: _Look) -> Array:
+    """For each limb, the share that shows of what it has newly covered; NaN if that is too little to tell."""
     fresh = (look.solid > 0) & (look.parts != first.parts)
     differs = cv2.transform(cv2.absdiff(look.picture, desk), np.ones((1, 3))) > 30
     area, shown = (np.bincount(look.parts[mask], minlength=FIRST_OBJECT) for mask in (fresh, fresh & differs))
-    return np.array([shown[part] / area[part] if area[part] >= 20 else 1 for part in _LIMBS])
+    return np.array([shown[part] / area[part] if area[part] >= 20 else np.nan for part in _LIMBS])
 
 
 def _votes(now: _Look, before: _Look) -> tuple[float, float, int]:
@@ -109,6 +111,7 @@ def _measure(made: Iterable[Array], sim: Episode, desk: Array) -> Iterator[tuple
     shrink, recent = 1 / pixel_scale(desk[..., 0]), deque[_Look](maxlen=_LAG + 1)
     small = cv2.resize(desk, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     first: _Look | None = None
+    stalls = Stalls()
     for frame, (drawn, parts) in zip(made, sim_pictures(sim), strict=True):
         recent.append(look := _look(frame, parts, small))
         first = first or look
@@ -118,6 +121,8 @@ def _measure(made: Iterable[Array], sim: Episode, desk: Array) -> Iterator[tuple
             np.array(_votes(look, recent[0])),
             np.array(_strangest(look, small, first)),
             np.array(_jump(look, recent[max(-2, -len(recent))])),
+            np.array(stalls.add(look.picture, look.parts)),
+            np.array(arm_mask(parts).any()),
         )
 
 # %% ../../nbs/audit/checks.ipynb #3beeb63d
@@ -142,6 +147,15 @@ def _judge_objects(seen: Sightings, names: list[str], limits: Limits) -> Iterato
     yield from _first("flicker", blinks, (f"{name} vanishes for a moment." for name in names))
 
 
+_LONGEST_STALL = 0.45  # seconds
+
+
+def _judge_stalls(stalled: Array, fps: float) -> Iterator[Finding]:
+    if (steps := int(stalled.max())) > _LONGEST_STALL * fps:
+        reason = f"The video is frozen for {steps / fps:.1f} s while the arms move."
+        yield Finding("timing", int(stalled.argmax()) - steps + 1, reason)
+
+
 def _judge_timing(votes: Array, fps: float, limits: Limits) -> Iterator[Finding]:
     pooled = convolve1d(votes, np.ones(max(round(3 * fps), 1)), axis=0, mode="constant")
     off = (pooled[:, :2] > limits.timing * pooled[:, 2:]) & (pooled[:, 2:] >= 300) & (votes[:, 2:] > 0)
@@ -159,6 +173,19 @@ def _judge_ghosts(opening: list[Array], sim: Episode, desk: Array, limits: Limit
         odd = contrast(sim.frames[0][mask], desk[mask], _SHADOW, shading=0)
         if mask.any() and np.median(odd) <= limits.invented and has_ghost(pictures, desk, segmentation, part):
             yield Finding("invented", 0, f"A ghost of {name} shows on the desk.")
+
+# %% ../../nbs/audit/checks.ipynb #32d4125e
+_STILL = 0.01  # metres
+
+
+def _judge_absent(seen: Sightings, shares: Array, sim: Episode) -> Iterator[Finding]:
+    if np.isnan(shares).all():
+        yield Finding("arm", 0, "No arm moves in view, so the arms cannot be checked.")
+    for visible, (name, track) in zip(seen.visible.T, sim.object_poses.items(), strict=True):
+        if not visible.any() and (np.ptp(track[:, :3], axis=0).max() > _STILL or not seen.visible.any()):
+            yield Finding(
+                "object", 0, f"{name} is out of view or too small to be checked. Use larger pictures."
+            )
 
 # %% ../../nbs/audit/checks.ipynb #47831372
 def inspect_video(
@@ -178,9 +205,16 @@ def inspect_video(
     frames = iter(made)
     opening = list(itertools.islice(frames, min(round(sim.fps) + 1, len(sim))))
     measured = _measure(itertools.chain(opening, frames), sim, desk)
-    objects, shares, votes, strange, jumps = map(np.stack, zip(*measured, strict=True))
+    objects, shares, votes, strange, jumps, stalled, has_arm = map(np.stack, zip(*measured, strict=True))
+    if not has_arm.any():
+        return [
+            Finding("blank", 0, "The twin's camera never sees an arm. Correct the twin, and generate again.")
+        ]
+    seen = Sightings.gather(objects)
     findings = [
-        *_judge_objects(Sightings.gather(objects), list(sim.object_poses), limits),
+        *_judge_absent(seen, shares, sim),
+        *_judge_stalls(stalled, sim.fps),
+        *_judge_objects(seen, list(sim.object_poses), limits),
         *_first(
             "arm", _lasting(shares < limits.arm_share), (f"The {n} is out of place." for n in _LIMBS.values())
         ),

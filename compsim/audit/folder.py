@@ -10,7 +10,7 @@ import functools
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,8 @@ from ..data.episode import Dataset, episode_paths, open_episode
 
 # %% ../../nbs/audit/folder.ipynb #5add7d44
 _ASIDE = "set_aside"
+_BY_HAND = Finding("excluded", 0, "It was set aside by hand.")
+_CHECKS_EDITION = b"2"  # a verdict of earlier checks is not reused
 
 
 def whereabouts(folder: PathLike, name: str) -> Path:
@@ -68,7 +70,7 @@ def load_verdicts(folder: PathLike) -> list[Verdict]:
     if not (path := Path(folder, "audit.json")).exists():
         raise CompsimError(f"{folder} has no audit.json. Run `compsim audit` on it.")
     try:
-        return [
+        verdicts = [
             Verdict(
                 Path(folder), row["name"], tuple(Finding(**found) for found in row["findings"]), row["inputs"]
             )
@@ -78,6 +80,12 @@ def load_verdicts(folder: PathLike) -> list[Verdict]:
         raise CompsimError(
             f"{path} is damaged ({error}). Delete it and run `compsim audit` again."
         ) from error
+    return [
+        replace(each, findings=(_BY_HAND,))
+        if each.passed and Path(folder, _ASIDE, each.name).exists()
+        else each
+        for each in verdicts
+    ]
 
 
 def summarize(verdicts: Sequence[Verdict]) -> dict[str, Any]:
@@ -147,7 +155,16 @@ def _inspect(desk: Array, limits: Limits, job: tuple[Path, Path]) -> tuple[Findi
         return tuple(inspect_video(in_runs(made.frames), sim, desk, limits))
 
 
+def _move(verdict: Verdict, place: Path) -> None:
+    try:
+        place.mkdir(exist_ok=True)
+        verdict.path.replace(place / verdict.name)
+    except OSError as error:
+        raise CompsimError(f"Cannot move {verdict.path} to {place}: {error.strerror}. Mend that.") from error
+
+
 def _file(folder: Path, verdicts: Sequence[Verdict], limits: Limits) -> None:
+    """In this order, so that whatever lies aside with a clean record was put there by hand, even after a crash."""
     rows = [
         {
             "name": verdict.name,
@@ -156,16 +173,19 @@ def _file(folder: Path, verdicts: Sequence[Verdict], limits: Limits) -> None:
         }
         for verdict in verdicts
     ]
+    for verdict in verdicts:
+        if verdict.passed:
+            _move(verdict, folder)
     write_json(folder / "audit.json", stamp("audit", 1, {"limits": limits.model_dump(), "episodes": rows}))
     for verdict in verdicts:
-        place = folder if verdict.passed else folder / _ASIDE
-        try:
-            place.mkdir(exist_ok=True)
-            verdict.path.replace(place / verdict.name)
-        except OSError as error:
-            raise CompsimError(
-                f"Cannot move {verdict.path} to {place}: {error.strerror}. Mend that."
-            ) from error
+        if not verdict.passed:
+            _move(verdict, folder / _ASIDE)
+
+
+def _by_hand(folder: Path, earlier: Sequence[Verdict]) -> set[str]:
+    """The episodes that lie aside, and that the audit did not put there."""
+    failed = {verdict.name for verdict in earlier if _BY_HAND not in verdict.findings}
+    return {path.name for path in (folder / _ASIDE).glob("*.hdf5")} - failed
 
 
 def audit(
@@ -175,21 +195,25 @@ def audit(
     workers: int | None = None,
     limits: Limits | None = None,
 ) -> list[Verdict]:
-    """Check each episode that has no verdict for these inputs. Failures go aside; any that now pass come back."""
+    """Check each episode that has no verdict for these inputs. Its failures go aside, and come back if they pass."""
     folder, limits = Path(converted), limits or Limits()
     jobs = _match(folder, simulated)
     with locked(folder):
         desk = _own_desk(jobs) if desk is None else desk
-        setup = hashlib.sha256(desk.tobytes() + limits.model_dump_json().encode()).hexdigest()[:16]
+        setup = hashlib.sha256(
+            _CHECKS_EDITION + desk.tobytes() + limits.model_dump_json().encode()
+        ).hexdigest()[:16]
         keys = {job: digest(*job) + setup for job in jobs}
-        known = {
-            old.inputs: old.findings
-            for old in (load_verdicts(folder) if (folder / "audit.json").exists() else ())
-        }
+        earlier = load_verdicts(folder) if (folder / "audit.json").exists() else []
+        known = {old.inputs: tuple(each for each in old.findings if each != _BY_HAND) for old in earlier}
         missing = [job for job in jobs if keys[job] not in known]
         found = run_jobs(functools.partial(_inspect, desk, limits), missing, "Auditing", workers)
         known |= {keys[job]: findings for job, findings in zip(missing, found, strict=True)}
-        verdicts = [Verdict(folder, job[0].name, known[keys[job]], keys[job]) for job in jobs]
+        excluded = dict.fromkeys(_by_hand(folder, earlier), (_BY_HAND,))
+        verdicts = [
+            Verdict(folder, job[0].name, excluded.get(job[0].name, ()) + known[keys[job]], keys[job])
+            for job in jobs
+        ]
         _file(folder, verdicts, limits)
     if any(found):
         say(
