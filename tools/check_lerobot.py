@@ -3,7 +3,8 @@
     .venv/bin/python tools/check_lerobot.py [DATASET ...]
 
 lerobot's loader must read compsim's exports and return the same frames, states, actions and tasks, and compsim
-must import a dataset that lerobot's writer made. Each DATASET, a folder of compsim episodes, is checked too.
+must import a dataset that lerobot's writer made. An export made --like that dataset must merge with it. Each DATASET,
+a folder of compsim episodes, is checked too.
 
 lerobot needs older packages than compsim does, so the first run installs it in .venv-lerobot (about 7 GB on
 Linux, nearly all of it the CUDA build of torch). This file runs in both environments, which is why each
@@ -141,7 +142,31 @@ def write_with_lerobot(case, root, kind):
     dataset.finalize()
 
 
+def merge_with_lerobot(work):
+    """Merge lerobot's own dataset with an export of the same episodes, and compare the two halves of the result."""
+    import numpy as np
+    from lerobot.datasets.aggregate import aggregate_datasets
+    from lerobot.datasets.lerobot_dataset import LeRobotDataset
+
+    roots = [work / "theirs-video", work / "alike"]
+    aggregate_datasets(["local/theirs", "local/alike"], "local/merged", roots, work / "merged")
+    merged = LeRobotDataset("local/merged", work / "merged", video_backend="pyav")
+    require(merged.num_episodes == 6, f"the merged dataset has {merged.num_episodes} episodes, not 6")
+    half, worst = len(merged) // 2, 0.0
+    for index in range(half):
+        theirs, ours = merged[index], merged[half + index]
+        for key in "observation.state", "action":
+            require(np.allclose(theirs[key], ours[key], atol=1e-6), f"merged, step {index}: {key} differs")
+        worst = max(worst, frame_error(255 * ours[CAMERA].numpy(), 255 * theirs[CAMERA].numpy()))
+    require(worst <= LOSSY, f"merged: a frame is off by {worst:.2f} of 255")
+    print(
+        f"lerobot merged an export with its own dataset: {2 * half} steps, worst frame error {worst:.2f} of 255"
+    )
+
+
 def as_lerobot(work):
+    if (work / "alike").exists():
+        return merge_with_lerobot(work)
     for case in sorted((work / "cases").iterdir()):
         load_with_lerobot(case)
     for kind in "video", "image":
@@ -164,7 +189,9 @@ def invent(folder, arms, size, fps):
             frame[:] = 60 + 15 * step, 200 - 60 * index, 40
             frame[16:32, 4 * step : 4 * step + 16] = 30, 60, 200
         low, high = np.tile([[-1, 0, -1, -1, -1, -1, 0], [1, 1, 0, 1, 1, 1, 1]], arms)
-        state, action = rng.uniform(low, high, (2, steps, 7 * arms))
+        start, end = rng.uniform(low, high, (2, 7 * arms))
+        path = start + (end - start) * np.arange(steps + 1)[:, None] / 40
+        state, action = path[:-1], path[1:]
         save_episode(episode_path(folder, index), Episode(state, action, fps, "sim", frames, task=task))
     return folder
 
@@ -200,7 +227,17 @@ def import_theirs(root, original, limit):
     print(f"compsim read {root.name}: equal states and actions, worst frame error {worst:.2f} of 255")
 
 
+def run_lerobot(work, python):
+    offline = {"HF_HUB_OFFLINE": "1", "HF_HOME": str(work / "hub")}
+    inside = subprocess.run(
+        [python, __file__, "--as-lerobot", work], env=os.environ | offline, stderr=subprocess.PIPE, text=True
+    )
+    require(inside.returncode == 0, f"in lerobot's environment:\n{inside.stderr[-4000:]}")
+
+
 def as_compsim(work, python, datasets):
+    from compsim.formats.exchange import export_dataset
+
     two_arms = invent(work / "two-arms", 2, (96, 72), 30)
     odd = invent(work / "odd", 1, (75, 53), 12.5)
     cases = {"two-arms": two_arms, "odd-size-and-rate": odd, "odd-lossless": odd}
@@ -208,17 +245,12 @@ def as_compsim(work, python, datasets):
     cases |= {f"yours-{number}": dataset for number, dataset in enumerate(datasets, 1)}
     for name, dataset in cases.items():
         add_case(work / "cases" / name, dataset)
-    offline = {
-        "HF_HUB_OFFLINE": "1",
-        "HF_HOME": str(work / "hub"),
-    }
-    inside = subprocess.run(
-        [python, __file__, "--as-lerobot", work], env=os.environ | offline, stderr=subprocess.PIPE, text=True
-    )
-    require(inside.returncode == 0, f"in lerobot's environment:\n{inside.stderr[-4000:]}")
+    run_lerobot(work, python)
     import_theirs(work / "theirs-video", two_arms, LOSSY)
     import_theirs(work / "theirs-image", two_arms, 0)
-    print(f"{len(cases) + 2} passed, 0 failed")
+    export_dataset(two_arms, work / "alike", "lerobot", workers=1, like=work / "theirs-video")
+    run_lerobot(work, python)
+    print(f"{len(cases) + 3} passed, 0 failed")
 
 
 def main():

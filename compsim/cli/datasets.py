@@ -15,35 +15,35 @@ from .support import Result, Workers, verb
 
 # %% ../../nbs/cli/datasets.ipynb #8e74413d
 _Out = Annotated[Path, Argument(help="A new folder, or one that this command left unfinished.")]
-_Camera = Annotated[
-    str | None, Option(help="The camera to take. Default: the fixed one, if the names show it.")
-]
+_MAPS = "a YAML file, or piper_radians, piper_degrees, piper_millidegrees or piper_normalized"
 
 
 @verb
 def _import(
-    src: Annotated[
-        Path, Argument(help="A LeRobot folder, a folder of ALOHA or RoboTwin files, or one such file.")
-    ],
+    src: Annotated[Path, Argument(help="A LeRobot folder, a folder of HDF5 episodes, or one such file.")],
     out: _Out,
-    joint_map: Annotated[
-        Path | None,
-        Option(
-            help="The units: a YAML file, or piper_radians, piper_degrees, piper_millidegrees or piper_normalized."
-        ),
+    joint_map: Annotated[Path | None, Option(help=f"The units, columns and features: {_MAPS}.")] = None,
+    camera: Annotated[
+        list[str] | None,
+        Option(help="A camera to take; repeat it for several. Default: the fixed one, if the names show it."),
     ] = None,
-    camera: _Camera = None,
     fps: Annotated[
         float | None, Option(help="The rate of files that hold none. Nothing is resampled.")
     ] = None,
-    relabel: Annotated[bool, Option("--relabel", help="Remove a standing offset from the actions.")] = False,
+    relabel: Annotated[
+        bool | None,
+        Option(
+            "--relabel/--no-relabel",
+            help="Remove a standing offset from the actions, or keep it. Default: removed where it is 2° or more.",
+        ),
+    ] = None,
     task: Annotated[str | None, Option(help="The task to record, in place of the source's.")] = None,
     origin: Annotated[
         str | None, Option(help="real, stand-in, sim or pseudo-real, in place of the source's.")
     ] = None,
     workers: Workers = None,
 ) -> Result:
-    """Turn LeRobot, ALOHA, cobot_magic or RoboTwin recordings into compsim episodes."""
+    """Turn LeRobot, ALOHA, AgileX, RoboMIND or RoboTwin recordings into compsim episodes."""
     from compsim.formats.exchange import import_dataset
 
     return import_dataset(src, out, joint_map, camera, fps, relabel, task, origin, workers)
@@ -55,7 +55,8 @@ def _export(
     out: _Out,
     format: Annotated[str, Option(help="lerobot, robotwin or aloha.")],
     twin: Annotated[
-        Path | None, Option(help="A twin, for the gripper's stroke and RoboTwin's camera matrices.")
+        Path | None,
+        Option(help="A twin, for RoboTwin's camera matrices; its gripper's stroke replaces the episodes'."),
     ] = None,
     lossless: Annotated[
         bool | None,
@@ -64,12 +65,30 @@ def _export(
         ),
     ] = None,
     workers: Workers = None,
+    like: Annotated[
+        Path | None,
+        Option(
+            help="Your LeRobot v3.0 dataset. The export takes its features, units, rate and codec, to merge with it."
+        ),
+    ] = None,
+    joint_map: Annotated[Path | None, Option(help=f"With --like, that dataset's units: {_MAPS}.")] = None,
+    camera: Annotated[
+        str | None,
+        Option(help="With --like, which of its cameras the episodes show. Default: the fixed one."),
+    ] = None,
+    fill: Annotated[
+        bool,
+        Option(
+            "--fill", help="With --like, write black frames and zeros for features that the episodes lack."
+        ),
+    ] = False,
 ) -> Result:
     """Write compsim episodes as LeRobot v3.0, RoboTwin or ALOHA."""
     from compsim.formats.exchange import export_dataset
     from compsim.sim.twin import load_twin
 
-    return export_dataset(src, out, format, load_twin(twin) if twin else None, lossless, workers)
+    loaded = load_twin(twin) if twin else None
+    return export_dataset(src, out, format, loaded, lossless, workers, like, joint_map, camera, fill)
 
 
 @verb
@@ -77,7 +96,7 @@ def _inspect(
     dataset: Annotated[
         Path, Argument(help="A dataset or an episode, in compsim's format or one that it imports.")
     ],
-    camera: _Camera = None,
+    camera: Annotated[str | None, Option(help="The camera whose size to report.")] = None,
 ) -> Result:
     """Say how many episodes a dataset holds, their rate and size, and where they came from."""
     from compsim.formats.inspection import inspect_dataset

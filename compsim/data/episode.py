@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['Origin', 'DESK', 'WALL', 'ARM_IDS', 'GRIPPER_IDS', 'FIRST_OBJECT', 'Scene', 'Dataset', 'Place', 'arm_mask',
-           'object_mask', 'Episode', 'EpisodeWriter', 'write_episode', 'save_episode', 'open_episode', 'load_episode',
-           'episode_path', 'episode_paths', 'distinct_paths', 'same_rate', 'refuse_surplus']
+           'object_mask', 'Episode', 'camera_name', 'EpisodeWriter', 'write_episode', 'save_episode', 'open_episode',
+           'load_episode', 'episode_path', 'episode_paths', 'distinct_paths', 'same_rate', 'refuse_surplus']
 
 # %% ../../nbs/data/episode.ipynb #47165ffc
 import json
@@ -20,7 +20,7 @@ import h5py
 import numpy as np
 from isal import isal_zlib
 
-from ..core.errors import CompsimError
+from ..core.errors import CompsimError, choose
 from ..core.files import PathLike, atomic_path, read_text, stamp, unstamp
 from ..core.geometry import Array
 from ..core.jobs import say
@@ -75,6 +75,10 @@ class Episode:
     scene: Scene = field(default_factory=dict)  # for a recording, where the objects were asked to be
     success: bool | None = None  # None if nobody judged it
     made_from: dict[str, Any] = field(default_factory=dict)  # sources and settings, as JSON data
+    camera: str = ""  # the name of the camera that took `frames`; stored only if there are others
+    other_cameras: dict[str, Array] = field(
+        default_factory=dict, repr=False
+    )  # their frames, each at its own size
 
     def __post_init__(self) -> None:
         if not 0 < self.fps < np.inf:
@@ -97,6 +101,22 @@ class Episode:
         """The frames' (width, height)."""
         return self.frames.shape[2], self.frames.shape[1]
 
+    @property
+    def cameras(self) -> list[str]:
+        """The cameras' names, beginning with that of `frames`."""
+        imported = self.made_from.get("imported", {}).get("camera")
+        return [self.camera or camera_name(imported or "camera"), *self.other_cameras] if self.size[0] else []
+
+    def frames_of(self, name: str) -> Array:
+        """One camera's frames."""
+        stacks = dict(zip(self.cameras, [self.frames, *self.other_cameras.values()], strict=False))
+        return choose(camera_name(name), stacks, "camera")
+
+
+def camera_name(key: str) -> str:
+    """What an episode calls the camera that a recording keeps under `key`."""
+    return key.removeprefix("observation.images.")
+
 
 def _check(episode: Episode) -> None:
     state, frames = episode.state, episode.frames
@@ -107,9 +127,14 @@ def _check(episode: Episode) -> None:
             f"State has shape {state.shape} and action {episode.action.shape}. Both must be (T, 7) or (T, 14)."
         )
     check_steps(len(state), "The episode")
-    if len(frames) and (frames.dtype != np.uint8 or frames.shape[3:] != (3,)):
+    for stack in frames, *episode.other_cameras.values():
+        if len(stack) and (stack.dtype != np.uint8 or stack.shape[3:] != (3,)):
+            raise CompsimError(
+                f"Frames are {stack.dtype} of shape {stack.shape}. Give (T, height, width, 3) RGB uint8."
+            )
+    if episode.other_cameras and len(set(episode.cameras)) <= len(episode.other_cameras):
         raise CompsimError(
-            f"Frames are {frames.dtype} of shape {frames.shape}. Give (T, height, width, 3) RGB uint8."
+            "An episode with `other_cameras` needs `frames` too, and a different name for each camera."
         )
     numbers = {
         "state": state,
@@ -117,7 +142,9 @@ def _check(episode: Episode) -> None:
         "timestamps": episode.timestamps,
         **episode.object_poses,
     }
-    pictures = {name: p for name, p in (("frames", frames), ("segmentation", episode.segmentation)) if len(p)}
+    stacks = {"frames": frames, "segmentation": episode.segmentation}
+    stacks |= {f"the camera {name}": stack for name, stack in episode.other_cameras.items()}
+    pictures = {name: stack for name, stack in stacks.items() if len(stack)}
     for name, values in (numbers | pictures).items():
         if len(values) != len(state):
             raise CompsimError(
@@ -125,9 +152,13 @@ def _check(episode: Episode) -> None:
             )
     for name, values in numbers.items():
         if len(bad := np.argwhere(~np.isfinite(values))):
-            raise CompsimError(f"{name} is NaN or infinite at step {bad[0][0]}. Repair or drop this episode.")
+            raise CompsimError(
+                f"{name} is NaN or infinite at step {bad[0][0]}. Repair this episode, or record it again."
+            )
     if len(back := np.flatnonzero(np.diff(episode.timestamps) <= 0)):
-        raise CompsimError(f"Timestamps do not advance after step {back[0]}. Repair or drop this episode.")
+        raise CompsimError(
+            f"Timestamps do not advance after step {back[0]}. Repair this episode, or record it again."
+        )
 
 # %% ../../nbs/data/episode.ipynb #33d8f3d2
 class EpisodeWriter:
@@ -135,6 +166,7 @@ class EpisodeWriter:
 
     def __init__(self, file: h5py.File) -> None:
         self._file, self._stacks = file, dict[str, h5py.h5d.DatasetID]()
+        self._others = dict[str, str]()  # each further camera's array
 
     def _append(self, name: str, picture: Array) -> None:
         if name not in self._stacks:
@@ -161,9 +193,13 @@ class EpisodeWriter:
         if segmentation is not None:
             self._append("segmentation", segmentation)
 
+    def add_other(self, camera: str, frame: Array) -> None:
+        """Append one picture of a further camera."""
+        self._append(self._others.setdefault(camera, f"frames_{len(self._others) + 1}"), frame)
+
     def finish(self, episode: Episode) -> None:
         """Store all of `episode` but its pictures, having checked it against the ones added."""
-        _check(replace(episode, **_pictures(self._file)))
+        whole = replace(episode, **_pictures(self._file, list(self._others)))
         for name in ("state", "action", "timestamps"):
             self._file.create_dataset(name, data=getattr(episode, name), fletcher32=True)
         if episode.object_poses:
@@ -173,9 +209,10 @@ class EpisodeWriter:
             for name in ("fps", "origin", "task", "seed", "scene", "success", "made_from")
         }
         about["objects"] = list(episode.object_poses)
-        self._file.attrs.update(
-            stamp("episode", 1, {"about": json.dumps(about, default=lambda x: x.tolist())})
-        )
+        if self._others:
+            about["cameras"] = whole.cameras
+        text = json.dumps(about, default=lambda x: x.tolist())
+        self._file.attrs.update(stamp("episode", 2 if self._others else 1, {"about": text}))
 
 
 def _damaged(path: PathLike) -> CompsimError:
@@ -190,11 +227,14 @@ class _Stack(h5py.Dataset):  # type: ignore[misc]
             raise _damaged(self.file.filename) from error
 
 
-def _pictures(file: h5py.File) -> dict[str, Any]:
+def _pictures(file: h5py.File, others: Sequence[str]) -> dict[str, Any]:
     empty = {"frames": (0, 0, 0, 3), "segmentation": (0, 0, 0)}
-    return {
+    stacks: dict[str, Any] = {
         name: _Stack(file[name].id) if name in file else np.zeros(shape, np.uint8)
         for name, shape in empty.items()
+    }
+    return stacks | {
+        "other_cameras": {name: _Stack(file[f"frames_{n}"].id) for n, name in enumerate(others, 1)}
     }
 
 
@@ -212,6 +252,9 @@ def save_episode(path: PathLike, episode: Episode) -> Path:
     with write_episode(path) as writer:
         for step, frame in enumerate(episode.frames):
             writer.add(frame, episode.segmentation[step] if len(episode.segmentation) else None)
+        for camera, stack in episode.other_cameras.items():
+            for frame in stack:
+                writer.add_other(camera, frame)
         writer.finish(episode)
     return Path(path)
 
@@ -221,10 +264,10 @@ def _read(file: h5py.File, path: PathLike) -> Episode:
         raise CompsimError(
             f"{path} is in ALOHA's or RoboTwin's format. Run `compsim import` on its folder first."
         )
-    stamped = unstamp("episode", 1, dict(file.attrs), path)
+    stamped = unstamp("episode", 2, dict(file.attrs), path)
     for name, item in file.items():
         steps, *sides = getattr(item, "shape", None) or (0,)
-        if name in ("frames", "segmentation") and len(sides) >= 2:
+        if name.startswith(("frames", "segmentation")) and len(sides) >= 2:
             check_picture(sides[1], sides[0], path)
         check_steps(steps, path)
     try:
@@ -232,7 +275,8 @@ def _read(file: h5py.File, path: PathLike) -> Episode:
         poses = {name: file["object_poses"][:, index] for index, name in enumerate(about.pop("objects"))}
         about["scene"] = {name: Place(*place) for name, place in about["scene"].items()}
         numbers = {name: file[name][:] for name in ("state", "action", "timestamps")}
-        return Episode(**numbers, **_pictures(file), object_poses=poses, **about)
+        camera, *others = about.pop("cameras", [""])
+        return Episode(**numbers, **_pictures(file, others), object_poses=poses, camera=camera, **about)
     except (CompsimError, KeyError, TypeError, ValueError) as error:
         raise CompsimError(
             f"{path} is damaged ({error}). Restore it, or remove it and make it again."
@@ -260,7 +304,13 @@ def load_episode(path: PathLike, pictures: bool = True) -> Episode:
     """An episode in memory, with or without its pictures."""
     with open_episode(path) as episode:
         keep = slice(None if pictures else 0)
-        return replace(episode, frames=episode.frames[keep], segmentation=episode.segmentation[keep])
+        others = {name: stack[keep] for name, stack in episode.other_cameras.items()}
+        return replace(
+            episode,
+            frames=episode.frames[keep],
+            segmentation=episode.segmentation[keep],
+            other_cameras=others,
+        )
 
 # %% ../../nbs/data/episode.ipynb #85fd8509
 Dataset = PathLike | Sequence[PathLike]

@@ -7,7 +7,7 @@ __all__ = ['read_aloha', 'write_aloha']
 
 # %% ../../nbs/formats/aloha.ipynb #532844c9
 import functools
-from collections.abc import Callable, Iterator
+import glob
 from pathlib import Path
 
 import h5py
@@ -16,43 +16,66 @@ import numpy as np
 from ..core.files import PathLike, atomic_path
 from ..core.geometry import Array
 from ..data.episode import Episode
-from .hdf5 import encode_pictures, read_label, read_numbers, read_pictures
+from .hdf5 import encode_pictures, read_columns, read_label, stored_views
 from .joint_map import JointMap
-from .recording import Label, Recording, check_lengths, pick_camera
+from .recording import Label, Recording, Wanted, exported_names, pick_cameras
+from .video import all_frames, video_facts
 from ..robot.kinematics import STROKE
 
 # %% ../../nbs/formats/aloha.ipynb #52e3edea
-def read_aloha(file: h5py.File, camera: str | None = None) -> Recording:
+def _videos_beside(path: Path) -> dict[str, Path]:
+    stem, videos = glob.escape(path.stem), dict[str, Path]()
+    for place in "video", "videos", ".":
+        folder = path.parent / place
+        videos |= {video.parent.name: video for video in folder.glob(f"*/{stem}.mp4")}
+        videos |= {video.stem: video for video in folder.glob(f"{stem}/[!.]*.mp4")}
+        videos |= {video.stem.removeprefix(f"{path.stem}_"): video for video in folder.glob(f"{stem}_*.mp4")}
+    videos.pop("video", None)  # ALOHA's preview, with all cameras side by side
+    return dict(sorted(videos.items()))
+
+
+def read_aloha(file: h5py.File, wanted: Wanted) -> Recording:
     """The episode in an open ALOHA file."""
     path = Path(file.filename)
-    state, action = read_numbers(file, "observations/qpos"), read_numbers(file, "action")
-    stacks = file.get("observations/images", {})
-    cameras = tuple(name for name in stacks if "depth" not in name)
-    frames: Callable[[], Iterator[Array]] = functools.partial(iter, ())
-    if camera := pick_camera(cameras, camera, path):
-        check_lengths(path, qpos=len(state), action=len(action), **{camera: len(stacks[camera])})
-        frames = functools.partial(read_pictures, path, stacks[camera].name, len(state))
+    state = read_columns(file, wanted.state or ["observations/qpos"])
+    action = read_columns(file, wanted.action or ["action"])
     label = read_label(file, len(state))
+    stacks = file.get("observations/images", {})
+    videos = {} if len(stacks) else _videos_beside(path)
+    cameras = tuple(name for name in videos or stacks if "depth" not in name)
+    picked = pick_cameras(cameras, wanted, label, path)
     rates = [float(file.attrs[name]) for name in ("fps", "frame_rate") if name in file.attrs]
+    filmed = {name: videos[name] for name in picked if name in videos}
+    rates += [video_facts(video).fps for video in filmed.values()]
+    views = stored_views(file, {name: stacks[name].name for name in picked if name in stacks}, len(state))
+    views |= {name: functools.partial(all_frames, video) for name, video in filmed.items()}
     return Recording(
-        str(path), "aloha", (path,), state, action, cameras, camera, frames,
+        str(path), "aloha", (path, *filmed.values()), state, action, cameras, views,
         units=JointMap.of("radians", "metres", label.stroke if label else STROKE),
         fps=rates[0] if rates else None, origin="sim" if file.attrs.get("sim") else "real", label=label,
     )  # fmt: skip
 
 # %% ../../nbs/formats/aloha.ipynb #6270df06
-def _add_pictures(file: h5py.File, episode: Episode, compress: bool) -> None:
-    key, shape = "observations/images/cam_high", episode.frames.shape
-    if compress:
-        rows = encode_pictures(episode.frames)
-        file["compress_len"] = np.array([[len(row) for row in rows]], np.float32)
-        file[key] = np.array(rows).view(np.uint8).reshape(len(rows), -1)
-        return
-    stack = file.create_dataset(
-        key, shape, np.uint8, chunks=(1, *shape[1:]), compression="gzip", compression_opts=1
-    )
-    for step, frame in enumerate(episode.frames):
-        stack[step] = frame
+def _add_pictures(file: h5py.File, stacks: dict[str, Array], compress: bool) -> None:
+    group, lengths = file.create_group("observations/images"), []
+    for name, frames in stacks.items():
+        if compress:
+            rows = encode_pictures(frames)
+            lengths.append([len(row) for row in rows])
+            group[name] = np.array(rows).view(np.uint8).reshape(len(rows), -1)
+            continue
+        stack = group.create_dataset(
+            name,
+            frames.shape,
+            np.uint8,
+            chunks=(1, *frames.shape[1:]),
+            compression="gzip",
+            compression_opts=1,
+        )
+        for step, frame in enumerate(frames):
+            stack[step] = frame
+    if lengths:
+        file["compress_len"] = np.array(lengths, np.float32)
 
 
 def write_aloha(
@@ -65,13 +88,11 @@ def write_aloha(
     to_metres = np.tile(np.array([1] * 6 + [stroke], np.float32), episode.arms)
     qpos = episode.state * to_metres
     qvel = np.gradient(qpos, episode.timestamps, axis=0) if len(qpos) > 1 else np.zeros_like(qpos)
+    stacks = {name: episode.frames_of(own) for name, own in exported_names(episode, "cam_high").items()}
+    label = Label.of(episode, stroke, list(stacks) if episode.other_cameras else ())
     with atomic_path(path) as partial, h5py.File(partial, "w") as file:
-        file.attrs.update(
-            sim=episode.origin == "sim", compress=compress, compsim=Label.of(episode, stroke).to_text()
-        )
+        file.attrs.update(sim=episode.origin == "sim", compress=compress, compsim=label.to_text())
         file["observations/qpos"], file["observations/qvel"] = qpos, qvel.astype(np.float32)
         file["action"], file["base_action"] = episode.action * to_metres, np.zeros((len(qpos), 2), np.float32)
-        file.create_group("observations/images")
-        if len(episode.frames):
-            _add_pictures(file, episode, compress)
+        _add_pictures(file, stacks, compress)
     return Path(path)

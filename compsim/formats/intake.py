@@ -6,8 +6,6 @@
 __all__ = ['Intake', 'take_in']
 
 # %% ../../nbs/formats/intake.ipynb #e1bc63f4
-import hashlib
-import json
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -17,11 +15,13 @@ from ..core.errors import CompsimError
 from ..core.estimates import free_name
 from ..core.files import PathLike, atomic_path, digest, read_json, stamp, unstamp, write_json
 from ..core.jobs import run_jobs
-from ..data.episode import Episode, episode_path, load_episode
-from .exchange import read_episodes, reading_notes, relabelled, store_recording
-from .inspection import own_episodes, report_offsets
+from ..data.episode import Episode, camera_name, episode_path, load_episode, open_episode, save_episode
+from .commands import check_following, check_speed, evened, notable_offsets, report_offsets
+from .exchange import store_take
+from .inspection import left_out_notes, own_episodes
 from .joint_map import load_joint_map
-from .recording import Recording
+from .reading import Take, fingerprint, read_takes
+from .recording import sift
 from .sources import holds_episodes
 
 # %% ../../nbs/formats/intake.ipynb #75c00d2e
@@ -33,66 +33,80 @@ class Intake(NamedTuple):
     notes: list[str]
 
 
-class _Take(NamedTuple):
-    name: str  # how a message refers to it
-    source: Path | tuple[Recording, Episode]
+_Source = Path | Take  # one of compsim's own episodes, or another format's
 
 
-def _fingerprint(recording: Recording, episode: Episode) -> str:
-    about = [recording.camera, episode.fps, episode.task, episode.made_from["stroke"]]
-    total = hashlib.sha256(json.dumps(about).encode())
-    for values in episode.state, episode.action, next(recording.frames()):
-        total.update(values.tobytes())
-    return total.hexdigest()[:16]
-
-
-def _store(job: tuple[_Take, Path]) -> None:
-    take, path = job
-    if isinstance(take.source, Path):
-        with atomic_path(path) as partial:
-            shutil.copyfile(take.source, partial)
-    else:
-        store_recording((*take.source, path))
+def _store(job: tuple[_Source, Path]) -> str | None:
+    """Write a demonstration, or say why its pictures cannot be read."""
+    source, path = job
+    if not isinstance(source, Path):
+        return store_take((source, path))
+    with open_episode(source) as episode:
+        if notable_offsets(episode):
+            save_episode(path, evened(episode))
+            return None
+    with atomic_path(path) as partial:
+        shutil.copyfile(source, partial)
+    return None
 
 # %% ../../nbs/formats/intake.ipynb #832baacd
-def _foreign(
-    source: Path, joint_map: PathLike | None, camera: str | None, fps: float | None
-) -> tuple[dict[str, _Take], str | None, list[str]]:
+class _Found(NamedTuple):
+    sources: dict[str, _Source]  # by their contents
+    camera: str | None
+    notes: list[str]
+
+
+_REMOVED = "It was removed, so the policy commands joints as they read."
+
+
+def _foreign(source: Path, joint_map: PathLike | None, camera: str | None, fps: float | None) -> _Found:
     units = None if joint_map is None else load_joint_map(joint_map)
-    recordings, episodes = read_episodes(source, units, camera, fps)
-    if recordings[0].camera is None:
-        raise CompsimError(f"{source} has no video. Give recordings with a fixed camera.")
-    _, offset_notes = report_offsets(episodes, "It was removed, so the policy commands joints as they read.")
-    takes = {}
-    for recording, episode in zip(recordings, episodes, strict=True):
-        even = relabelled(episode) if report_offsets([episode], "")[0] else episode
-        takes[_fingerprint(recording, even)] = _Take(recording.name, (recording, even))
-    notes = reading_notes(recordings[0], episodes, camera, units) + offset_notes
-    if len(takes) < len(recordings):
-        notes.append(f"{len(recordings) - len(takes)} recording(s) are copies of others, and were left out.")
-    return takes, recordings[0].camera, notes
+    takes, notes, left_out = read_takes(source, units, [camera] if camera else [], fps)
+    if takes[0].recording.camera is None:
+        raise CompsimError(
+            " ".join(
+                [f"{source} has no video. Give recordings with a fixed camera.", *takes[0].recording.notes]
+            )
+        )
+    notes += report_offsets([take.episode for take in takes], _REMOVED)[1] + left_out_notes(left_out)
+    even = [Take(recording, evened(episode)) for recording, episode in takes]
+    return _Found({fingerprint(take): take for take in even}, takes[0].recording.camera, notes)
 
 
-def _own(source: Path, asked: str | None) -> tuple[dict[str, _Take], str | None, list[str]]:
-    paths = own_episodes(source)
-    first = load_episode(paths[0], pictures=False)
-    if not first.size[0]:
-        raise CompsimError(f"{source} has no video. Give recordings with a fixed camera.")
-    camera = first.made_from.get("imported", {}).get("camera")
+def _sound(path: Path) -> tuple[Path, Episode]:
+    episode = load_episode(path, pictures=False)
+    if not episode.cameras:
+        raise CompsimError(f"{path} has no video. Give recordings with a fixed camera.")
+    if "imported" in episode.made_from:
+        try:
+            check_following(episode.state, episode.action, episode.fps)
+            check_speed(episode)
+        except CompsimError as error:
+            raise CompsimError(
+                f"{path}, imported from {episode.made_from['imported']['source']}: {error}"
+            ) from error
+    return path, episode
+
+
+def _own(source: Path, asked: str | None) -> _Found:
+    left_out = list[str]()
+    episodes = dict(sift(_sound, own_episodes(source), left_out))
+    camera = next(iter(episodes.values())).made_from.get("imported", {}).get("camera")
     if camera and asked and asked not in camera:
         raise CompsimError(
-            f"{source} holds only the camera {camera}. Leave out --camera, or give the original recordings."
+            f"The fixed camera of {source} is {camera}. Leave out --camera, or give the original recordings."
         )
-    return {digest(path): _Take(str(path), path) for path in paths}, camera, []
+    notes = report_offsets(list(episodes.values()), _REMOVED)[1] + left_out_notes(left_out)
+    return _Found({digest(path): path for path in episodes}, camera, notes)
 
 # %% ../../nbs/formats/intake.ipynb #0a806d70
-def _filed(takes: Mapping[str, _Take], folder: Path) -> dict[str, Path]:
+def _filed(takes: Mapping[str, _Source], folder: Path) -> dict[str, Path]:
     """Each take's file. A number that has been given out is never given again."""
     index = folder / "sources.json"
     rows = unstamp("sources", 1, read_json(index), index)["episodes"] if index.exists() else {}
     for key, take in takes.items():
         file = rows[key]["file"] if key in rows else episode_path(folder, len(rows)).name
-        rows[key] = {"file": file, "source": take.name}
+        rows[key] = {"file": file, "source": str(take) if isinstance(take, Path) else take.recording.name}
     write_json(index, stamp("sources", 1, {"episodes": rows}))
     return {key: folder / row["file"] for key, row in rows.items()}
 
@@ -112,9 +126,11 @@ def take_in(
     )
     files = _filed(takes, folder)
     missing = [(take, files[key]) for key, take in takes.items() if not files[key].exists()]
-    run_jobs(_store, missing, "Importing", workers if len(missing) > 1 else 1)
+    faults = list(filter(None, run_jobs(_store, missing, "Importing", workers if len(missing) > 1 else 1)))
+    if len(faults) == len(takes):
+        raise CompsimError(faults[0])
     for key, path in files.items():
         if key not in takes and path.exists():
             path.replace(free_name(archive, path.name))
-    short_name = (name or camera or "camera").removeprefix("observation.images.")
-    return Intake([path for key, path in files.items() if key in takes], short_name, notes)
+    paths = [path for key, path in files.items() if key in takes and path.exists()]
+    return Intake(paths, camera_name(name or camera or "camera"), notes + left_out_notes(faults))

@@ -6,28 +6,44 @@
 __all__ = ['holds_episodes', 'read_recordings']
 
 # %% ../../nbs/formats/sources.ipynb #13b36398
+import filecmp
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from ..core.errors import CompsimError
+from .agilex import read_data_tools, read_robomind
 from .aloha import read_aloha
 from .hdf5 import open_hdf5
 from .lerobot import read_lerobot
-from .recording import Recording
+from .recording import Recording, Wanted, sift
 from .robotwin import read_robotwin
 
 # %% ../../nbs/formats/sources.ipynb #76530539
-def _hdf5_files(source: Path) -> list[Path]:
-    def by_number(path: Path) -> list[str]:
-        return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", path.name)]
+_NESTED = ["*/data.hdf5", *(f"{'*/' * depth}trajectory.hdf5" for depth in range(1, 5))]
 
+
+def _by_number(path: Path) -> list[str]:
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", str(path))]
+
+
+def _is_second_name(path: Path) -> bool:
+    """Whether this is a RoboTwin episode that is also there under the newer layout's name."""
+    older = re.fullmatch(r"episode(\d+)\.hdf5", path.name)
+    newer = path.with_name(f"episode_{int(older[1]):07d}.hdf5") if older else None
+    return bool(newer and newer.is_file() and path.is_file() and filecmp.cmp(path, newer))
+
+
+def _hdf5_files(source: Path) -> list[Path]:
     if source.is_file():
         return [source]
     if not source.is_dir():
         raise CompsimError(f"There is no file or folder at {source}. Check the path.")
     for place in source, source / "data":
         if files := [path for path in place.glob("[!.]*") if path.suffix.lower() in (".hdf5", ".h5")]:
-            return sorted(files, key=by_number)
+            return sorted((path for path in files if not _is_second_name(path)), key=_by_number)
+    if files := [path for pattern in _NESTED for path in source.glob(pattern)]:
+        return sorted(files, key=_by_number)
     below = [path.parent.parent for path in source.glob("*/meta/info.json")]
     below += [path.parent for pattern in ("*/*.hdf5", "*/*/*.hdf5") for path in source.glob(pattern)]
     nearby = [path for path in source.absolute().parents if (path / "meta/info.json").is_file()] + sorted(
@@ -45,26 +61,40 @@ def holds_episodes(source: Path) -> bool:
         return False
     if (source / "pairs.json").is_file():
         return True
-    with open_hdf5(_hdf5_files(source)[0]) as file:
-        return str(file.attrs.get("format")) == "compsim-episode"
+    for path in _hdf5_files(source):
+        with suppress(CompsimError), open_hdf5(path) as file:
+            return str(file.attrs.get("format")) == "compsim-episode"
+    return False
 
 
-def _read_hdf5(path: Path, camera: str | None) -> Recording:
+_READERS = {
+    "arm/jointStatePosition": read_data_tools,
+    "puppet": read_robomind,
+    "observations": read_aloha,
+    "joint_action": read_robotwin,
+    "state": read_robotwin,
+}
+
+
+def _read_hdf5(path: Path, wanted: Wanted) -> Recording:
     with open_hdf5(path) as file:
-        if "observations" in file:
-            return read_aloha(file, camera)
         if str(file.attrs.get("format")) == "compsim-episode":
             raise CompsimError(f"{path} is already a compsim episode. Use it as it is.")
-        if "joint_action" in file or "state" in file:
-            return read_robotwin(file, camera)
+        for mark, reader in _READERS.items():
+            if mark in file:
+                return reader(file, wanted)
         raise CompsimError(
-            f"{path} is neither an ALOHA nor a RoboTwin episode: it holds {', '.join(list(file)[:8]) or 'nothing'}. "
-            "Check the path, or move that file out of the folder."
+            f"{path} is not an ALOHA, AgileX, RoboMIND or RoboTwin episode: "
+            f"it holds {', '.join(list(file)[:8]) or 'nothing'}. Check the path."
         )
 
 
-def read_recordings(source: Path, camera: str | None = None) -> list[Recording]:
-    """The episodes of a LeRobot folder, a folder of ALOHA or RoboTwin files, or one such file."""
+def read_recordings(
+    source: Path,  # a LeRobot folder, a folder of HDF5 episodes, or one such file
+    wanted: Wanted,
+    left_out: list[str],  # gains the reason for each episode that cannot be read
+) -> list[Recording]:
+    """The episodes of a source."""
     if (source / "meta/info.json").is_file():
-        return read_lerobot(source, camera)
-    return [_read_hdf5(path, camera) for path in _hdf5_files(source)]
+        return read_lerobot(source, wanted, left_out)
+    return sift(lambda path: _read_hdf5(path, wanted), _hdf5_files(source), left_out)
