@@ -12,9 +12,9 @@ from typing import Any, Protocol
 
 from .align.colors import blend, match_colors, render_like
 from .align.lattice import snap
-from .align.locate import locate_objects, place_error
+from .align.sight import check_sight
+from .align.stated import locate_stated
 from .calib.photos import write_photo
-from .core.errors import CompsimError
 from .core.files import PathLike, digest
 from .core.geometry import Array
 from .core.stage import stage_folder
@@ -32,14 +32,8 @@ def align_photo(
     | None = None,  # places to within a centimetre or so, for those of unknown colour
 ) -> tuple[Twin, Scene]:
     """The twin in the photo's colours, and where its objects stand."""
-    rough = match_colors(twin, photo, state, hints) if hints else twin
-    scene = locate_objects(rough, photo[None], state, names, hints)
-    for name, place in scene.items():
-        if hints and name in hints and (mm := place_error(twin.objects[name], place, hints[name])[0]) > 30:
-            raise CompsimError(
-                f"{name!r} was not found where it was said to be; the colour there led {mm / 10:.0f} cm away. "
-                "Check its place, and the camera's calibration."
-            )
+    check_sight(twin)
+    scene = locate_stated(twin, photo, state, names, hints or {})
     return match_colors(twin, photo, state, scene), scene
 
 # %% ../nbs/02_alignment.ipynb #7acda84f

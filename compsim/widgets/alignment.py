@@ -18,7 +18,7 @@ from PIL import ImageColor
 
 from ..align.colors import blend, match_colors, pick_color, render_like, takes_color
 from ..align.lattice import ANGLES_DEG, draw_lattice, load_places, save_places, snap
-from ..align.locate import locate_objects
+from ..align.stated import locate_stated
 from ..calib.photos import write_photo
 from ..core.errors import CompsimError
 from ..core.estimates import with_edits
@@ -179,7 +179,7 @@ class _Places(widgets.VBox):
             layout={"width": "180px"},
         )
         self.find = widgets.Button(
-            description="Find in photo", tooltip="Off the lattice, by the object's colour and size"
+            description="Find in photo", tooltip="Off the lattice: near its place, or anywhere if it has none"
         )
         self.take_off = widgets.Button(description="Take off the desk")
         super().__init__([row(self.angle, self.find, self.take_off)])
@@ -194,7 +194,8 @@ class _Places(widgets.VBox):
 
     def _find(self) -> None:
         owner = self._owner
-        owner.scene |= locate_objects(owner.twin, owner.photo[None], owner.state, [owner._name], owner.scene)
+        stated = {name: place for name, place in owner.scene.items() if name == owner._name}
+        owner.scene |= locate_stated(owner.twin, owner.photo, owner.state, [owner._name], stated)
 
     def _take_off(self) -> None:
         self._owner.scene.pop(self._owner._name, None)

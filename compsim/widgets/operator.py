@@ -38,6 +38,13 @@ def _paragraph(text: str) -> str:
     return f'<p style="{style}">{html.escape(text)}</p>'
 
 
+def _summary(result: Any) -> str:
+    style = (
+        "font-size: 0.9em; line-height: 1.4; overflow-wrap: anywhere"  # so that a table fits a narrow window
+    )
+    return f'<div style="{style}">{getattr(result, "_repr_html_", str)()}</div>'
+
+
 def _buttons(answers: Sequence[str]) -> list[Any]:
     layout = {"min_width": f"{_WIDTH}px", "width": "auto", "height": f"{_HEIGHT}px"}
     buttons = [
@@ -135,7 +142,7 @@ class OperatorPanel(ipywidgets.VBox, Operator):
             shell.events.register("pre_run_cell", self._press_stop)
         try:
             self.result = self._flow()
-            news, answers = _paragraph("Finished.") + getattr(self.result, "_repr_html_", str)(), []
+            news, answers = _paragraph("Finished.") + _summary(self.result), []
         except Exception as error:  # from a thread, it would be shown nowhere
             news = _paragraph(str(error) if isinstance(error, CompsimError) else traceback.format_exc())
             answers = ["resume"]
