@@ -226,7 +226,9 @@ def _evaluate(
     dry_run: Annotated[
         bool, Option("--dry-run", help="Run the policies and the limits, and send the arms nothing.")
     ] = False,
-    task: TaskName = None,
+    task: Annotated[
+        str | None, Option(help="A task, a setting, or a YAML or Python file. Default: the policy's own.")
+    ] = None,
     rig: RigName = None,
     rig_file: _RigFile = None,
     rig_seed: RigSeed = None,
@@ -238,6 +240,7 @@ def _evaluate(
     workers: Workers = None,
 ) -> Result:
     """Run policies on a rig over fixed lists of trials, in turn and unnamed. Stopped and started again, it continues."""
+    from compsim.belonging import task_to_try
     from compsim.metrics.success import tally
     from compsim.real_eval import compare
     from compsim.rigs.operator import Break
@@ -245,11 +248,15 @@ def _evaluate(
 
     settings = chosen_config(config, preset, task=task, rig=rig, rig_seed=rig_seed, trials=trials)
     named, stream = _named(policies), "validation" if validation else "trials"
+    settings = settings.replace(
+        task=task_to_try(list(named.values()), settings.task, stated=task is not None)
+    )
     splits = [
         choose(name, {known: known for known in get_args(Split)}, "split")
         for name in split or ["in_domain", "ood"]
     ]
-    about = {"rig": settings.rig} | ({} if settings.rig == "piper" else {"rig_seed": settings.rig_seed})
+    about: Result = {"rig": settings.rig, "task": settings.task}
+    about |= {} if settings.rig == "piper" else {"rig_seed": settings.rig_seed}
     with _opened(settings, attended, twin, rig_file=rig_file, dry_run=dry_run, real_time=real_time) as lab:
         try:
             result = compare(
