@@ -146,17 +146,46 @@ class Corners:
         kept = ~np.isin(self.ids, ids)
         return Corners(self.pixels[kept], self.points[kept], self.ids[kept])
 
-# %% ../../nbs/calib/boards.ipynb #8819bd85
+# %% ../../nbs/calib/boards.ipynb #a81af61d
+_DISC = np.array([(x, y) for x in range(-4, 5) for y in range(5) if 0 < x * x + y * y <= 16]) / 4
+
+
+def _asymmetry(grey: Array, centres: Array, radius: float) -> Array:
+    """For (N, 2) pixels, the (N, M) differences between the two ends of lines through each."""
+    ends = centres[:, None] + radius * np.array([_DISC, -_DISC])[:, None]
+    levels = map_coordinates(grey, [ends[..., 1], ends[..., 0]], float, order=1, mode="nearest")
+    return np.asarray(levels[0] - levels[1])
+
+
+def _centres_of_symmetry(grey: Array, guesses: Array, radius: float) -> Array:
+    centres = guesses.copy()
+    for _ in range(8):  # Gauss-Newton, with steps kept short
+        slopes = np.dstack(
+            [
+                _asymmetry(grey, centres + half, radius) - _asymmetry(grey, centres - half, radius)
+                for half in np.eye(2) / 2
+            ]
+        )
+        steps = np.linalg.pinv(slopes, 0.05) @ _asymmetry(grey, centres, radius)[..., None]
+        centres -= steps[..., 0].clip(-radius / 4, radius / 4)
+    return centres
+
+
 def _refined(grey: Array, grid: Array) -> Array:
     spacing = min(np.linalg.norm(np.diff(grid, axis=axis), axis=-1).min() for axis in (0, 1))
     reach = max(2, int(0.3 * spacing))  # a wider window takes in the next edge
     until = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 50, 1e-3)
-    flat = np.ascontiguousarray(grid.reshape(-1, 1, 2), np.float32)
-    return np.asarray(cv2.cornerSubPix(grey, flat, (reach, reach), (-1, -1), until), float).reshape(
-        grid.shape
-    )
+    guesses = grid.reshape(-1, 2).astype(float)
+    flat = np.array(guesses[:, None], np.float32, order="C")
+    on_edges = cv2.cornerSubPix(grey, flat, (reach, reach), (-1, -1), until)
+    sharp = np.asarray(on_edges, float).reshape(-1, 2)
+    radius = 0.6 * spacing
+    blurred = _centres_of_symmetry(grey, guesses, radius)
+    misfits = [np.linalg.norm(_asymmetry(grey, pixels, radius), axis=1) for pixels in (sharp, blurred)]
+    better = (np.linalg.norm(sharp - blurred, axis=1) > 0.7) & (misfits[1] < misfits[0] / 2)
+    return np.where(better[:, None], blurred, sharp).reshape(grid.shape)
 
-
+# %% ../../nbs/calib/boards.ipynb #8819bd85
 def _are_corners(grey: Array, grid: Array, reach: float = 0.25) -> Array:
     """For a (rows, columns, 2) grid, which of its pixels look like the corner that a board would have there."""
     down, across = (reach * step for step in np.gradient(grid, axis=(0, 1)))
@@ -169,18 +198,23 @@ def _are_corners(grey: Array, grid: Array, reach: float = 0.25) -> Array:
     return np.asarray(contrast > max(5, 0.25 * np.median(contrast)))
 
 
+def _are_crossings(grey: Array, grid: Array) -> Array:
+    """The same, but a corner that is blurred may be known by the middles of its four squares."""
+    return np.asarray(_are_corners(grey, grid) | _are_corners(grey, grid, 0.45))
+
+
 def _whole_board(grey: Array, grid: Array) -> Array | None:
     """The grid, less edge rows that are not corners and with any further rows that are; None if it is no board."""
     for _ in range(4):
-        while len(grid) > 3 and _are_corners(grey, grid)[-1].mean() <= 0.6:
+        while len(grid) > 3 and _are_crossings(grey, grid)[-1].mean() <= 0.6:
             grid = grid[:-1]
         while len(grid) < 100:
             grown = np.concatenate([grid, [3 * grid[-1] - 3 * grid[-2] + grid[-3]]])
-            if _are_corners(grey, grown)[-1].mean() <= 0.6:
+            if _are_crossings(grey, grown)[-1].mean() <= 0.6:
                 break
             grid = _refined(grey, np.clip(grown, 0, np.array(grey.shape[::-1]) - 1))
         grid = np.rot90(grid)
-    return grid if _are_corners(grey, grid).mean() > 0.85 else None
+    return grid if _are_crossings(grey, grid).mean() > 0.85 else None
 
 # %% ../../nbs/calib/boards.ipynb #fbe49b20
 def _in_order(grey: Array, grid: Array, size: tuple[int, int]) -> Array:

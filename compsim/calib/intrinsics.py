@@ -10,150 +10,18 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
-from xml.etree import ElementTree
 
 import cv2
 import numpy as np
-import yaml
 
 from .boards import Board, Corners, find_corners
-from .pose import on_one_line
+from .lens_files import lens_in, numbers_in, read_tree
+from .pose import on_one_line, strays
 from ..core.errors import CompsimError
-from ..core.files import PathLike, read_text, stamp, unstamp, untab, write_yaml
+from ..core.files import PathLike, stamp, unstamp, write_yaml
 from ..core.geometry import Array
 from ..sim.camera import Intrinsics, Size
 from ..sim.twin import load_twin
-
-# %% ../../nbs/calib/intrinsics.ipynb #c17fa5cd
-def _plain(name: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", name.lower())
-
-
-def _branch(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    tree: dict[str, Any] = {}
-    for key, value in pairs:
-        if tree.setdefault(_plain(key), value) != value:
-            raise ValueError(f"{key!r} is given twice")
-    return tree
-
-
-def _from_xml(element: ElementTree.Element) -> Any:
-    if not len(element):
-        return element.text or ""
-    if element[0].tag == "_":
-        return [_from_xml(child) for child in element]
-    return _branch([(child.tag.rpartition("}")[2], _from_xml(child)) for child in element])
-
-
-def _from_yaml(node: yaml.Node) -> Any:
-    if isinstance(node, yaml.MappingNode):
-        return _branch([(str(key.value), _from_yaml(value)) for key, value in node.value])
-    return [_from_yaml(item) for item in node.value] if isinstance(node, yaml.SequenceNode) else node.value
-
-
-def _tree(path: PathLike) -> Any:
-    if not (text := read_text(path)).strip():
-        raise CompsimError(f"{path} is empty. Check the path.")
-    try:
-        if text.lstrip().startswith("<"):
-            return _from_xml(ElementTree.fromstring(re.sub(r"^\s*<\?xml.*?\?>", "", text)))
-        text = re.sub(r"(?m)^\s*%YAML.*$|(^|\s)//.*$", lambda found: "\n" * found[0].count("\n"), text)
-        text = re.sub(r"(?s)/\*.*?\*/", "", text).translate(str.maketrans("“”‘’", "\"\"''"))
-        nodes = yaml.compose_all(untab(text), yaml.BaseLoader)
-        return next(filter(None, map(_from_yaml, nodes)), "")
-    except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise CompsimError(f"{path}{line}: {error.problem}. Correct the file there.") from error
-    except (yaml.YAMLError, ElementTree.ParseError, ValueError, RecursionError) as error:
-        raise CompsimError(f"{path} is not readable as YAML, JSON or XML ({error}). Correct it.") from error
-
-# %% ../../nbs/calib/intrinsics.ipynb #31dfce47
-def _find(tree: Any, *names: str) -> Any:
-    """The least deeply nested value under any of these names, or None."""
-    level = [tree]
-    while level:
-        found = [node[name] for node in level if isinstance(node, dict) for name in names if name in node]
-        if any(value != found[0] for value in found):
-            raise ValueError(f"it gives {names[0]} more than once. Keep one camera only")
-        if found:
-            return found[0]
-        branches = [
-            node.values() if isinstance(node, dict) else node for node in level if not isinstance(node, str)
-        ]
-        level = [child for branch in branches for child in branch]
-    return None
-
-
-def _numbers(value: Any) -> list[float]:
-    if isinstance(value, dict):
-        return _numbers(value.get("data", "no data"))
-    if isinstance(value, list):
-        return [number for item in value for number in _numbers(item)]
-    try:
-        return [float(word) for word in re.findall(r"[^\s,;\[\]()]+", value or "")]
-    except ValueError as error:
-        raise ValueError(f"{value!r:.60} is not numbers") from error
-
-
-def _number(tree: Any, *names: str) -> float | None:
-    found = _numbers(value := _find(tree, *names))
-    if len(found) > 1 or (value is not None and not found):
-        raise ValueError(f"{names[0]} must be one number with a decimal point, not {value!r:.40}")
-    return found[0] if found else None
-
-# %% ../../nbs/calib/intrinsics.ipynb #3d5f3fc9
-def _pinhole(tree: Any) -> dict[str, float | None]:
-    matrix = (
-        tree if isinstance(tree, str) else _find(tree, "cameramatrix", "k", "intrinsicmatrix", "mtx", "camk")
-    )
-    if matrix is None:
-        names = {"fx": ["fx"], "fy": ["fy"], "cx": ["cx", "ppx"], "cy": ["cy", "ppy"]}
-        found = {key: _number(tree, *spellings) for key, spellings in names.items()}
-        if missing := [key for key, value in found.items() if value is None]:
-            raise ValueError(f"it has no camera_matrix or K, and no {', '.join(missing)}")
-        return found
-    if len(numbers := _numbers(matrix)) != 9:
-        raise ValueError(f"the camera matrix has {len(numbers)} numbers, not 9")
-    k = np.reshape(numbers, (3, 3))
-    k = k.T if k[2, :2].any() else k
-    if k[0, 1] or k[1, 0] or k[2].tolist() != [0, 0, 1]:
-        raise ValueError("the camera matrix must have the form fx 0 cx, 0 fy cy, 0 0 1")
-    return {"fx": k[0, 0], "fy": k[1, 1], "cx": k[0, 2], "cy": k[1, 2]}
-
-
-_LISTED = (
-    "distortion",
-    "distortioncoefficients",
-    "distortioncoeffs",
-    "distcoeffs",
-    "distcoeff",
-    "dist",
-    "d",
-    "coeffs",
-)
-
-
-def _distortion(tree: Any) -> list[float]:
-    listed = _find(tree, *_LISTED)
-    if listed is None or (isinstance(listed, dict) and "data" not in listed):
-        terms = [_number(tree, name) or 0.0 for name in ("k1", "k2", "p1", "p2", "k3", "k4", "k5", "k6")]
-        unread = (
-            [key for key in tree if key.startswith("dist") and "model" not in key]
-            if isinstance(tree, dict)
-            else []
-        )
-        if unread and _find(tree, "k1") is None:
-            raise ValueError(f"{unread[0]!r} is not understood. List k1, k2, p1, p2, k3 under 'distortion'")
-        terms = terms if any(terms[5:]) else terms[:5]
-    else:
-        terms = _numbers(listed) or [0.0] * 5
-    model = str(_find(tree, "distortionmodel") or _find(tree, "model") or "").lower()
-    fisheye = re.search("fisheye|equi|kannala|theta", model) or _number(tree, "fisheyemodel")
-    if fisheye or ("inverse" in model and any(terms)):
-        raise ValueError(
-            f"the {model or 'fisheye'} lens model is not supported. Run `compsim fit-intrinsics`"
-        )
-    return terms
 
 # %% ../../nbs/calib/intrinsics.ipynb #33352c7c
 def _for_photo(
@@ -197,25 +65,14 @@ def read_intrinsics(
     rescale: bool = False,  # scale them to `size`, if they are for the same view at another resolution
 ) -> Intrinsics:
     """The intrinsics in a file."""
-    tree = _tree(path)
+    tree = read_tree(path)
     kind = tree.get("format") if isinstance(tree, dict) else None
     if kind == "compsim-twin":
         lens = load_twin(path).camera.intrinsics
         return _for_photo(dict(lens), lens.size, size, rescale, path)
     if kind == "compsim-intrinsics":
         unstamp("intrinsics", 1, tree, path)
-    try:
-        values = {**_pinhole(tree), "distortion": _distortion(tree)}
-        stated = [_number(tree, f"image{side}", side) for side in ("width", "height")]
-        if (
-            not all(stated)
-            and len(pair := _numbers(_find(tree, "resolution", "cameraresolution", "imagesize"))) == 2
-        ):
-            stated = [*pair]
-    except ValueError as error:
-        raise CompsimError(
-            f"Cannot read intrinsics from {path}: {error}. Correct the file, or check the path."
-        ) from error
+    values, stated = lens_in(tree, path)
     return _for_photo(values, stated, size, rescale, path)
 
 
@@ -231,7 +88,7 @@ def parse_intrinsics(
 ) -> Intrinsics:
     """Intrinsics from a list of numbers."""
     try:
-        numbers = _numbers(text.replace("−", "-"))
+        numbers = numbers_in(text.replace("−", "-"))
     except ValueError:
         numbers = []
     if len(numbers) < 4 or (re.search(r"\d,\d", text) and re.search(r"\d[\s;]+\d", text)):
@@ -244,14 +101,47 @@ def parse_intrinsics(
     )
 
 # %% ../../nbs/calib/intrinsics.ipynb #e2eb703b
-def _fit(sightings: Sequence[Corners], size: Size) -> tuple[Intrinsics, float]:
+def _calibrated(sightings: Sequence[Corners], size: Size) -> tuple[Array, Array, Array, list[Array]]:
+    """The camera matrix, the distortion, each board's normal, and each corner's error in pixels."""
     points = [seen.points.astype(np.float32) for seen in sightings]
     pixels = [seen.pixels.astype(np.float32) for seen in sightings]
+    _, k, terms, turns, shifts = cv2.calibrateCamera(points, pixels, size, None, None, flags=cv2.CALIB_FIX_K3)
+    errors = [
+        np.linalg.norm(cv2.projectPoints(seen.points, turn, shift, k, terms)[0][:, 0] - seen.pixels, axis=1)
+        for seen, turn, shift in zip(sightings, turns, shifts, strict=True)
+    ]
+    return k, terms, np.array([cv2.Rodrigues(turn)[0][:, 2] for turn in turns]), errors
+
+
+def _usable(seen: Corners) -> bool:
+    return len(seen) >= 8 and not on_one_line(seen.points)
+
+
+def _without_strays(
+    sightings: Mapping[str, Corners], errors: Sequence[Array], width: int
+) -> dict[str, Corners]:
+    """The photos less their worst strays, which also pull their neighbours off."""
+    every = np.concatenate(errors)
+    limit = max(every[~strays(every, width)].max(), every.max() / 2)
+    return {
+        name: seen.without(seen.ids[own > limit])
+        for (name, seen), own in zip(sightings.items(), errors, strict=True)
+    }
+
+# %% ../../nbs/calib/intrinsics.ipynb #ddd9a563
+_ROUNDS = 12  # of leaving out strays
+
+
+def _fit(sightings: Mapping[str, Corners], size: Size) -> tuple[Intrinsics, float, Mapping[str, Corners]]:
     try:
-        rms, k, terms, turns, _ = cv2.calibrateCamera(
-            points, pixels, size, None, None, flags=cv2.CALIB_FIX_K3
-        )
-        normals = np.array([cv2.Rodrigues(turn)[0][:, 2] for turn in turns])
+        k, terms, normals, errors = _calibrated(list(sightings.values()), size)
+        for _ in range(_ROUNDS):
+            fewer = _without_strays(sightings, errors, size[0])
+            fewer = {name: seen for name, seen in fewer.items() if _usable(seen)}
+            if len(fewer) < 3 or sum(map(len, fewer.values())) == sum(map(len, errors)):
+                break
+            sightings = fewer
+            k, terms, normals, errors = _calibrated(list(sightings.values()), size)
     except cv2.error:
         normals = np.ones((1, 1))
     if not (normals @ normals.T).min() < np.cos(np.radians(15)):
@@ -265,7 +155,17 @@ def _fit(sightings: Sequence[Corners], size: Size) -> tuple[Intrinsics, float]:
         "cy": k[1, 2],
         "distortion": terms.ravel().tolist(),
     }
-    return Intrinsics.parse({"width": size[0], "height": size[1], **values}, "The fitted lens"), float(rms)
+    rms = float(np.sqrt(np.mean(np.concatenate(errors) ** 2)))
+    if rms > size[0] / 320:
+        raise CompsimError(
+            f"No one lens fits these photos: the best is {rms:.1f} px out. Use a flat board and sharp photos, all "
+            "from one camera at one zoom."
+        )
+    return (
+        Intrinsics.parse({"width": size[0], "height": size[1], **values}, "The fitted lens"),
+        rms,
+        sightings,
+    )
 
 
 def fit_intrinsics(
@@ -277,13 +177,13 @@ def fit_intrinsics(
     if len(sizes) > 1:
         listed = " but ".join(f"{name} is {width}×{height}" for (width, height), name in sizes.items())
         raise CompsimError(f"The photos differ in size: {listed}. Use photos of one resolution.")
-    sightings, left_out = [], []
+    sightings, left_out = {}, []
     for name, photo in photos.items():
         try:
             seen = find_corners(photo, board, name)
-            if len(seen) < 8 or on_one_line(seen.points):
+            if not _usable(seen):
                 raise CompsimError(f"Too little of the board shows in {name}.")
-            sightings.append(seen)
+            sightings[name] = seen
         except CompsimError as error:
             left_out.append(str(error))
     if len(sightings) < 3:
@@ -291,4 +191,8 @@ def fit_intrinsics(
         raise CompsimError(
             f"Fitting a lens needs at least 3 photos of the board, and {len(sightings)} can be used. {advice}"
         )
-    return *_fit(sightings, next(iter(sizes))), left_out
+    lens, rms_px, used = _fit(sightings, next(iter(sizes)))
+    left_out += [
+        f"The corners in {name} do not fit the other photos' lens." for name in sightings if name not in used
+    ]
+    return lens, rms_px, left_out

@@ -21,12 +21,14 @@ from ..core.limits import open_picture
 def read_photo(
     source: PathLike | bytes,  # a file, or its contents
     name: str = "The photo",  # what errors call contents that have no path
+    size: tuple[int, int] | None = None,  # the width and height of the lens that it is for, if that is known
 ) -> Array:
     """A picture file as height × width × 3 RGB."""
     name = name if isinstance(source, bytes) else str(source)
     try:
         with open_picture(io.BytesIO(source) if isinstance(source, bytes) else Path(source), name) as opened:
-            image = ImageOps.exif_transpose(opened)
+            only_if_turned = size == opened.size[::-1] != opened.size
+            image = ImageOps.exif_transpose(opened) if only_if_turned else opened
             if image.mode.startswith("I"):  # 16-bit grey, which Pillow would clip
                 grey = np.asarray(image, float)
                 image = Image.fromarray((grey * 255 / max(grey.max(), 1)).astype(np.uint8))

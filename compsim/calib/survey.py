@@ -17,10 +17,12 @@ from .bases import BaseFit, solve_bases
 from .boards import Board, find_corners
 from .overlay import draw_overlay
 from .photos import read_photo, write_photo
+from .plausible import check_camera
 from .pose import CameraFit, right_way_round, solve_placements
 from ..core.errors import CompsimError
 from ..core.files import PathLike, Settings, read_yaml, stamp, unstamp, write_json, write_yaml
 from ..core.geometry import Array, apply
+from ..core.outputs import replacing
 from ..sim.twin import Metres, Radians, Twin, save_twin
 
 # %% ../../nbs/calib/survey.ipynb #3cdcc9ce
@@ -89,13 +91,16 @@ class Calibration:
 
     def save(self, folder: PathLike) -> Path:
         """Write `overlay.png`, `calibration.json` and, last, `twin.yaml`, whose path is returned."""
-        write_photo(Path(folder) / "overlay.png", self.overlay)
-        write_json(Path(folder) / "calibration.json", stamp("calibration", 1, self.summary()))
+        with replacing(Path(folder, "overlay.png")) as draft:
+            write_photo(draft, self.overlay)
+        with replacing(Path(folder, "calibration.json")) as draft:
+            write_json(draft, stamp("calibration", 1, self.summary()))
         return save_twin(Path(folder) / "twin.yaml", self.twin)
 
 # %% ../../nbs/calib/survey.ipynb #4397d67f
 def _photo(folder: Path, placement: Placement, drawing: Twin) -> Array:
-    photo, lens = read_photo(folder / placement.photo.replace("\\", "/")), drawing.camera.intrinsics
+    lens = drawing.camera.intrinsics
+    photo = read_photo(folder / placement.photo.replace("\\", "/"), size=lens.size)
     if photo.shape[1::-1] != lens.size:
         raise CompsimError(
             f"{folder / placement.photo} is {photo.shape[1]}×{photo.shape[0]}, but the twin's intrinsics are for "
@@ -130,5 +135,7 @@ def solve_survey(
     bases = _bases(touched, drawing, path)
     arms = [bases[index].arm if index in bases else arm for index, arm in enumerate(drawing.arms)]
     first = min(stated)
+    points = np.concatenate([apply(lay[i], board.points) for i in stated])
+    check_camera(fit.camera, points, drawing.replace(arms=arms), board)
     overlay = draw_overlay(photos[first], seen[first], fit.camera, lay[first])
     return Calibration(drawing.replace(camera=fit.camera, arms=arms), fit, bases, overlay)

@@ -8,6 +8,7 @@ __all__ = ['COMMANDS', 'print_board', 'fit_intrinsics', 'calibrate', 'calibrate_
 # %% ../../nbs/cli/calibration.ipynb #806a412c
 import math
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -19,7 +20,7 @@ from ..core.errors import CompsimError
 if TYPE_CHECKING:
     from compsim.calib.boards import Board, Corners
     from compsim.core.geometry import Array
-    from compsim.sim.camera import Intrinsics, Size
+    from compsim.sim.camera import Camera, Intrinsics, Size
 
 # %% ../../nbs/cli/calibration.ipynb #11f8f991
 _Board = Annotated[
@@ -62,10 +63,14 @@ def print_board(
 ) -> Result:
     """Make a calibration board to print at 100%."""
     from compsim.calib import boards
+    from compsim.core.outputs import check_output, replacing
 
     pattern = _board(board, square, marker, dictionary)
     sides_mm = [round(side * 1000, 1) for side in boards.board_picture(pattern, 40)[1]]
-    return {"pdf": boards.print_board(out, pattern), "page_mm": sides_mm}
+    check_output(out)
+    with replacing(out) as draft:
+        boards.print_board(draft, pattern)
+    return {"pdf": out, "page_mm": sides_mm}
 
 
 @verb
@@ -80,13 +85,14 @@ def fit_intrinsics(
     """Fit a camera's intrinsics to several photos of a board."""
     from compsim.calib import intrinsics
     from compsim.calib.photos import read_photo
+    from compsim.core.outputs import check_output, replacing
 
-    pattern, by_name = (
-        _board(board, square, marker, dictionary),
-        {str(path): read_photo(path) for path in images},
-    )
+    check_output(out, *images)
+    pattern = _board(board, square, marker, dictionary)
+    by_name = {str(path): read_photo(path) for path in images}
     lens, rms_px, left_out = intrinsics.fit_intrinsics(by_name, pattern)
-    intrinsics.write_intrinsics(out, lens)
+    with replacing(out) as draft:
+        intrinsics.write_intrinsics(draft, lens)
     return {
         "photos": len(by_name) - len(left_out),
         "rms_px": rms_px,
@@ -124,6 +130,33 @@ def _in_world(board: "Board", seen: "Corners", place: str | None, flip: bool) ->
     return replace(seen, points=apply(turned(board, board_to_world) if flip else board_to_world, seen.points))
 
 
+def _photo(image: Path, intrinsics: Path | None) -> "Array":
+    from compsim.calib.intrinsics import read_intrinsics
+    from compsim.calib.photos import read_photo
+
+    size = None
+    with suppress(CompsimError):  # the file need not state a size
+        size = read_intrinsics(intrinsics).size if intrinsics else None
+    return read_photo(image, size=size)
+
+
+def _check_in_world(camera: "Camera", points: "Array", twin: Path | None, board: "Board | None") -> Result:
+    """Refuse a camera that does not fit the twin, and remark on one that is far round the desk from the twin's."""
+    from compsim.calib.plausible import check_camera, is_sideways
+    from compsim.sim.twin import Twin, load_twin
+
+    if twin is None or not twin.exists():
+        check_camera(camera, points, Twin() if twin else None, board, "the paper's layout, as a new twin has")
+        return {}
+    known = load_twin(twin, Twin().camera)
+    check_camera(camera, points, known, board, str(twin))
+    if board and is_sideways(camera, known.camera):
+        return {
+            "note": f"The camera is a quarter turn from where {twin} had it. If it is not, check the yaw."
+        }
+    return {}
+
+
 def _size(photo: "Array | None", typed: str | None) -> "Size | None":
     if photo is not None:
         return photo.shape[1], photo.shape[0]
@@ -158,7 +191,9 @@ def calibrate(
     pts3d: Annotated[Path | None, Option(help="The world points that those pixels show.")] = None,
     size: Annotated[str | None, Option(help="The pictures' resolution, when no photo is given.")] = None,
     overlay: Annotated[Path | None, Option(help="Write the photo with corners and axes drawn on it.")] = None,
-    robotwin: Annotated[Path | None, Option(help="Write RoboTwin's static_camera_list.")] = None,
+    robotwin: Annotated[
+        Path | None, Option(help="Put the camera into this RoboTwin static_camera_list, made if need be.")
+    ] = None,
     twin: Annotated[
         Path | None, Option(help="Put the camera into this twin, which is made if need be.")
     ] = None,
@@ -166,8 +201,8 @@ def calibrate(
     """Find the camera's pose from a photo of a board, or from two files of points."""
     from compsim.calib import boards, photos, pose, tables
     from compsim.calib.overlay import draw_overlay
-    from compsim.core.files import write_text
-    from compsim.sim.twin import load_twin
+    from compsim.calib.plausible import check_scale
+    from compsim.core.outputs import check_output, replacing
 
     if (pts2d or pts3d) and (board or place or flip or not (pts2d and pts3d)):
         raise CompsimError("Give --pts2d and --pts3d together, and without --board, --place or --flip.")
@@ -175,11 +210,15 @@ def calibrate(
         raise CompsimError(
             "A twin or RoboTwin needs the camera in the world's frame. Say where the board lies with --place."
         )
-    if overlay and (image is None or overlay.resolve() == image.resolve()):
-        raise CompsimError("--overlay needs a photo to draw on, and a name of its own to be written under.")
-    photo = photos.read_photo(image) if image else None
+    if overlay and image is None:
+        raise CompsimError("--overlay needs a photo to draw on. Give one.")
+    check_output(twin, image, pts2d, pts3d)
+    check_output(robotwin, image, pts2d, pts3d, intrinsics, twin)
+    check_output(overlay, image, pts2d, pts3d, intrinsics, twin, robotwin)
+    photo = _photo(image, intrinsics) if image else None
     known = _lens(intrinsics, lens, _size(photo, size), rescale)
     name, extra = f"{pts2d} and {pts3d}" if pts2d else str(image), Result()
+    pattern = None
     if pts2d and pts3d:
         corners = tables.read_points(pts2d, pts3d)
     elif photo is not None:
@@ -195,20 +234,20 @@ def calibrate(
         )
     fit = pose.solve_camera(corners, known, name=name)
     if overlay and photo is not None:
-        photos.write_photo(overlay, draw_overlay(photo, corners, fit.camera))
+        with replacing(overlay) as draft:
+            photos.write_photo(draft, draw_overlay(photo, corners, fit.camera))
     if fit.rms_px > known.width / 100:
         raise CompsimError(
             f"No pose fits {name}: the best is {fit.rms_px:.0f} px out. Check the points' order and the intrinsics."
         )
+    if place or pts3d:
+        extra |= _check_in_world(fit.camera, corners.points, twin, pattern)
+    else:
+        check_scale(fit.camera, corners.points, pattern)
+    if robotwin:
+        pose.save_robotwin_camera(robotwin, fit.camera)
     if twin:
         pose.save_camera(twin, fit.camera)
-        if (depth := (desk := load_twin(twin).table.height) - corners.points[:, 2].min()) > 0.02:
-            extra["warning"] = (
-                f"The points lie {depth:.2f} m under the desk of {twin}, whose top is at z = {desk:g}. "
-                "Measure z from the floor, or correct the twin's table.height."
-            )
-    if robotwin:
-        write_text(robotwin, pose.robotwin_cameras(fit.camera))
     return fit.summary() | extra
 
 # %% ../../nbs/cli/calibration.ipynb #8485da23
@@ -241,9 +280,19 @@ def calibrate_survey(
 ) -> Result:
     """Find the camera and the arms together, from several placements of a board."""
     from compsim.calib.survey import solve_survey
+    from compsim.core.files import keep_copy
+    from compsim.core.stage import stage_of
     from compsim.sim.twin import load_twin
 
+    if (maker := stage_of(out)) not in (None, "calibration"):
+        raise CompsimError(
+            f"{out} holds the output of {maker}, made with its own twin. Choose another folder."
+        )
     result = solve_survey(survey, load_twin(twin))
+    if (old := out / "twin.yaml").is_file() and not old.samefile(twin):
+        with suppress(CompsimError):  # a file that is no twin is copied as it is saved over
+            if load_twin(old) != result.twin:
+                keep_copy(old)
     return {**result.summary(), "twin": result.save(out)}
 
 

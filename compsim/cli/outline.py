@@ -7,17 +7,28 @@ __all__ = ['COMMANDS', 'click_frames', 'fit_camera', 'fit_bases']
 
 # %% ../../nbs/cli/outline.ipynb #d1113ef8
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from .support import Result, verb
+
+if TYPE_CHECKING:
+    from compsim.core.geometry import Array
 
 # %% ../../nbs/cli/outline.ipynb #d867abcd
 _Dataset = Annotated[Path, Argument(help="A folder of episodes, or one episode.")]
 _Overlay = Annotated[
     Path | None, Option(help="Write some frames with the fitted outline to this PNG or JPEG.")
 ]
+
+
+def _write_picture(path: Path, picture: "Array") -> None:
+    from compsim.calib.photos import write_photo
+    from compsim.core.outputs import replacing
+
+    with replacing(path) as draft:
+        write_photo(draft, picture)
 
 
 @verb
@@ -30,15 +41,13 @@ def click_frames(
     count: Annotated[int, Option(min=4, help="How many frames.")] = 12,
 ) -> Result:
     """Write well-spread frames in which to find the fingertips, for fit-camera."""
-    from compsim.calib.photos import write_photo
     from compsim.outline.shots import moving_arms, read_shots, spread_frames
 
     arm = moving_arms(dataset)[0] if arm is None else arm
     frames = spread_frames(dataset, arm, count)
-    paths = [
-        write_photo(out / f"episode_{episode}_frame_{frame}.png", shot.picture)
-        for (episode, frame), shot in zip(frames, read_shots(dataset, frames), strict=True)
-    ]
+    paths = [out / f"episode_{episode}_frame_{frame}.png" for episode, frame in frames]
+    for path, shot in zip(paths, read_shots(dataset, frames), strict=True):
+        _write_picture(path, shot.picture)
     return {"arm": arm, "pictures": paths}
 
 # %% ../../nbs/cli/outline.ipynb #3380fe5e
@@ -58,12 +67,13 @@ def fit_camera(
 ) -> Result:
     """Find the camera from an existing episode: a few clicks on the fingertips, then the arm's outline."""
     from compsim.calib.intrinsics import read_intrinsics
-    from compsim.calib.photos import write_photo
+    from compsim.core.outputs import check_output
     from compsim.outline import fit as fitting
     from compsim.outline.clicks import read_clicks
     from compsim.outline.shots import read_shots
     from compsim.sim.twin import Twin, load_twin, save_twin
 
+    check_output(overlay, dataset, clicks, intrinsics, twin)
     seen = read_clicks(clicks)
     drawing = (
         load_twin(twin, Twin().camera) if twin and twin.exists() else None
@@ -73,7 +83,7 @@ def fit_camera(
     if twin:
         save_twin(twin, fit.twin)
     if overlay:
-        write_photo(overlay, fit.overlay())
+        _write_picture(overlay, fit.overlay())
     camera = fit.twin.camera
     found = {"camera_position": camera.camera_to_world[:3, 3], "world_to_camera": camera.world_to_camera}
     return {"clicks": len(seen), **fit.summary(), "focal_px": camera.intrinsics.fx, **found}
@@ -88,11 +98,12 @@ def fit_bases(
     overlay: _Overlay = None,
 ) -> Result:
     """Find the base of each arm that moves in a dataset, from its outline."""
-    from compsim.calib.photos import write_photo
+    from compsim.core.outputs import check_output
     from compsim.outline.fit import fit_base
     from compsim.outline.shots import moving_arms, read_shots, spread_frames
     from compsim.sim.twin import load_twin, save_twin
 
+    check_output(overlay, dataset, twin)
     found, rows = load_twin(twin), []
     arms = moving_arms(dataset) if arm is None else [arm]
     for index in arms:
@@ -101,7 +112,7 @@ def fit_bases(
         rows.append(fit.summary() | found.arms[index].model_dump(include={"position", "yaw", "tilt"}))
     save_twin(twin, found)
     if overlay:
-        write_photo(overlay, fit.overlay())
+        _write_picture(overlay, fit.overlay())
     return {"arms": rows, "not_fitted": [index for index in range(len(found.arms)) if index not in arms]}
 
 
