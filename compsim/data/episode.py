@@ -87,6 +87,9 @@ class Episode:
         object.__setattr__(self, "timestamps", np.asarray(times, np.float64))
         object.__setattr__(self, "state", np.asarray(self.state, np.float32))
         object.__setattr__(self, "action", np.asarray(self.action, np.float32))
+        if not len(self.frames):  # an episode without its pictures has none of any camera
+            others = {name: stack[:0] for name, stack in self.other_cameras.items()}
+            object.__setattr__(self, "other_cameras", others)
         _check(self)
 
     def __len__(self) -> int:

@@ -71,16 +71,16 @@ class _Units(Settings):
     @pydantic.field_validator("joints", mode="before")
     @classmethod
     def _angle_unit(cls, value: Any) -> Any:
-        if isinstance(value, str):
-            return [{"stored": (0, 1), "degrees": (0, np.degrees(_unit(value, _RADIANS)))}] * 6
+        if isinstance(value, str | None):
+            return [{"stored": (0, 1), "degrees": (0, np.degrees(_unit(value or "", _RADIANS)))}] * 6
         return value
 
     @pydantic.field_validator("gripper", mode="before")
     @classmethod
     def _opening_unit(cls, value: Any, known: pydantic.ValidationInfo) -> Any:
-        if isinstance(value, str):
+        if isinstance(value, str | None):
             shares = {name: share * known.data.get("stroke", STROKE) for name, share in _SHARES.items()}
-            return {"stored": (0, 1), "metres": (0, _unit(value, _METRES | shares))}
+            return {"stored": (0, 1), "metres": (0, _unit(value or "", _METRES | shares))}
         return value
 
     @pydantic.field_validator("columns")

@@ -38,18 +38,16 @@ class TheirMould(Mould):
 
     units: JointMap  # with the features and columns of both parts spelt out
     offset: tuple[float, ...]  # its standing offset
-    openings: float  # our gripper's stroke over theirs
     notes: tuple[str, ...]
 
     def numbers(self, episode: Episode) -> dict[str, Array]:
         """The joints in that dataset's features, columns and units."""
-        grippers = np.tile([1] * 6 + [self.openings], episode.arms)
         found = dict[str, Array]()
         for kind, values in zip(_KINDS, [episode.state, evened(episode).action + self.offset], strict=True):
             part = self.units.part(kind)
             widths = [width_of(self.features[key]) for key in part.features]
             stored = np.zeros((len(episode), sum(widths)))
-            stored[:, part.taken(sum(widths))] = part.undo(values * grippers)
+            stored[:, part.taken(sum(widths))] = part.undo(values)
             found |= dict(zip(part.features, np.hsplit(stored, np.cumsum(widths)[:-1]), strict=True))
         return found
 
@@ -66,13 +64,12 @@ def _spelt_out(units: JointMap, kind: Kind, features: Features, first: Recording
     return part.replace(features=joint_features(features, kind, part.features, root), columns=columns)
 
 
-def _openings(strokes: Sequence[float | None], theirs: float, root: Path) -> float:
-    ours = {stroke or theirs for stroke in strokes}
-    if len(ours) > 1:
+def _check_strokes(strokes: Sequence[float | None], theirs: float, root: Path) -> None:
+    if others := [stroke for stroke in strokes if stroke and not np.isclose(stroke, theirs)]:
         raise CompsimError(
-            f"The episodes' grippers differ in stroke, and {root} has one. Export each kind by itself."
+            f"The episodes' gripper opens {1000 * others[0]:g} mm, and that of {root} is read as opening "
+            f"{1000 * theirs:g} mm. If they are one gripper, give `stroke: {others[0]:g}` in the --joint-map."
         )
-    return ours.pop() / theirs
 
 # %% ../../nbs/formats/lerobot_like.ipynb #2d3db0a1
 _SHAPE_SLACK = 0.03
@@ -189,6 +186,7 @@ def mould_like(
             f"{root} has {example.arms} arm(s), and the episodes have {ours.arms}. Give one of the same rig."
         )
     units = joint_map or first.units or OWN_UNITS
+    _check_strokes(strokes, units.stroke, root)
     parts = {kind: _spelt_out(units, kind, features, first, root) for kind in _KINDS}
     videos, notes = _videos(root, features, ours, fixed), []
     if lacking := ", ".join(_lacking(features, parts, videos, root)):
@@ -207,6 +205,6 @@ def mould_like(
         )[1]
     return TheirMould(
         info.get("robot_type"), info["fps"], features, videos,
-        units=units.replace(**parts), offset=tuple(offset.tolist()), openings=_openings(strokes, units.stroke, root),
+        units=units.replace(**parts), offset=tuple(offset.tolist()),
         notes=(*_changes(ours, info["fps"], videos), *notes),
     )  # fmt: skip

@@ -11,6 +11,7 @@ import json
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -173,8 +174,8 @@ def _first_frame(take: Take) -> tuple[Take, bytes]:
     return take, hashlib.sha256(firsts[0].tobytes()).digest()
 
 
-def _whole_video(take: Take) -> tuple[Take, tuple[bytes, ...]]:
-    return take, tuple(hashlib.sha256(frame.tobytes()).digest() for frame in take.recording.frames())
+def _whole_video(take: Take) -> tuple[bytes, ...]:
+    return tuple(hashlib.sha256(frame.tobytes()).digest() for frame in take.recording.frames())
 
 
 def _distinct(takes: Sequence[Take], left_out: list[str]) -> list[Take]:
@@ -182,8 +183,9 @@ def _distinct(takes: Sequence[Take], left_out: list[str]) -> list[Take]:
     counts = Counter((len(take.episode), first) for take, first in opened)
     suspects = [take for take, first in opened if counts[len(take.episode), first] > 1]
     by_video = defaultdict[tuple[bytes, ...], list[Take]](list)
-    for take, video in sift(_whole_video, suspects, []) if suspects else ():
-        by_video[video].append(take)
+    for take in suspects:
+        with suppress(CompsimError):  # damage further on is named when the pictures are copied
+            by_video[_whole_video(take)].append(take)
     reasons = dict[Recording, str]()
     for video, (first, *others) in by_video.items():
         copies = [take for take in others if fingerprint(take) == fingerprint(first)]
