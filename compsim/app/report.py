@@ -132,6 +132,7 @@ _PAGE = """<!doctype html>
 <title>compsim: {{ task.setting }}</title>
 <style>{{ style | safe }}
   .wide { overflow-x: auto; font-size: .9rem } .wide td, .wide th { padding: .2rem .45rem } .words td { text-align: left }
+  details { margin-top: 1rem }
 </style>
 <h1>{{ task.instruction }}</h1>
 <p class="note"><b>{{ headline }}</b> {{ reasons }}</p>
