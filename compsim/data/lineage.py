@@ -34,6 +34,10 @@ def _plain(values: ArrayLike) -> Any:
     return (np.round(np.asarray(values, float), 6) + 0.0).tolist()
 
 
+def _base_to_world(arm: Mapping[str, Any]) -> Array:
+    return transform(arm["position"], (*arm["tilt"], arm["yaw"]))
+
+
 def _moved(what: str, pose: _Matrix, other: _Matrix, slack: float) -> list[str]:
     change = np.linalg.inv(pose) @ other
     metres = np.linalg.norm(change[:3, 3])
@@ -79,13 +83,14 @@ class Geometry(Settings):
     def of(cls, twin: Mapping[str, Any]) -> Self:
         """From a twin as data, which is how a `stage.json` holds one."""
         camera, arms = twin["camera"], twin["arms"]
-        bases = [transform(arm["position"], (*arm["tilt"], arm["yaw"])) for arm in arms]
+        bases = [_base_to_world(arm) for arm in arms]
         strokes = [arm["stroke"] for arm in arms]
         return cls.measured(
             camera["world_to_camera"], camera["intrinsics"], bases, strokes, twin["table"]["height"]
         )
 
-    def _drawn(self, rays: Array) -> Array:
+    def drawn(self, rays: Array) -> Array:
+        """Where (N, 3) points in the camera's frame are in the picture, as shares of its sides."""
         fx, fy, cx, cy = self.lens
         matrix = np.array([[fx, 0, cx], [0, fy, cy], [0, 0, 1]])
         points, _ = cv2.projectPoints(rays, np.zeros(3), np.zeros(3), matrix, np.array(self.distortion))
@@ -94,7 +99,7 @@ class Geometry(Settings):
     def _lens_gap(self, other: Self) -> float:
         fx, fy, _, _ = self.lens
         rays = np.array([(x / fx, y / fy, 1) for x, y in itertools.product((-0.35, 0, 0.35), repeat=2)])
-        gaps = (self._drawn(rays) - other._drawn(rays)) * (1, fx / fy)
+        gaps = (self.drawn(rays) - other.drawn(rays)) * (1, fx / fy)
         return float(np.linalg.norm(gaps, axis=1).max())
 
     def differences(self, other: Self, slack: float = 1) -> list[str]:
@@ -138,6 +143,7 @@ class Lineage(Settings):
     """The twin and the task behind an episode or a model, as far as they are known."""
 
     geometry: Geometry | None = None
+    base_to_world: _Matrix | None = None  # the first arm's, in the world that the objects' poses are given in
     task: str = ""  # with its scene
     objects: tuple[str, ...] = ()  # that the task is done with
     derived: bool = False  # from demonstrations
@@ -150,6 +156,7 @@ class Lineage(Settings):
         roles = task["roles"] if task else ()
         return cls(
             geometry=Geometry.of(twin) if twin else None,
+            base_to_world=_plain(_base_to_world(twin["arms"][0])) if twin else None,
             task=task["name"] if task else "",
             objects=tuple(name for role in roles for name in (role[_ROLE_KNOWN], *role[_ROLE_NEW])),
         )
