@@ -25,13 +25,12 @@ from .meshes import Surface, read_mesh
 # %% ../../nbs/sim/urdf.ipynb #e2043f1d
 def _find(name: str, urdf: Path) -> Path:
     name, folder = unquote(name.strip()).replace("\\", "/").removeprefix("file://"), urdf.resolve().parent
-    candidates = [folder / name]
-    if name.startswith(("package://", "model://")):
-        steps = name.partition("://")[2].split("/")
-        roots = [Path(root) for root in os.environ.get("ROS_PACKAGE_PATH", "").split(os.pathsep) if root]
-        roots += [folder, *folder.parents[:3]]
-        candidates = [root.joinpath(*steps[skip:]) for skip in range(len(steps)) for root in roots]
-    if (found := next((path for path in candidates if path.is_file()), None)) is None:
+    steps = [step for step in name.rpartition(":")[2].split("/") if step not in ("", ".", "..")]
+    roots = [Path(root) for root in os.environ.get("ROS_PACKAGE_PATH", "").split(os.pathsep) if root]
+    roots += [folder, *folder.parents[:3]]
+    nearby = [root.joinpath(*steps[skip:]) for skip in range(len(steps)) for root in roots]
+    candidates = [folder / name, *nearby]
+    if (found := next((path for path in candidates if os.path.isfile(path)), None)) is None:
         raise CompsimError(
             f"{urdf} needs the mesh {name}, which was not found. Keep a URDF with its package's folders."
         )
