@@ -144,14 +144,14 @@ _OF_THE_RECORDING = {
         "Frames were lost: the video ends up {value:.1f} s ahead of the joints. "
         "Record it again; if all are like this, check the twin's latency.",
         " s",
-        most=0.25,
+        most=0.15,
     ),
     "behind_s": _Scale(
         "Video behind the joints by",
         "The video was frozen or held back, and ends up {value:.1f} s behind the joints. "
         "Record it again; if all are like this, check the twin's latency.",
         " s",
-        most=0.25,
+        most=0.15,
     ),
     "frozen_s": _Scale(
         "Frozen video",
