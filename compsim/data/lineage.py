@@ -165,7 +165,8 @@ class Lineage(Settings):
     def of(cls, twin: _Twin | None, task: _Task | None = None) -> Self:
         """Of what is made in this `Twin`, for this `Task`."""
         made = cls.from_recipes(twin.model_dump() if twin else None, task.recipe() if task else None)
-        return made.replace(derived=hasattr(getattr(task, "program", None), "contacts"))
+        is_routine = hasattr(getattr(task, "program", None), "contacts")  # `tasks` builds on this module
+        return made.replace(derived=is_routine)
 
     def of_pair(
         self,
