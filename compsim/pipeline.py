@@ -22,7 +22,6 @@ from .core.estimates import free_name
 from .core.jobs import say
 from .core.stage import Stale
 from .core.workspace import Workspace
-from .data.episode import load_episode
 from .data.pairs import Pair, load_pairs
 from .discover.request import REQUEST_FILE, Request
 from .dp_training import train_policy
@@ -30,7 +29,7 @@ from .findings import Findings
 from .generation import Generated, generate
 from .metrics.success import Trial
 from .real_eval import evaluate
-from .rehearsal import RehearsalRig
+from .rehearsal import rehearsal_rig
 from .replay import replay
 from .rigs.operator import Operator
 from .rigs.recording import record
@@ -336,8 +335,7 @@ class Pipeline:
     @_once
     def rehearsal(self, regime: str) -> list[Trial]:
         """How a regime's policy does in the twin, on scenes from the whole region that it was not trained on."""
-        start = load_episode(self.generated()[0], pictures=False).state[0]
-        rig = RehearsalRig(self.task.furnish(self.twin()), self.neural_simulator(), start)
+        rig = rehearsal_rig(self.twin(), self.task, self.neural_simulator(), like=self.generated())
         out, count = self.workspace.rehearsal / regime, self.config.trials
         work = functools.partial(
             evaluate, self.policy(regime), rig, self.task, out, count, ["whole"], "rehearsal", self.workers

@@ -80,6 +80,8 @@ class Tape:
             "scene": self._scene,
             "success": success,
         }
+        if motion := getattr(rig, "motion", None):  # only a rehearsal knows where its objects were
+            about["object_poses"] = {name: poses[: len(self)] for name, poses in motion.object_poses.items()}
         self._pictures.seek(0)
         with write_episode(path) as writer:
             for _ in self._arrivals:
