@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 
 from .checks import Finding, Limits, inspect_video
+from ..calib.photos import read_photo, write_photo
 from ..core.errors import CompsimError
 from ..core.files import PathLike, digest, read_json, stamp, unstamp, write_json
 from ..core.geometry import Array
@@ -27,7 +28,9 @@ from ..data.episode import Dataset, episode_paths, load_episode, open_episode
 
 # %% ../../nbs/audit/folder.ipynb #5add7d44
 _ASIDE = "set_aside"
+_DESK = ".desk.png"  # the real desk, as the last audit was given it
 _BY_HAND = Finding("excluded", 0, "It was set aside by hand.")
+_DIGEST = 16  # characters of a verdict's `inputs` that stand for the two episodes
 _CHECKS_EDITION = b"2"  # a verdict of earlier checks is not reused
 
 
@@ -192,10 +195,16 @@ def _by_hand(folder: Path, earlier: Sequence[Verdict]) -> set[str]:
     return {path.name for path in (folder / _ASIDE).glob("*.hdf5")} - failed
 
 
+def _invented(earlier: Sequence[Verdict], key: str) -> tuple[Finding, ...]:
+    """What was found to be invented in the same episodes. Their own background cannot clear them of it."""
+    same = (old for old in earlier if old.inputs[:_DIGEST] == key[:_DIGEST])
+    return tuple(each for old in same for each in old.findings if each.check == "invented")
+
+
 def audit(
     converted: PathLike,  # a folder
     simulated: Dataset,  # the episodes that it was converted from
-    desk: Array | None = None,  # the real desk, empty; by default the converted episodes' own background
+    desk: Array | None = None,  # the real desk, empty; by default that of the last audit
     workers: int | None = None,
     limits: Limits | None = None,
 ) -> list[Verdict]:
@@ -203,7 +212,9 @@ def audit(
     folder, limits = Path(converted), limits or Limits()
     jobs = _match(folder, simulated)
     with locked(folder):
-        desk = _own_desk(jobs) if desk is None else desk
+        kept = read_photo(folder / _DESK) if (folder / _DESK).exists() else None
+        real = kept if desk is None else desk
+        desk = _own_desk(jobs) if real is None else real
         setup = hashlib.sha256(
             _CHECKS_EDITION + desk.tobytes() + limits.model_dump_json().encode()
         ).hexdigest()[:16]
@@ -213,6 +224,10 @@ def audit(
         missing = [job for job in jobs if keys[job] not in known]
         found = run_jobs(functools.partial(_inspect, desk, limits), missing, "Auditing", workers)
         known |= {keys[job]: findings for job, findings in zip(missing, found, strict=True)}
+        if real is not None and (kept is None or not np.array_equal(real, kept)):
+            write_photo(folder / _DESK, real)
+        if real is None and "invented" not in limits.ignore:
+            known |= {keys[job]: known[keys[job]] or _invented(earlier, keys[job]) for job in missing}
         withdrawn = {source.name for _, source in jobs if source.parent.name == _ASIDE}
         excluded = dict.fromkeys(_by_hand(folder, earlier) | withdrawn, (_BY_HAND,))
         verdicts = [

@@ -23,7 +23,7 @@ def _audit(
     simulated: Annotated[Path, Argument(help="The episodes that it was made from.")],
     pairs: Annotated[
         Path | None,
-        Option(help="Pairs that show the real desk. Default: trust the converted episodes' background."),
+        Option(help="Pairs that show the real desk. Default: the desk that `convert` audited with."),
     ] = None,
     ignore: Annotated[
         list[str] | None,

@@ -7,66 +7,141 @@ __all__ = ['CalibrationWidget']
 
 # %% ../../nbs/widgets/calibration.ipynb #603804a6
 import html
+import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import ipywidgets as widgets
 import numpy as np
 
 from ..calib.boards import Board, Corners, find_corners
+from ..calib.intrinsics import parse_intrinsics, read_intrinsics
 from ..calib.overlay import draw_overlay
 from ..calib.photos import read_photo, write_photo
-from ..calib.pose import CameraFit, robotwin_cameras, save_camera, solve_camera, turned
+from ..calib.plausible import check_camera
+from ..calib.pose import CameraFit, save_robotwin_camera, solve_camera, turned
 from ..calib.tables import write_points
 from ..core.errors import CompsimError
-from ..core.files import PathLike, write_text
+from ..core.files import PathLike, keep_copy
 from ..core.geometry import Array, apply
-from ..sim.camera import Intrinsics
+from ..sim.camera import Intrinsics, Size
+from ..sim.twin import Twin, load_twin
+from .controls import in_red, note, on_upload, on_use, row
 from .picture import ClickablePicture
+from .shared_twin import save_parts
+from .sighting import Sighting, fingerprint, load_sighting, save_sighting
+
+# %% ../../nbs/widgets/calibration.ipynb #5c1e07aa
+def _uploaded_lens(name: str, content: bytes, size: Size) -> Intrinsics:
+    """The lens in an uploaded file, at the resolution that it states or else at `size`."""
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, Path(name).name)).write_bytes(content)
+        with suppress(CompsimError):
+            return read_intrinsics(path)
+        try:
+            return read_intrinsics(path, size)
+        except CompsimError as error:
+            raise CompsimError(str(error).replace(str(path), name)) from error
+
+
+_FILES = ("twin.yaml", "pts2d.txt", "pts3d.txt", "robotwin_camera.yaml", "overlay.png")
+_NO_CORNERS = Corners(np.zeros((0, 2)), np.zeros((0, 3)), np.zeros(0, int))
+_ASK_FOR_LENS = (
+    "Give the intrinsics of the camera that took this photo: upload its file, or type them. "
+    "If it is the camera that the cell names, press Same camera."
+)
 
 # %% ../../nbs/widgets/calibration.ipynb #588d86e5
 class CalibrationWidget(widgets.VBox):
-    """Solves the camera from one photo, as corners are clicked off and on."""
+    """Solves the camera from one photo, as corners are clicked off and on. It opens with what was saved."""
 
     def __init__(
         self,
         board: Board,
-        lens: Intrinsics,
+        lens: Intrinsics,  # of `photo` and `capture`; without either, of whatever is uploaded
         out: PathLike,  # the folder that Save writes to
         centre: tuple[float, float, float] = (0, -0.1, 0.74),  # where the middle of the board lies
         photo: Array | None = None,  # one to start with
         capture: Callable[[], Array] | None = None,  # takes an RGB photo
     ) -> None:
-        self.board, self.lens, self.out = board, lens, Path(out)
+        self.board, self.out = board, Path(out)
+        self._given = Sighting(lens=lens, centre=centre, given_centre=centre, given_photo=fingerprint(photo))
+        self._has_camera = photo is not None or capture is not None
+        start, photo, news = self._opening(photo)
+        self.lens: Intrinsics | None = start.lens
+        self._lens_from, self._uploaded = start.lens_from, start.uploaded
         self.photo = np.full((lens.height, lens.width, 3), 230, np.uint8)
-        self.detected = Corners(np.zeros((0, 2)), np.zeros((0, 3)), np.zeros(0, int))
+        self.detected = _NO_CORNERS
         self.dropped: set[int] = set()
         self.fit: CameraFit | None = None
-        self.picture, self.status = ClickablePicture(self.photo), widgets.HTML()
-        self.upload = widgets.FileUpload(accept="image/*", description="Upload")
-        self.capture = widgets.Button(description="Capture", disabled=capture is None)
-        self.restore = widgets.Button(description="Restore corners")
-        self.flip = widgets.ToggleButton(description="Turn 180°")
-        self.save = widgets.Button(description="Save", button_style="primary")
-        self.place = [
-            widgets.FloatText(value, description=name, step=step, layout={"width": "170px"})
-            for name, value, step in zip(
-                ("x (m)", "y (m)", "z (m)", "yaw (°)"), (*centre, 0), (0.005, 0.005, 0.005, 1), strict=True
-            )
-        ]
-        buttons = widgets.HBox([self.upload, self.capture, self.restore, self.flip, self.save])
-        super().__init__([buttons, widgets.HBox(self.place), self.picture, self.status])
+        super().__init__(self._controls(start, capture))
+        self._connect(capture)
 
-        self.picture.on_click(lambda x, y: self._act(lambda: self._toggle(x, y)))
-        self.upload.observe(lambda _: self._act(self._uploaded), "value")
-        self.capture.on_click(
-            lambda _: self._act(lambda: self._load(capture(), "the captured photo") if capture else None)
+        def begin() -> str:
+            if photo is not None:
+                self._load(photo, "the photo")
+                self.dropped.update(start.dropped)
+            return news
+
+        self._act(begin)
+
+    def _opening(self, photo: Array | None) -> tuple[Sighting, Array | None, str]:
+        """What was saved, but for whatever the cell has been given afresh since."""
+        given = self._given
+        if not (found := load_sighting(self.out)):
+            return given, photo, ""
+        saved, saved_photo = found
+        if photo is not None and given.given_photo != saved.given_photo:
+            return (
+                given,
+                photo,
+                f"This is not the photo that is saved in {self.out}, which stays until you save.",
+            )
+        if given.centre != saved.given_centre:
+            saved = saved.replace(centre=given.centre)
+        if not saved.lens_from:
+            saved = saved.replace(lens=given.lens)
+        return saved, saved_photo, f"Opened the photo and the corners that are saved in {self.out}."
+
+    def _controls(self, start: Sighting, capture: Callable[[], Array] | None) -> list[widgets.Widget]:
+        self.picture, self.status = ClickablePicture(self.photo), widgets.HTML()
+        self.upload = widgets.FileUpload(accept="image/*", description="Photo")
+        self.capture = widgets.Button(description="Capture", disabled=capture is None)
+        self.lens_file = widgets.FileUpload(description="Intrinsics")
+        self.lens_text = widgets.Text(
+            placeholder="or type fx, fy, cx, cy", continuous_update=False, layout={"width": "200px"}
         )
-        self.restore.on_click(lambda _: self._act(self.dropped.clear))
-        self.save.on_click(lambda _: self._act(self._save))
+        self.same_camera = widgets.Button(description="Same camera", tooltip="Use the cell's lens")
+        self.restore = widgets.Button(description="Restore corners")
+        self.flip = widgets.ToggleButton(start.turned, description="Turn 180°")
+        self.save = widgets.Button(description="Save", button_style="primary")
+        names, steps = ("x (m)", "y (m)", "z (m)", "yaw (°)"), (0.005, 0.005, 0.005, 1)
+        narrow = {"style": {"description_width": "55px"}, "layout": {"width": "148px"}}
+        self.place = [
+            widgets.FloatText(value, description=name, step=step, **narrow)
+            for name, value, step in zip(names, (*start.centre, start.yaw_deg), steps, strict=True)
+        ]
+        return [
+            row(self.upload, self.capture),
+            row(self.lens_file, self.lens_text, self.same_camera),
+            row(*self.place),
+            row(self.restore, self.flip, self.save),
+            self.picture,
+            self.status,
+        ]
+
+    def _connect(self, capture: Callable[[], Array] | None) -> None:
+        self.picture.on_click(lambda x, y: self._act(lambda: self._toggle(x, y)))
+        on_upload(self.upload, lambda *file: self._act(lambda: self._take_upload(*file)))
+        on_upload(self.lens_file, lambda *file: self._act(lambda: self._take_lens_file(*file)))
+        on_use(self.lens_text, lambda: self.lens_text.value and self._act(self._take_typed_lens))
+        on_use(self.same_camera, lambda: self._act(lambda: self._use(self._given.lens)))
+        on_use(self.capture, lambda: capture and self._act(lambda: self._take_capture(capture())))
+        on_use(self.restore, lambda: self._act(self.dropped.clear))
+        on_use(self.save, lambda: self._act(self._save))
         for box in (self.flip, *self.place):
-            box.observe(lambda _: self._act(lambda: None), "value")
-        self._act(lambda: None if photo is None else self._load(photo, "the photo"))
+            on_use(box, lambda: self._act(lambda: None))
 
     @property
     def corners(self) -> Corners:
@@ -76,57 +151,97 @@ class CalibrationWidget(widgets.VBox):
         kept = self.detected.without(list(self.dropped))
         return Corners(kept.pixels, apply(place, kept.points), kept.ids)
 
+    @property
+    def _size(self) -> Size:
+        return self.photo.shape[1], len(self.photo)
+
     def _act(self, action: Callable[[], object]) -> None:
         lines = []
         for step in (action, self._solve):
             try:
                 lines.append(html.escape(str(step() or "")))
             except Exception as error:  # a camera's driver may raise anything
-                cause = error if isinstance(error, CompsimError) else repr(error)
-                lines.append(f'<b style="color: #c22">{html.escape(str(cause))}</b>')
+                lines.append(in_red(error))
+        if self.lens and self._lens_from:
+            lines.append(html.escape(f"The lens, from {self._lens_from}, has fx {self.lens.fx:.1f}."))
         dropped = self.detected.pixels[np.isin(self.detected.ids, list(self.dropped))]
         self.picture.show(
             draw_overlay(self.photo, self.corners, self.fit.camera if self.fit else None, dropped=dropped)
         )
         self.save.disabled = self.fit is None
-        self.status.value = "<br>".join(filter(None, lines))
+        self.status.value = note(*lines)
 
     def _solve(self) -> str:
         self.fit = None
         if not len(self.detected):
             return "Upload or capture a photo of the board."
-        self.fit = fit = solve_camera(self.corners, self.lens)
-        worst = f"worst {fit.errors_px.max():.2f} px at corner {self.corners.ids[fit.errors_px.argmax()]}"
+        if self.lens is None:
+            raise CompsimError(_ASK_FOR_LENS)
+        if self.lens.size != self._size:
+            raise CompsimError(
+                "The intrinsics are for {}×{}, but the photo is {}×{}. Give those for its resolution.".format(
+                    *self.lens.size, *self._size
+                )
+            )
+        fit = solve_camera(corners := self.corners, self.lens)
+        if (path := self.out / "twin.yaml").exists():
+            check_camera(fit.camera, corners.points, load_twin(path, Twin().camera), self.board, str(path))
+        else:
+            check_camera(fit.camera, corners.points, Twin(), self.board, "a new twin")
+        self.fit = fit
+        worst = f"worst {fit.errors_px.max():.2f} px at corner {corners.ids[fit.errors_px.argmax()]}"
         forward = "({:.3f}, {:.3f}, {:.3f})".format(*fit.camera.camera_to_world[:3, 2])
         return f"{fit}, {worst}. It looks along {forward}. {fit.warning}"
 
     def _load(self, photo: Array, name: str) -> None:
-        if photo.shape[1::-1] != self.lens.size:
-            raise CompsimError(
-                f"The intrinsics are for {self.lens.width}×{self.lens.height}, but {name} is "
-                f"{photo.shape[1]}×{photo.shape[0]}. Use a photo of their resolution."
-            )
-        self.photo, self.detected = (
-            photo,
-            self.detected.without(self.detected.ids),
-        )  # shown even if it has no board
+        self.photo, self.detected = photo, _NO_CORNERS  # shown even if it has no board
         self.dropped.clear()
         self.detected = find_corners(photo, self.board, name)
 
-    def _uploaded(self) -> None:
-        for file in self.upload.value:
-            self._load(read_photo(bytes(file["content"]), file["name"]), file["name"])
+    def _use(self, lens: Intrinsics | None, source: str = "") -> None:
+        self.lens, self._lens_from = lens, source
+
+    def _take_upload(self, name: str, content: bytes) -> None:
+        photo = read_photo(content, name, self.lens.size if self.lens else None)
+        if self._has_camera and not self._lens_from:
+            self._use(None)
+        self._uploaded = True
+        self._load(photo, name)
+
+    def _take_capture(self, photo: Array) -> None:
+        if self._uploaded:
+            self._use(self._given.lens)
+        self._uploaded = False
+        self._load(photo, "the captured photo")
+
+    def _take_lens_file(self, name: str, content: bytes) -> None:
+        self._use(_uploaded_lens(name, content, self._size), name)
+
+    def _take_typed_lens(self) -> None:
+        self._use(parse_intrinsics(self.lens_text.value, self._size), "what was typed")
+        self.lens_text.value = ""
 
     def _toggle(self, x: float, y: float) -> None:
         distances = np.linalg.norm(self.detected.pixels - (x, y), axis=1)
-        if len(distances) and distances.min() < self.lens.width / 32:
+        if len(distances) and distances.min() < self._size[0] / 32:
             self.dropped.symmetric_difference_update({int(self.detected.ids[distances.argmin()])})
+
+    def _sighting(self) -> Sighting:
+        *centre, yaw = (box.value for box in self.place)
+        photo = {"lens": self.lens, "lens_from": self._lens_from, "uploaded": self._uploaded}
+        board = {"centre": centre, "yaw_deg": yaw, "turned": self.flip.value, "dropped": sorted(self.dropped)}
+        return self._given.replace(**photo, **board)
 
     def _save(self) -> str:
         if self.fit is None:
             raise CompsimError("There is no pose to save yet.")
-        save_camera(self.out / "twin.yaml", self.fit.camera)
-        write_points(self.out / "pts2d.txt", self.out / "pts3d.txt", self.corners)
-        write_text(self.out / "robotwin_camera.yaml", robotwin_cameras(self.fit.camera))
-        write_photo(self.out / "overlay.png", self.picture.image)
-        return f"Saved twin.yaml, pts2d.txt, pts3d.txt, robotwin_camera.yaml and overlay.png in {self.out}."
+        twin, pts2d, pts3d, robotwin, overlay = paths = [self.out / name for name in _FILES]
+        if not (self.out / "sighting.yaml").exists():  # something else wrote them
+            for path in filter(Path.is_file, paths):
+                keep_copy(path)
+        save_parts(twin, Twin(wall=None), camera=self.fit.camera)
+        write_points(pts2d, pts3d, self.corners)
+        save_robotwin_camera(robotwin, self.fit.camera)
+        write_photo(overlay, self.picture.image)
+        save_sighting(self.out, self._sighting(), self.photo)
+        return f"Saved {', '.join(_FILES)} and the photo in {self.out}."

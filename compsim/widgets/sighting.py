@@ -20,6 +20,7 @@ class Sighting(Settings):
 
     lens: Intrinsics
     lens_from: str = ""  # where the user took it from; empty if it is the cell's
+    uploaded: bool = False  # whether the photo is the user's own, and not from the cell's camera
     centre: tuple[float, float, float]
     yaw_deg: float = 0
     turned: bool = False
