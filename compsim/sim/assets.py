@@ -7,10 +7,12 @@ __all__ = ['Part', 'hull_part', 'object_parts', 'is_hollow', 'object_pieces', 'a
 
 # %% ../../nbs/sim/assets.ipynb #2896e9d5
 import functools
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.spatial import ConvexHull
+from scipy.spatial.transform import Rotation
 
 from ..core.errors import CompsimError
 from ..core.geometry import Array, apply, transform
@@ -59,8 +61,40 @@ def _solid(part: Part) -> Part:
     return replace(part, vertices=np.vstack([part.vertices, behind]), uv=uv)
 
 
+def _stretch(size: Sequence[float], corners: Array) -> float:
+    """How much more one side must be scaled than another, for `corners` to have this `size`."""
+    scale = size / np.ptp(corners, axis=0).clip(1e-12)
+    return float(scale.max() / scale.min())
+
+
+_NOTICEABLY = 1.03
+
+
+def _squaring(size: Sequence[float], corners: Array) -> Array:
+    """The 4×4 turn that sets a model square to the axes, with its top still up; none unless that fits `size` better."""
+    from trimesh.bounds import oriented_bounds
+
+    if _stretch(size, corners) < _NOTICEABLY or not np.ptp(corners, axis=0).all():
+        return np.eye(4)
+    to_box, sides = oriented_bounds(corners)
+    if sides.prod() * _NOTICEABLY > np.ptp(corners, axis=0).prod():
+        return np.eye(4)
+    ways = Rotation.create_group("O") * Rotation.from_matrix(
+        to_box[:3, :3]
+    )  # the 24 in which a box is square
+    least, quarter = ways[int(ways.magnitude().argmin())], Rotation.from_euler("z", np.pi / 2)
+    others = sorted([quarter * least, quarter.inv() * least], key=Rotation.magnitude)
+    best = Rotation.identity()
+    for turn in (least, others[0]):
+        if _stretch(size, turn.apply(corners)) * _NOTICEABLY < _stretch(size, best.apply(corners)):
+            best = turn
+    return transform(rpy=best.as_euler("xyz"))
+
+
 def _from_file(model: ObjectModel, surfaces: list[Surface]) -> tuple[Part, ...]:
-    corners = np.concatenate([surface.vertices[surface.faces.ravel()] for surface in surfaces])
+    corners = np.concatenate([surface.vertices[np.unique(surface.faces)] for surface in surfaces])
+    squaring = _squaring(model.size, corners)
+    corners = apply(squaring, corners)
     extent, middle = np.ptp(corners, axis=0), (corners.min(0) + corners.max(0)) / 2
     scale = model.size / extent.clip(1e-12)
     if scale.max() > 4 / 3 * scale.min():
@@ -68,7 +102,7 @@ def _from_file(model: ObjectModel, surfaces: list[Surface]) -> tuple[Part, ...]:
             f"{model.file} measures {' × '.join(f'{side:.3g}' for side in extent)} along x, y and z, out of proportion "
             f"to the size {model.size} in the twin. Correct the size, or export the model standing with +z up (+y in glTF)."
         )
-    fit = np.diag([*scale, 1]) @ transform(-middle)
+    fit = np.diag([*scale, 1]) @ transform(-middle) @ squaring
     return tuple(_solid(_part(surface.moved(fit), surface.color or model.color)) for surface in surfaces)
 
 
