@@ -221,6 +221,8 @@ class Robot:
     def shake(self, arm: Side, times: int = 3, height: float = 0.05) -> None:
         """Move the held object quickly up by `height` and back, `times` times."""
         self._rules.held(index := self._index(arm))
+        if times < 1:
+            raise Violation("logical", "nothing would be shaken. Give `times` as 1 or more.")
         low = self._mover.now(index)
         for _ in range(times):
             self._shift(index, np.array([0, 0, height]), seconds=0.3, wander=False)
@@ -286,6 +288,8 @@ class Robot:
     @_step
     def wait(self, seconds: float) -> None:
         """Keep both arms still."""
+        if not seconds >= 0:
+            raise Violation("temporal", "a wait cannot be negative. Give its length in seconds.")
         for index in range(len(self._mover.tracks)):
             self._mover.wait(index, round(min(seconds, 601) * self._mover.fps))
 

@@ -6,6 +6,7 @@
 __all__ = ['Side', 'Split', 'Region', 'Role', 'draw_roles', 'add_clutter']
 
 # %% ../../nbs/tasks/roles.ipynb #97260731
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -69,11 +70,16 @@ class Role:
             split, (self.known,)
         )
         region = self.whole if split in ("whole", "ood") else self.in_domain
-        for _ in range(1000):
-            x, y, yaw = (round(rng.uniform(*span), 4) for span in (*region, self.yaw))
-            if split != "ood" or self.in_domain.distance(x, y) >= _OOD_GAP:
-                return names[rng.integers(len(names))], Place(x, y, yaw)
-        raise CompsimError(f"{self.known} has no room for out-of-domain starts. Widen its whole region.")
+        farthest = max(self.in_domain.distance(x, y) for x, y in itertools.product(*self.whole))
+        for _ in range(1000 if split == "ood" and farthest >= _OOD_GAP else 1):
+            place = Place(*(round(rng.uniform(*span), 4) for span in (*region, self.yaw)))
+            if self.is_out_of_domain(place):
+                break
+        return names[rng.integers(len(names))], place
+
+    def is_out_of_domain(self, place: Place) -> bool:
+        """Whether no demonstration starts near `place`."""
+        return self.in_domain.distance(place.x, place.y) >= _OOD_GAP
 
 # %% ../../nbs/tasks/roles.ipynb #2d00ce8a
 _ROOM = 0.03
@@ -118,6 +124,11 @@ def draw_roles(
                 break
             scene[name] = place
         else:
+            if split == "ood" and not any(map(Role.is_out_of_domain, roles, scene.values())):
+                raise CompsimError(
+                    f"There is no room for out-of-domain starts of {' or '.join(role.known for role in roles)}. "
+                    f"Widen a whole region to over {_OOD_GAP * 100:g} cm beyond its in-domain one."
+                )
             return scene
     raise CompsimError(
         f"{', '.join(role.known for role in roles)} do not fit into their {split} regions together. "
