@@ -155,10 +155,7 @@ def align(
         raise CompsimError(
             f"The camera of {twin} does not see its desk. Check the calibration, and the desk's height and centre."
         )
-    looks = {name: model.replace(solid=False) for name, model in aligned.objects.items()}
-    recorded = aligned.replace(
-        objects=looks, light=None
-    )  # as the same file was recorded by the first release
+    recorded = aligned.replace(light=None)  # as the same file was recorded by the first release
     with stage_folder(out, "align", twin=recorded, places=scene) as folder:
         # The same inputs give the same result, so whatever differs in these files is the user's edit.
         if not (folder / "places.yaml").exists():

@@ -121,9 +121,9 @@ def read_text(path: PathLike) -> str:
 
 # %% ../../nbs/core/files.ipynb #22ed645b
 def untab(text: str) -> str:
-    """`text` with each tab as wide as its own first indent."""
+    """`text` with each tab as wide as its own first indent, or else as a list's "- "."""
     indent = re.search(r"(?m)^ +(?=\S)", text)
-    return text.expandtabs(len(indent[0]) if indent else 4)
+    return text.expandtabs(len(indent[0]) if indent else 2)
 
 
 def _check_extent(text: str, path: PathLike) -> None:

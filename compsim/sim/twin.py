@@ -231,9 +231,8 @@ def _check_stated(data: dict[str, Any], path: PathLike) -> None:
 
 
 def _as_in_version_1(twin: Twin) -> Twin:
-    meshes = {name: model.replace(solid=True) for name, model in twin.objects.items() if model.file}
     light = twin.light if twin.light is not None or twin.light_heading == _TO_THE_WALL else _TO_THE_WALL
-    return twin.replace(objects=twin.objects | meshes, light=light)
+    return twin.replace(light=light)
 
 
 def _with_paths(twin: Twin, file: PathLike, relative: bool) -> Twin:
@@ -301,7 +300,4 @@ def twin_recipe(twin: Twin) -> dict[str, Any]:
         del data["light"]
     if not twin.background:
         del data["background"]
-    for model in data["objects"].values():
-        if not model.pop("solid", False) and model["file"]:
-            model["hollow"] = True
     return data

@@ -303,8 +303,8 @@ def save_task(path: PathLike, task: Task | TaskSpec, comment: str = "") -> Path:
         if "file" in model:
             model["file"] = name_in(path, model["file"])
     newer = data.keys() & {"steps", "start", "motions"} or any("not_in" in role for role in data["roles"])
-    hollow = any("file" in model and not model.get("solid") for model in data.get("objects", {}).values())
-    data = stamp("task", _VERSION, _compacted(data)) if newer or hollow else stamp("task", 1, data)
+    solid = any(model.get("solid") for model in data.get("objects", {}).values())
+    data = stamp("task", _VERSION, _compacted(data)) if newer or solid else stamp("task", 1, data)
     lines = [*comment.splitlines(), "Metres, radians and seconds, in the world of the lab's twin."]
     lines += _LEGEND if "steps" in data else ()
     return save_yaml(path, "".join(f"# {line}\n" for line in lines) + as_yaml(data))
@@ -312,16 +312,13 @@ def save_task(path: PathLike, task: Task | TaskSpec, comment: str = "") -> Path:
 
 def load_spec(path: PathLike) -> TaskSpec:
     """Read a task file, which need not have a program."""
-    stamped = read_yaml(path)
-    data = {"name": name_from(Path(path).stem), **unstamp("task", _VERSION, stamped, path)}
+    data = {"name": name_from(Path(path).stem), **unstamp("task", _VERSION, read_yaml(path), path)}
     spec = TaskSpec.parse(data, path)
     found = {
         name: model.replace(file=named_in(path, model.file))
         for name, model in spec.objects.items()
         if model.file
     }
-    if float(stamped["version"]) == 1:  # it knew no hollow meshes
-        found = {name: model.replace(solid=True) for name, model in found.items()}
     return spec.replace(objects=spec.objects | found)
 
 
