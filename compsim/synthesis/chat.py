@@ -29,6 +29,7 @@ class Reply(NamedTuple):
 
     text: str
     cut: bool = False  # it reached its limit of tokens
+    read: int = 0  # how many tokens of the messages the server says that it read, if it does
 
 
 Model = Callable[[Sequence[Message]], Reply]
@@ -81,13 +82,23 @@ def _printable(text: str) -> str:
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "", text)
 
 
+def _tokens_read(usage: Any) -> int:
+    """Some gateways count what they had cached apart from the rest."""
+    keys = ("prompt_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+    counts = [usage.get(key) for key in keys] if isinstance(usage, dict) else []
+    return sum(count for count in counts if isinstance(count, int))
+
+
 def _reply(body: str) -> Reply | None:
     try:
-        choice = json.loads(body)["choices"][0]
+        answer = json.loads(body)
+        choice = answer["choices"][0]
         content = choice["message"].get("content") or choice["message"].get("refusal") or ""
         if isinstance(content, list):
             content = "".join(part["text"] for part in content if part["type"] == "text")
-        return Reply(_printable(content), choice.get("finish_reason") == "length")
+        return Reply(
+            _printable(content), choice.get("finish_reason") == "length", _tokens_read(answer.get("usage"))
+        )
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return None
 

@@ -7,7 +7,7 @@ __all__ = ['Effort', 'Synthesis', 'synthesize']
 
 # %% ../../nbs/synthesis/loop.ipynb #34313fce
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,8 +18,15 @@ from ..core.errors import CompsimError
 from ..core.files import PathLike, Settings, stamp, write_json
 from ..core.jobs import say
 from ..sim.twin import Twin
-from .chat import ChatError, Message, Model
-from .prompts import extract, fenced, goal_prompt, program_prompt, statement
+from .chat import ChatError, Message, Model, Reply
+from compsim.synthesis.prompts import (
+    extract,
+    fenced,
+    goal_prompt,
+    program_prompt,
+    statement,
+    without_thinking,
+)
 from .trials import Trial, check_goal, read_goal, try_program
 from ..tasks.task import Task
 from ..tasks.task_file import TaskSpec, name_from, save_task
@@ -43,6 +50,22 @@ class Synthesis:
     transcript: Path
     rounds: int  # programs that were asked for
     confirmation: Trial
+
+# %% ../../nbs/synthesis/loop.ipynb #a06155fa
+_LONGEST_TOKEN = 8  # characters, on average. Prose has about 4, and code fewer
+_LONGER_CONTEXT = "Give the server a longer context: for Ollama, start it with OLLAMA_CONTEXT_LENGTH=16384."
+
+
+def _check_server(reply: Reply, added: Sequence[Message], read_before: int) -> None:
+    """`added` are the messages since the server last read `read_before` tokens."""
+    least = read_before + sum(len(message["content"]) for message in added) // _LONGEST_TOKEN
+    if 0 < reply.read < least:
+        raise ChatError(f"The server cut the prompt short, to {reply.read:,} tokens. {_LONGER_CONTEXT}")
+    if reply.cut and not without_thinking(reply).strip():
+        raise ChatError(
+            "The model spent all its tokens on thinking, and gave no answer. "
+            f"Raise --max-tokens. If that is not the limit, the context is. {_LONGER_CONTEXT}"
+        )
 
 # %% ../../nbs/synthesis/loop.ipynb #f111ffc0
 def _unused(path: Path, ending: str) -> Path:
@@ -72,6 +95,7 @@ class _Dialogue:
     ) -> TaskSpec:
         """What `judge` makes of the first answer to which it does not object."""
         self.record["prompts"][topic] = messages
+        added, read = messages, 0
         for number in range(1, self.effort.rounds + 1):
             say(f"Asking for the {topic}, round {number} of {self.effort.rounds}.")
             reply = self.model(messages)
@@ -85,14 +109,12 @@ class _Dialogue:
                 return judge(code, number)
             except CompsimError as error:
                 entry["objection"] = objection = str(error)[:3000]
-            say(objection)
             self.note()
+            _check_server(reply, added, read)
+            say(objection)
             again = f"{objection}\nAnswer with the whole corrected {topic}, in one {language} block."
-            messages = [
-                *messages,
-                {"role": "assistant", "content": answer},
-                {"role": "user", "content": again},
-            ]
+            added = [{"role": "assistant", "content": answer}, {"role": "user", "content": again}]
+            messages, read = [*messages, *added], reply.read
         raise CompsimError(
             f"No {topic} was accepted in {number} rounds. Reword the instruction, or try a stronger model."
         )

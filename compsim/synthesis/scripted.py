@@ -32,14 +32,14 @@ class Served:
     requests: list[dict[str, Any]]  # each one's JSON, with its "path" and "authorization"
 
 
-def completion(content: Any, finish_reason: str = "stop") -> Http:
+def completion(content: Any, finish_reason: str = "stop", **usage: int) -> Http:
     """A chat completion in OpenAI's form."""
     choice = {
         "index": 0,
         "message": {"role": "assistant", "content": content},
         "finish_reason": finish_reason,
     }
-    return Http(200, json.dumps({"object": "chat.completion", "choices": [choice]}))
+    return Http(200, json.dumps({"object": "chat.completion", "choices": [choice], "usage": usage}))
 
 
 @contextmanager
