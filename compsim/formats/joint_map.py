@@ -18,7 +18,7 @@ from pydantic import Field
 from ..core.errors import CompsimError, suggest
 from ..core.files import PathLike, Settings, read_yaml, unstamp
 from ..core.geometry import Array
-from ..robot.kinematics import ARM_WIDTH, JOINT_LIMITS, STROKE
+from ..robot.kinematics import ARM_WIDTH, JOINT_REACH, STROKE
 
 # %% ../../nbs/formats/joint_map.ipynb #9b959cc7
 _RADIANS = {"radians": 1.0, "degrees": np.pi / 180, "millidegrees": np.pi / 180_000}
@@ -192,8 +192,6 @@ def load_joint_map(path: PathLike) -> JointMap:
     return JointMap.parse(unstamp("joint-map", 1, read_yaml(path), path), path)
 
 # %% ../../nbs/formats/joint_map.ipynb #a91fb5fb
-_WRIST_REACH = np.radians([-170, 170])  # the real joint 6 turns further than its model's
-_REACH = np.vstack([JOINT_LIMITS[:5], _WRIST_REACH])
 _SLACK = {"state": (np.radians(12), 0.15), "action": (np.radians(30), 0.5)}  # a joint's, and the gripper's
 
 
@@ -209,7 +207,7 @@ def check_fit(values: Array, kind: Kind) -> None:
     joint_slack, gripper_slack = _SLACK[kind]
     for column, series in enumerate(values.T):
         joint = column % ARM_WIDTH
-        (low, high), slack = ((0, 1), gripper_slack) if joint == 6 else (_REACH[joint], joint_slack)
+        (low, high), slack = ((0, 1), gripper_slack) if joint == 6 else (JOINT_REACH[joint], joint_slack)
         step = int(np.argmax(np.abs(series - (low + high) / 2)))
         if low - slack <= series[step] <= high + slack:
             continue

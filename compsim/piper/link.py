@@ -17,8 +17,7 @@ import numpy as np
 from ..core.geometry import Array
 from .clock import Clock
 from .port import Bus, Port, bring_up
-from .settings import JOINT_REACH
-from ..robot.kinematics import ARM_WIDTH, STROKE
+from ..robot.kinematics import ARM_WIDTH, JOINT_REACH, STROKE
 
 # %% ../../nbs/piper/link.ipynb #90aa52a1
 JOINT_FRAMES = {0x2A5: "joints 1 and 2", 0x2A6: "joints 3 and 4", 0x2A7: "joints 5 and 6"}

@@ -14,7 +14,7 @@ import numpy as np
 from ..core.errors import CompsimError, choose
 from ..core.geometry import Array, transform
 from ..data.episode import Place, Scene
-from ..robot.kinematics import ARM_WIDTH, FINGER_TO_FLANGE, JOINT_LIMITS, JOINT_TO_PARENT
+from ..robot.kinematics import ARM_WIDTH, FINGER_TO_FLANGE, JOINT_REACH, JOINT_TO_PARENT
 from ..robot.shape import link_pieces
 from .assets import object_pieces
 from .renderer import import_sapien
@@ -89,9 +89,7 @@ def _link(index: int, parent: Any, arm_index: int, arm: Arm, drives: Drives) -> 
             sapien_pose(_Z_AS_X),
         )
         # Real logs stray a little past the nominal limits.
-        link.joint.limit = np.array(
-            [[0, arm.stroke / 2] if finger else JOINT_LIMITS[index - 1] + (-0.2, 0.2)]
-        )
+        link.joint.limit = np.array([[0, arm.stroke / 2] if finger else JOINT_REACH[index - 1] + (-0.2, 0.2)])
         link.joint.set_drive_properties(drives.stiffness, drives.damping, _GRIP_NEWTONS if finger else 100)
     return link
 
