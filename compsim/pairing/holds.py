@@ -23,10 +23,10 @@ def travel(points: Array) -> float:
 
 
 def carry_match(twin: Twin, motion: Episode) -> float | None:
-    """The share of the fingers' way that an object goes, in the worst hold; None with no hold or no object."""
-    if not motion.object_poses:
+    """The share of the fingers' way that an object goes, in the worst hold; None with no hold, or a twin of no objects."""
+    if not (names := motion.object_poses or twin.objects):
         return None
-    thinnest = min(min(twin.objects[name].size) for name in motion.object_poses)
+    thinnest = min(min(twin.objects[name].size) for name in names)
     readings = motion.state.reshape(len(motion), motion.arms, -1)
     shares = []
     for grasp in find_grasps(motion):
@@ -34,5 +34,6 @@ def carry_match(twin: Twin, motion: Episode) -> float | None:
         held = slice(grasp.closed, None if grasp.released is None else max(grasp.released, grasp.closed) + 1)
         way = travel(arm.tip_to_world(readings[held, grasp.arm])[:, :3, 3])
         if way > _LEAST_TRAVEL and grasp.opening * arm.stroke > thinnest / 2:
-            shares.append(max(travel(track[held, :3]) for track in motion.object_poses.values()) / way)
+            ways = (travel(track[held, :3]) for track in motion.object_poses.values())
+            shares.append(max(ways, default=0) / way)
     return min(1, *shares) if shares else None

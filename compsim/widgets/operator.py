@@ -38,11 +38,16 @@ def _paragraph(text: str) -> str:
     return f'<p style="{style}">{html.escape(text)}</p>'
 
 
+_NARROW = (  # so that a table fits a narrow window, with only the policies' names broken
+    "<style>.compsim-summary table :is(td, th) { padding: .1em .3em; overflow-wrap: normal }"
+    ".compsim-summary table td:first-child { overflow-wrap: anywhere }</style>"
+)
+
+
 def _summary(result: Any) -> str:
-    style = (
-        "font-size: 0.9em; line-height: 1.4; overflow-wrap: anywhere"  # so that a table fits a narrow window
-    )
-    return f'<div style="{style}">{getattr(result, "_repr_html_", str)()}</div>'
+    style = "font-size: 0.9em; line-height: 1.4; overflow-wrap: anywhere; overflow-x: auto"
+    shown = getattr(result, "_repr_html_", str)()
+    return f'{_NARROW}<div class="compsim-summary" style="{style}">{shown}</div>'
 
 
 def _buttons(answers: Sequence[str]) -> list[Any]:
