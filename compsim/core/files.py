@@ -166,7 +166,14 @@ def parse_yaml(text: str, source: PathLike) -> Any:
             return ruamel.yaml.YAML(typ="safe", pure=True).load(spaced)
     except (yaml.MarkedYAMLError, ruamel.yaml.error.MarkedYAMLError) as error:
         raise CompsimError(f"{source}{yaml_problem(text, error)}") from error
-    except (yaml.YAMLError, ruamel.yaml.YAMLError, RecursionError, ValueError, TypeError, KeyError) as error:
+    except (
+        yaml.YAMLError,
+        ruamel.yaml.error.YAMLError,
+        RecursionError,
+        ValueError,
+        TypeError,
+        KeyError,
+    ) as error:
         raise CompsimError(f"{source} is not readable as YAML. Check that it is the right file.") from error
 
 
@@ -191,7 +198,7 @@ def _kind(data: Any) -> Any:
 
 def _over(path: PathLike, text: str) -> str | None:
     """`text` with the comments of the file at `path`, or None if it cannot take that file's place."""
-    with suppress(CompsimError, ruamel.yaml.YAMLError):
+    with suppress(CompsimError, ruamel.yaml.error.YAMLError):
         old = untab(read_text(path))
         was, wanted = parse_yaml(old, path), parse_yaml(text, path)
         if was is not None and _kind(was) != _kind(wanted):

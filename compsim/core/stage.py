@@ -151,6 +151,7 @@ def stage_folder(
     stage: str,  # the stage's name, such as "replay"
     then: ExitStack
     | None = None,  # holds the steps that follow the block, until which the folder is unfinished
+    /,
     **recipe: Any,  # all that the output depends on: `Settings`, digests and plain values
 ) -> Iterator[Path]:
     """Hold `folder` for one run of a stage."""

@@ -27,7 +27,7 @@ _MEAN = np.full(3, 1 / 3, np.float32)
 
 
 def _disc(diameter: int) -> Array:
-    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (diameter, diameter))
+    return np.asarray(cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (diameter, diameter)))
 
 
 def _grain(brightness: Array) -> Array:

@@ -53,7 +53,7 @@ def arm_fit(real: Array, parts: Array) -> ArmFit | None:
     if expected.mean() < _LEAST_MOTION:
         return None
     # One tall picture of all the changes, so that a single search serves every moment.
-    inner, outer = (np.vstack(np.pad(one, ((0, 0), (0, _REACH), (0, 0)))) for one in (expected, changed))
+    inner, outer = (np.concatenate(np.pad(one, ((0, 0), (0, _REACH), (0, 0)))) for one in (expected, changed))
     fits = cv2.matchTemplate(np.pad(outer, _REACH), inner, cv2.TM_CCOEFF_NORMED)
     _, best, _, (x, y) = cv2.minMaxLoc(fits)
     around = np.pad(fits, 1, mode="reflect")[y : y + 3, x : x + 3]

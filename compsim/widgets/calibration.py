@@ -135,9 +135,9 @@ class CalibrationWidget(widgets.VBox):
         self.picture.on_click(lambda x, y: self._act(lambda: self._toggle(x, y)))
         on_upload(self.upload, lambda *file: self._act(lambda: self._take_upload(*file)))
         on_upload(self.lens_file, lambda *file: self._act(lambda: self._take_lens_file(*file)))
-        on_use(self.lens_text, lambda: self.lens_text.value and self._act(self._take_typed_lens))
+        on_use(self.lens_text, lambda: self._act(self._take_typed_lens) if self.lens_text.value else None)
         on_use(self.same_camera, lambda: self._act(lambda: self._use(self._given.lens)))
-        on_use(self.capture, lambda: capture and self._act(lambda: self._take_capture(capture())))
+        on_use(self.capture, lambda: self._act(lambda: self._take_capture(capture())) if capture else None)
         on_use(self.restore, lambda: self._act(self.dropped.clear))
         on_use(self.save, lambda: self._act(self._save))
         for box in (self.flip, *self.place):
