@@ -4,11 +4,12 @@
 
 # %% auto #0
 __all__ = ['SPLIT_NAMES', 'as_png', 'draw_losses', 'draw_rate', 'draw_success_rates', 'draw_outcomes', 'draw_success_maps',
-           'Table']
+           'draw_failure_map', 'Table']
 
 # %% ../../nbs/app/charts.ipynb #0d8ecc29
 import html
 import io
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,7 +22,9 @@ from matplotlib.patches import Rectangle
 
 from ..core.files import read_json, unstamp
 from ..core.pictures import Shown
+from ..metrics.diagnosis import Diagnosis
 from ..metrics.success import Trial, wilson_interval
+from ..sim.twin import Twin
 from ..tasks.task import Role, Task
 
 # %% ../../nbs/app/charts.ipynb #a189f2b5
@@ -101,6 +104,41 @@ def draw_success_maps(trials: Mapping[str, Sequence[Trial]], task: Task) -> Show
         draw_outcomes(axes, outcomes, task).set_title(regime)
         axes.label_outer()
     panels[-1].legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    return as_png(figure)
+
+# %% ../../nbs/app/charts.ipynb #d6276930
+_STEP_MARKS = (
+    ("X", _BAD),
+    ("^", "#e69f00"),
+    ("s", "#cc79a7"),
+    ("D", "#000000"),
+    ("v", "#009e73"),
+    ("P", "#999999"),
+)
+
+
+def draw_failure_map(diagnosis: Diagnosis, twin: Twin) -> Shown:
+    """For each object of the task, where it started, marked by the first step that was missed."""
+    task, in_order = diagnosis.task, sorted(diagnosis.progress, key=lambda each: each.reached)
+    steps = dict.fromkeys(each.step for each in in_order if each.kind)
+    marks = {"": ("o", _GOOD), **dict(zip(steps, itertools.cycle(_STEP_MARKS)))}
+    missed = np.array([each.step for each in diagnosis.progress])
+    figure = Figure((4.4 * len(task.roles), 4.4))
+    panels = figure.subplots(1, len(task.roles), sharex=True, sharey=True, squeeze=False)[0]
+    for index, (axes, role) in enumerate(zip(panels, task.roles, strict=True)):
+        starts = np.array([list(rollout.scene.values())[index] for rollout in diagnosis.rollouts])
+        for step, (marker, color) in marks.items():
+            x, y, _ = starts[missed == step].T
+            label = f"failed to {step} ({len(x)})" if step else f"succeeded ({len(x)})"
+            axes.plot(x, y, marker, color=color, markersize=5, label=label)
+        bases = np.array([arm.position[:2] for arm in twin.arms])
+        axes.plot(*bases.T, "o", color="0.6", fillstyle="none", markersize=10, label="an arm's base")
+        _draw_regions(axes, role).set_title(role.known, parse_math=False)
+        axes.label_outer()
+    for text in (
+        panels[0].legend(loc="lower left", bbox_to_anchor=(0, 1.1), ncols=2, frameon=False).get_texts()
+    ):
+        text.set_parse_math(False)
     return as_png(figure)
 
 # %% ../../nbs/app/charts.ipynb #59923939

@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from .rehearsal_report import regime_diagnosis, regime_section
 from .report import render_report
 from .steps import Step, run_steps
 from ..audit.folder import summarize
@@ -38,6 +39,9 @@ from ..pipeline import REGIMES, Pipeline
 from ..sim2real import held_out_scores, video_methods
 
 # %% ../../nbs/app/demo.ipynb #3f70e20c
+_REHEARSED = "real10_pseudo200"
+
+
 def _train(lab: Pipeline, name: str) -> Path:
     return lab.policy(name) if name in REGIMES else lab.neural_simulator()
 
@@ -61,6 +65,7 @@ def _steps(lab: Pipeline) -> list[Step]:
         Step("train_simulator", "Training the neural simulator and real10", first_models),
         Step("convert", "Converting and auditing them", lab.verdicts),
         Step("train_policies", "Training the other two policies", lambda: _train_together(lab, REGIMES[1:])),
+        Step("rehearse", f"Rehearsing {_REHEARSED} in the twin", lambda: lab.rehearsal(_REHEARSED)),
         Step(
             "evaluate",
             f"Evaluating each policy on {2 * config.trials} trials",
@@ -123,6 +128,7 @@ def run_demo(lab: Pipeline) -> dict[str, Any]:
             held_out_scores(lab.neural_simulator()),
             {regime: lab.trials(regime) for regime in REGIMES},
         )
+        diagnosis = regime_diagnosis(lab, _REHEARSED)
         results = {
             **config.model_dump(include={"preset", "task", "rig", "rig_seed", "generated"}),
             "real_pairs": scores["pairs"],
@@ -134,14 +140,14 @@ def run_demo(lab: Pipeline) -> dict[str, Any]:
             **_video_scores(lab, model),
             "audit": summarize(lab.verdicts()) | {"ignored": list(lab.limits.ignore)},
             "policy": {regime: tally(each) for regime, each in trials.items()},
+            "rehearsal": diagnosis.summary(),
         }
         overlay = show(
             np.array(Image.open(lab.workspace.calibration / "overlay.png").convert("RGB")), height=480
         )
-        write_text(
-            root / "report.html",
-            render_report(results, lab.task, trials, overlay, _clips(lab, model), _set_aside(lab), root),
-        )
+        pictures = overlay, _clips(lab, model), _set_aside(lab)
+        page = render_report(results, lab.task, trials, *pictures, root, regime_section(lab, _REHEARSED))
+        write_text(root / "report.html", page)
         write_json(root / "results.json", stamp("results", 1, results))
-    say(f"Open {root / 'report.html'}")
+    say(f"The rehearsal of {_REHEARSED}:\n{diagnosis}\nOpen {root / 'report.html'}")
     return stamp("results", 1, results)

@@ -125,13 +125,15 @@ STYLE = """
   img { max-width: 100% } figure { margin: 1rem 0 } figcaption { color: #555; font-size: .9rem }
   table { border-collapse: collapse } td, th { padding: .2rem .9rem; text-align: right; border-bottom: 1px solid #ddd }
   code, li { overflow-wrap: anywhere } pre { white-space: pre-wrap; background: #f3f3f3; padding: .6rem 1rem }
+  .words td, .words th { text-align: left } .clips { display: flex; flex-wrap: wrap; gap: 0 1rem }
+  .clips figure { width: 18.5rem }
   th:first-child { text-align: left } .note { background: #fff6dd; padding: .6rem 1rem; border-radius: .3rem }
 """
 _PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <title>compsim: {{ task.setting }}</title>
 <style>{{ style | safe }}
-  .wide { overflow-x: auto; font-size: .9rem } .wide td, .wide th { padding: .2rem .45rem } .words td { text-align: left }
+  .wide { overflow-x: auto; font-size: .9rem } .wide td, .wide th { padding: .2rem .45rem }
   details { margin-top: 1rem }
 </style>
 <h1>{{ task.instruction }}</h1>
@@ -147,7 +149,7 @@ _PAGE = """<!doctype html>
 <pre>compsim run RECORDINGS my-lab</pre>
 {% else %}<p>The policy with pseudo-real episodes failed most trials where no demonstration started. It had
  {{ results.updates }} updates and {{ results.generated }} generated episodes. If the pictures below look right, copy
- <code>config.yaml</code> into a new folder, raise <code>policy.training.steps</code> and <code>generated</code> in it,
+ <code>config.yaml</code> into a new folder, raise <code>policy.rounds</code> and <code>generated</code> in it,
  and run:</p>
 <pre>compsim demo NEW-FOLDER</pre>{% endif %}
 
@@ -167,6 +169,11 @@ _PAGE = """<!doctype html>
 <h2>Where each policy succeeds</h2>
 <figure><img src="{{ maps.uri }}" alt="Starting places on the desk, marked by outcome">
 <figcaption>The desk from above. Demonstrations started inside the dashed square.</figcaption></figure>
+
+{% if rehearsal %}<h2>What rehearsal foretold</h2>
+<p>With no rig, this is what would be known of the policy with pseudo-real episodes. These scenes come from the whole
+ region. They are not the trials above, and did not steer the training.</p>
+{{ rehearsal | safe }}{% endif %}
 
 <h2>How real the pictures look</h2>
 {% for caption, clip in clips.items() %}<figure><img src="{{ clip.uri }}" alt="{{ caption }}">
@@ -214,6 +221,7 @@ def render_report(
     clips: Mapping[str, Shown],  # by caption
     set_aside: Mapping[str, Shown],  # the same
     folder: Path = Path(),  # the workspace
+    rehearsal: str = "",  # a `rehearsal_section`
 ) -> str:
     """The page's HTML."""
     names, away = _policy_names(results), _away(trials[_PSEUDO_REAL])
@@ -238,4 +246,5 @@ def render_report(
         left_out=_left_out(results),
         set_aside=set_aside,
         overlay=overlay,
+        rehearsal=rehearsal,
     )

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from .rehearsal_report import regime_diagnosis
 from .run_report import write_run_report
 from .steps import Step, run_steps
 from ..audit.folder import summarize
@@ -23,6 +24,7 @@ from ..data.pairs import load_pairs
 from ..discover.request import REQUEST_FILE, Request
 from ..findings import Findings
 from ..formats.exchange import check_apart
+from ..metrics.diagnosis import explanation
 from ..pipeline import RUN_REGIME, Pipeline
 from ..sim.twin import load_twin
 from ..sim2real import held_out_scores
@@ -109,8 +111,7 @@ def _policy(lab: Pipeline, found: Findings) -> _Results:
 
 
 def _rehearsed(lab: Pipeline, found: Findings) -> _Results:
-    trials = lab.rehearsal(RUN_REGIME)
-    return {"rehearsal": {"successes": sum(trial.success for trial in trials), "trials": len(trials)}}
+    return {"rehearsal": regime_diagnosis(lab, RUN_REGIME).summary()}
 
 # %% ../../nbs/app/run.ipynb #73fa717c
 _STEPS = {  # by name: what is said, what is done, and the picture that it leaves
@@ -179,5 +180,7 @@ def _finish(lab: Pipeline, request: Request, results: _Results) -> _Results:
     verdict = write_run_report(path, lab, request, results)
     results = stamp("run-results", 1, {"verdict": verdict, **results, "report": str(path)})
     write_json(lab.workspace.root / "results.json", results)
-    say(f"Open {path}" if "error" in results else f"{verdict}\nOpen {path}")
+    if "error" not in results:
+        say("\n".join([verdict, *(explanation(results["rehearsal"]) if "rehearsal" in results else ())]))
+    say(f"Open {path}")
     return results

@@ -14,7 +14,7 @@ from typing import Any
 import jinja2
 import numpy as np
 
-from .charts import draw_success_maps
+from .rehearsal_report import regime_section
 from .report import STYLE
 from ..audit.pictures import show_verdict
 from ..calib.photos import read_photo
@@ -24,10 +24,10 @@ from ..data.episode import load_episode
 from ..data.outlines import outlined
 from ..data.pairs import kept_pairs
 from ..discover.request import Request
+from ..metrics.diagnosis import verdict_on, works
 from ..pipeline import RUN_REGIME, Pipeline
 
 # %% ../../nbs/app/run_report.ipynb #c0a985d8
-_WORKS, _UNSTEADY = 0.8, 0.5  # shares of the rehearsals
 _FEW = 5  # demonstrations
 
 
@@ -37,15 +37,8 @@ def verdict_of(results: Mapping[str, Any]) -> str:
         return f"The run stopped. {results['error']}"
     if "rehearsal" not in results:
         return "The run went as far as it was asked to, and there is no policy yet. Check the pictures, and go on."
-    successes, trials = results["rehearsal"]["successes"], results["rehearsal"]["trials"]
-    score = f"{successes} of {trials} rehearsals in the twin"
-    if successes >= _WORKS * trials:
-        return f"The policy is ready to try: it succeeded in {score}. It has not yet moved a real arm."
-    state = "is unsteady" if successes >= _UNSTEADY * trials else "does not work yet"
-    return (
-        f"The policy {state}: it succeeded in only {score}. If the pictures are right, raise "
-        "policy.training.steps in config.yaml or lower --spread, and run again."
-    )
+    rehearsal = results["rehearsal"]
+    return verdict_on(rehearsal) + " It has not yet moved a real arm." * works(rehearsal)
 
 
 def _cautions(results: Mapping[str, Any]) -> Iterator[str]:
@@ -73,11 +66,9 @@ def run_command(request: Request, folder: Path) -> str:
 
 
 def _next_command(request: Request, folder: Path, results: Mapping[str, Any]) -> tuple[str, str]:
-    rehearsal = results.get("rehearsal")
-    if not rehearsal or rehearsal["successes"] < _WORKS * rehearsal["trials"]:
-        return "After any edits, this continues, and makes again only what they affect.", run_command(
-            request, folder
-        )
+    if "rehearsal" not in results or not works(results["rehearsal"]):
+        advice = "After any edits, this continues, and makes again only what they affect."
+        return advice, run_command(request, folder)
     words = ["compsim", "evaluate", results["policy"], str(folder / "trials"), "--rig", "piper"]
     words += ["--task", results["task"], "--twin", results["twin"], "--config", str(folder / "config.yaml")]
     advice = "With a rig.yaml from `compsim init-rig`, this runs the policy and sends the arms nothing. Then drop --dry-run."
@@ -112,9 +103,6 @@ def _pictures(lab: Pipeline, results: Mapping[str, Any]) -> Iterator[tuple[str, 
         for verdict in [verdict for verdict in lab.verdicts() if not verdict.passed][:2]:
             caption = f"Set aside by the audit: {verdict.name}. {verdict.findings[0].reason}"
             yield caption, show_verdict(verdict, lab.workspace.generated)
-    if "rehearsal" in results:
-        maps = draw_success_maps({"rehearsal": lab.rehearsal(RUN_REGIME)}, lab.task)
-        yield "Where the rehearsals started, from above. They cannot show a fault that the twin shares.", maps
 
 # %% ../../nbs/app/run_report.ipynb #96bc6972
 _PAGE = """<!doctype html>
@@ -124,6 +112,9 @@ _PAGE = """<!doctype html>
 <h1>{{ r.instruction or "compsim run" }}</h1>
 <p class="note"><b>{{ verdict }}</b></p>
 {% if cautions %}<ul>{% for caution in cautions %}<li>{{ caution }}</li>{% endfor %}</ul>{% endif %}
+{% if rehearsal %}<h2>Rehearsal</h2>
+<p>These scenes come from the task's whole region, and did not steer the training.</p>
+{{ rehearsal | safe }}{% endif %}
 <h2>What was found</h2>
 <table>
 {% for name, camera in (r.cameras or {}).items() %}<tr><th>{{ name }}</th><td>A fixed camera at
@@ -167,5 +158,6 @@ def write_run_report(path: Path, lab: Pipeline, request: Request, results: Mappi
     page = jinja2.Environment(autoescape=True).from_string(_PAGE)
     verdict, cautions, pictures = verdict_of(results), [*_cautions(results)], [*_pictures(lab, results)]
     words = {"verdict": verdict, "cautions": cautions, "advice": advice, "command": command}
+    words["rehearsal"] = regime_section(lab, RUN_REGIME) if "rehearsal" in results else ""
     write_text(path, page.render(words, r=results, style=STYLE, pictures=pictures, outputs=_OUTPUTS))
     return verdict

@@ -20,13 +20,14 @@ from ..core.errors import CompsimError, choose
 
 if TYPE_CHECKING:
     from compsim.core.config import Config
+    from compsim.metrics.success import Comparison
     from compsim.rigs.operator import Operator
     from compsim.sim.twin import Twin
     from compsim.tasks.task import Task
 
 # %% ../../nbs/cli/operator.ipynb #1e52fc6e
 _RigFile = Annotated[Path | None, Option(help="From `compsim init-rig`. Default: rig.yaml, for --rig piper.")]
-_Attended = Annotated[bool, Option("--attended", help="Be asked on a simulated rig too, as a rehearsal.")]
+_Attended = Annotated[bool, Option("--attended", help="Be asked on a simulated rig too, for practice.")]
 _RealTime = Annotated[bool, Option("--real-time", help="Run the emulated rig by the wall's clock.")]
 _TwinFile = Annotated[Path | None, Option(help="The calibrated twin. Default: the one in the rig's file.")]
 
@@ -205,7 +206,57 @@ def _named(policies: list[str]) -> dict[str, Path]:
         named[name] = file
     return named
 
+# %% ../../nbs/cli/operator.ipynb #c8440cb6
+def _rehearsal_files(
+    policies: list[Path], twin: Path | None, simulator: Path | None
+) -> tuple[Path, Path, list[Path]]:
+    """The twin, the neural simulator, and the episodes whose start is copied."""
+    from compsim.models.checkpoint import model_path
 
+    first, *others = {model_path(policy).resolve().parent.parent for policy in policies}
+    examples = []
+    if first.name == "policies" and not others:
+        twin = twin or first.parent / "pairs" / "twin.yaml"
+        simulator = simulator or first.parent / "sim2real"
+        examples.append(first.parent / "generated")
+    if not (twin and simulator):
+        raise CompsimError(
+            "A rehearsal needs a twin and a neural simulator, and these policies do not lie in one workspace that has them. "
+            "Give --twin PAIRS/twin.yaml, and --simulator with what `compsim train-sim2real` made."
+        )
+    examples.append(twin.parent / "real")
+    return twin, simulator, [folder for folder in examples if any(folder.glob("*.hdf5"))][:1]
+
+
+def _rehearse(
+    named: dict[str, Path], setting: str, out: Path, twin: Path | None, simulator: Path | None, **options: Any
+) -> tuple["Comparison", Result]:
+    from compsim.app.rehearsal_report import write_rehearsal_page
+    from compsim.core.jobs import say
+    from compsim.metrics.diagnosis import diagnose
+    from compsim.real_eval import compare, folder_names
+    from compsim.rehearsal import rehearsal_rig
+    from compsim.rigs.trials import stored_rollouts
+    from compsim.sim.twin import load_twin
+    from compsim.tasks.registry import get_task
+
+    twin, simulator, like = _rehearsal_files(list(named.values()), twin, simulator)
+    task = get_task(setting)
+    rig = rehearsal_rig(load_twin(twin), task, simulator, like)
+    result, diagnoses = compare(named, rig, task, out, twin=rig.twin, **options), {}
+    for name, folder in zip(named, folder_names(list(named)), strict=True):
+        diagnoses[name] = diagnose(task, rig.twin, stored_rollouts(out / folder, result.trials[name]))
+        say(f"The rehearsal of {name}:\n{diagnoses[name]}")
+    write_rehearsal_page(page := out / "rehearsal.html", result, diagnoses, rig)
+    return result, {"diagnosis": {name: each.summary() for name, each in diagnoses.items()}, "report": page}
+
+
+def _refuse(options: dict[str, object], why: str) -> None:
+    for option, value in options.items():
+        if value is not None and value is not False:
+            raise CompsimError(f"{option} {why}")
+
+# %% ../../nbs/cli/operator.ipynb #d6008dc9
 @verb
 def _evaluate(
     policies: Annotated[
@@ -215,7 +266,7 @@ def _evaluate(
     trials: Annotated[int | None, Option(min=1, help="Per split. Default: the preset's.")] = None,
     split: Annotated[
         list[str] | None,
-        Option(help="in_domain, ood or new_object. May be repeated. Default: the first two."),
+        Option(help="in_domain, ood, new_object or whole. May be repeated. Default: the first two."),
     ] = None,
     validation: Annotated[
         bool, Option("--validation", help="Use the scenes for tuning, not the fixed trials.")
@@ -229,10 +280,21 @@ def _evaluate(
     task: Annotated[
         str | None, Option(help="A task, a setting, or a YAML or Python file. Default: the policy's own.")
     ] = None,
-    rig: RigName = None,
+    rig: Annotated[
+        str | None,
+        Option(
+            help="stand-in, emulated-piper, piper, or rehearsal to try them in the twin. Default: stand-in."
+        ),
+    ] = None,
     rig_file: _RigFile = None,
     rig_seed: RigSeed = None,
-    twin: _TwinFile = None,
+    twin: Annotated[
+        Path | None,
+        Option(help="The calibrated twin. Default: the rig file's, or for a rehearsal the workspace's."),
+    ] = None,
+    simulator: Annotated[
+        Path | None, Option(help="The neural simulator, for a rehearsal. Default: the workspace's.")
+    ] = None,
     attended: _Attended = False,
     real_time: _RealTime = False,
     preset: Preset = None,
@@ -246,7 +308,16 @@ def _evaluate(
     from compsim.rigs.operator import Break
     from compsim.tasks.task import Split
 
-    settings = chosen_config(config, preset, task=task, rig=rig, rig_seed=rig_seed, trials=trials)
+    rehearsing = rig == "rehearsal"
+    if rehearsing:
+        of_rigs: Result = {"--rig-file": rig_file, "--rig-seed": rig_seed, "--attended": attended}
+        of_rigs |= {"--dry-run": dry_run, "--real-time": real_time}
+        _refuse(of_rigs, "is for a rig, and a rehearsal has none. Leave it out.")
+    else:
+        _refuse({"--simulator": simulator}, "is for a rehearsal. Add --rig rehearsal, or leave it out.")
+    settings = chosen_config(
+        config, preset, task=task, rig=None if rehearsing else rig, rig_seed=rig_seed, trials=trials
+    )
     named, stream = _named(policies), "validation" if validation else "trials"
     settings = settings.replace(
         task=task_to_try(list(named.values()), settings.task, stated=task is not None)
@@ -255,27 +326,30 @@ def _evaluate(
         choose(name, {known: known for known in get_args(Split)}, "split")
         for name in split or ["in_domain", "ood"]
     ]
-    about: Result = {"rig": settings.rig, "task": settings.task}
-    about |= {} if settings.rig == "piper" else {"rig_seed": settings.rig_seed}
-    with _opened(settings, attended, twin, rig_file=rig_file, dry_run=dry_run, real_time=real_time) as lab:
-        try:
-            result = compare(
-                named,
-                lab.rig,
-                lab.task,
-                out,
-                settings.trials,
-                splits,
-                stream,
-                workers,
-                lab.operator,
-                lab.twin,
-                film,
-            )
-        except Break as reason:
-            return about | {"unfinished": str(reason)}
+    options: Result = {
+        "trials": settings.trials,
+        "splits": splits,
+        "stream": stream,
+        "workers": workers,
+        "film": film,
+    }
+    about: Result = {"rig": rig or settings.rig, "task": settings.task}
+    if rehearsing:
+        result, outputs = _rehearse(named, settings.task, out, twin, simulator, **options)
+    else:
+        about |= {} if settings.rig == "piper" else {"rig_seed": settings.rig_seed}
+        with _opened(
+            settings, attended, twin, rig_file=rig_file, dry_run=dry_run, real_time=real_time
+        ) as lab:
+            try:
+                result = compare(
+                    named, lab.rig, lab.task, out, operator=lab.operator, twin=lab.twin, **options
+                )
+            except Break as reason:
+                return about | {"unfinished": str(reason)}
+        outputs = {"report": out / "comparison.html"}
     alone = tally(*result.trials.values()) if len(named) == 1 else {}
-    return {**about, **alone, **result.summary(), "report": out / "comparison.html"}
+    return {**about, **alone, **result.summary(), **outputs}
 
 
 COMMANDS = {"photo": _photo, "survey": _survey, "record": _record, "evaluate": _evaluate}

@@ -33,8 +33,8 @@ Kind = Literal[
     "left it off its place",
     "left it askew",
     "knocked something",
+    "did it, and then undid it",
     "ran out of time",
-    "stopped by a limit",
     "failed the success test",
     "the expert fails too",
 ]
@@ -170,38 +170,32 @@ def _will_do(course: Course, goal: Milestone, offset: Array, turn: Array | None 
 
 
 def _leave(run: Handling, course: Course, goal: Milestone, releases: list[int]) -> int | _Miss:
-    """The one of `releases` after which the object lay in its place, or what was wrong with the last."""
+    """The first of `releases` after which the object lay in its place, or what was wrong with the nearest."""
     offsets, turns = _offsets(run, course, goal), run.motion.object_poses[goal.name][:, 3:]
-
-    def in_place(step: int) -> bool:
-        return _will_do(course, goal, offsets[step], turns[step])
-
     soon = round(_LAST_SECONDS * run.motion.fps)
-    good = [step for step in releases if in_place(min(step + soon, run.end))]
-    if goal.final and in_place(run.end):
-        return releases[-1]
-    if good and not goal.final:
-        return good[0]
-    if good:
-        return _Miss(
-            "knocked something", float(np.linalg.norm(offsets[-1, :2])), f"{goal.name}, once in place"
-        )
-    at_release = offsets[releases[-1]]
+    rests = [(step, min(step + soon, run.end)) for step in releases] + [(releases[-1], run.end)]
+    for release, rest in rests:
+        if _will_do(course, goal, offsets[rest], turns[rest]):
+            return release
+    nearest = min(releases, key=lambda step: float(np.linalg.norm(offsets[step])))
+    at_release = offsets[nearest]
     miss = float(np.linalg.norm(at_release[:2]))
     if at_release[2] > goal.fall + _DROP:
         return _Miss("dropped it", miss)
     well_aimed = _will_do(course, goal, at_release * (1, 1, 0))
     if well_aimed:
         return _Miss("left it askew", miss)
-    went = run.centres[goal.name][releases[-1]]
+    went = run.centres[goal.name][nearest]
     return _Miss("left it off its place", miss, aim=Aim(went - at_release * (1, 1, 0), went))
 
 
 def _put(run: Handling, course: Course, goal: Milestone, since: int) -> int | _Miss:
     lasts = sorted(hold.last for hold in run.holds if hold.name == goal.name and hold.first >= since)
     releases = [last for last in lasts if last < run.end]
-    if releases and (lasts[-1] < run.end or not goal.final):
-        return _leave(run, course, goal, releases)
+    if releases:
+        result = _leave(run, course, goal, releases)
+        if lasts[-1] < run.end or not isinstance(result, _Miss):
+            return result
     gap = np.linalg.norm(_offsets(run, course, goal)[since:], axis=1)
     if _still_closing_in(gap, run.motion.fps):
         return _Miss("ran out of time", gap[-1])
@@ -228,6 +222,25 @@ def _unmet(task: Task, twin: Twin, motion: Episode) -> str:
     return "; ".join(task.success.unmet(motion, twin)) if isinstance(task.success, Goal) else ""
 
 
+def _opening(motion: Episode, steps: int) -> Episode:
+    cut = {key: getattr(motion, key)[:steps] for key in ("state", "action", "timestamps")}
+    poses = {name: track[:steps] for name, track in motion.object_poses.items()}
+    return Episode(fps=motion.fps, origin="sim", object_poses=poses, scene=motion.scene, **cut)
+
+
+def _missed_finish(run: Handling, course: Course, since: int) -> _Miss:
+    """Why a roll-out that took every step, the last at `since`, failed."""
+    task, twin, motion = course.task, course.twin, run.motion
+    moments = range(since + 2, run.end, max(1, round(_LAST_SECONDS * motion.fps)))
+    if any(task.success(_opening(motion, steps), twin) for steps in moments):
+        return _Miss("did it, and then undid it")
+    bystanders = [path for name, path in run.centres.items() if name not in course.handled]
+    knocked = any(np.linalg.norm(path[-1] - path[0]) > MOVED for path in bystanders)
+    return _Miss(
+        "knocked something" if knocked else "failed the success test", None, _unmet(task, twin, motion)
+    )
+
+
 def _first_miss(course: Course, motion: Episode) -> tuple[int, str, _Miss]:
     run, since = Handling(motion, course.twin), dict[str, int]()
     for reached, goal in enumerate(course.milestones):
@@ -236,10 +249,7 @@ def _first_miss(course: Course, motion: Episode) -> tuple[int, str, _Miss]:
             still = np.ptp(run.tips, axis=0).max() < MOVED
             return reached, goal.words, _Miss("never moved", result.metres) if still else result
         since[goal.name] = result
-    bystanders = [path for name, path in run.centres.items() if name not in course.handled]
-    knocked = any(np.linalg.norm(path[-1] - path[0]) > MOVED for path in bystanders)
-    kind: Kind = "knocked something" if knocked else "failed the success test"
-    return len(course.milestones), FINISH, _Miss(kind, None, _unmet(course.task, course.twin, motion))
+    return len(course.milestones), FINISH, _missed_finish(run, course, max(since.values(), default=0))
 
 
 def progress_of(
@@ -261,8 +271,6 @@ def progress_of(
         reached, step, miss = _first_miss(course, motion)
     else:
         reached, step, miss = 0, FINISH, _Miss("the expert fails too", None, _unmet(task, twin, motion))
-    if stopped := motion.made_from.get("stopped"):
-        miss = _Miss("stopped by a limit", miss.metres, stopped)
     miss_mm = None if miss.metres is None else round(1000 * float(miss.metres), 1)
     return Progress(reached, total, step, miss.kind, miss_mm, miss.detail, miss.aim)
 
