@@ -173,8 +173,8 @@ def _leave(run: Handling, course: Course, goal: Milestone, releases: list[int]) 
     """The first of `releases` after which the object lay in its place, or what was wrong with the nearest."""
     offsets, turns = _offsets(run, course, goal), run.motion.object_poses[goal.name][:, 3:]
     soon = round(_LAST_SECONDS * run.motion.fps)
-    rests = [(step, min(step + soon, run.end)) for step in releases] + [(releases[-1], run.end)]
-    for release, rest in rests:
+    rests = [(step, min(step + wait, run.end)) for step in releases for wait in (soon, 2 * soon, 4 * soon)]
+    for release, rest in [*rests, (releases[-1], run.end)]:  # it may rock for a while
         if _will_do(course, goal, offsets[rest], turns[rest]):
             return release
     nearest = min(releases, key=lambda step: float(np.linalg.norm(offsets[step])))
