@@ -11,9 +11,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from .audit.checks import Limits
-from .audit.folder import Verdict, load_verdicts
+from .audit.folder import Verdict, carry_exclusions, load_verdicts
 from .core.files import PathLike, read_json, stamp, unstamp, write_json
-from .core.stage import unfinished
+from .core.stage import is_unfinished, unfinished
 from .data.episode import episode_path
 from .data.failures import failure_path
 from .generation import generate
@@ -21,6 +21,14 @@ from .sim.twin import load_twin
 from .tasks.registry import get_task, task_key
 
 # %% ../nbs/top_up.ipynb #77fe2f18
+def _replaced(out: Path) -> Path | None:
+    """The latest of a workspace's superseded folders that `out` takes the place of, until `out` is finished."""
+    if (out / "audit.json").exists() and not is_unfinished(out):
+        return None
+    olds = [old for old in out.parent.glob("superseded/[0-9]*-*") if old.name.partition("-")[2] == out.name]
+    return max(olds, key=lambda old: (len(old.name), old.name), default=None)
+
+
 def convert_enough(
     model: PathLike,
     draw: Callable[[int], list[Path]],  # gives at least so many simulated episodes, the same ones first
@@ -32,10 +40,12 @@ def convert_enough(
     """Convert episodes until `wanted` have passed the audit, and return every verdict."""
     from compsim.pseudo_real import convert  # PyTorch, which `compsim generate` does without
 
-    sources = draw(wanted)
+    sources, earlier = draw(wanted), _replaced(out)
     with ExitStack() as until_enough:
         while True:
             passed = len(convert(model, sources, out, workers=workers, limits=limits))
+            if earlier and carry_exclusions(earlier, out):
+                passed = sum(verdict.passed for verdict in load_verdicts(out))
             lost = len(sources) - passed
             if passed >= wanted or lost > wanted:
                 return load_verdicts(out)
