@@ -116,6 +116,7 @@ def _pattern(aims: Sequence[Aim]) -> Cause | None:
 
 # %% ../../nbs/metrics/diagnosis.ipynb #81dfa365
 _IMPRECISE = Cause("It knows what to do, but is not precise enough.", (_LONGER, _MORE, _NARROWER))
+_LOST = Cause("It has not learned where to go.", (_LONGER, _SEE, _MORE))
 _WAITS = Cause(
     "It has learned to wait there, or has not yet learned what comes next.", (_LONGER, _PAUSES, _MORE)
 )
@@ -131,7 +132,7 @@ _PLAIN: dict[Kind, Cause] = {  # whatever the pattern
 _BY_KIND: dict[Kind, Cause] = {
     "never moved": _WAITS,
     "stalled": _WAITS,
-    "never came near": Cause("It has not learned to find the object.", (_LONGER, _SEE, _MORE)),
+    "never came near": _LOST,
     "took another object": Cause("It does not tell the objects apart.", (_SEE, _MORE, _LONGER)),
     "did not close": _GRIPPER,
     "did not let go": _GRIPPER,
@@ -145,6 +146,7 @@ _BY_KIND: dict[Kind, Cause] = {
 
 # %% ../../nbs/metrics/diagnosis.ipynb #1a016ea1
 _WORKS, _UNSTEADY = 0.8, 0.5  # shares of the trials
+_WIDE_MM = 60  # a miss that is more than a want of precision
 
 
 class Fault(NamedTuple):
@@ -185,10 +187,11 @@ class Diagnosis:
         kind = there[0].kind
         aims = [each.aim for each in self.progress if each.step == step and each.aim]
         mostly_aim = 2 * len(aims) >= sum(len(fault.trials) for fault in there)
+        is_wide = (self._row(there[0])["miss_mm"] or 0) > _WIDE_MM
         words, remedies = (
             _PLAIN.get(kind)
             or (_pattern(aims) if mostly_aim else None)
-            or (_PARTLY if self.cluster else _BY_KIND.get(kind, _IMPRECISE))
+            or (_PARTLY if self.cluster else _BY_KIND.get(kind, _LOST if is_wide else _IMPRECISE))
         )
         if Lineage.of(None, self.task).derived:
             remedies = tuple(_LESS_SPREAD if remedy == _NARROWER else remedy for remedy in remedies)
@@ -247,7 +250,8 @@ def verdict_on(counts: Mapping[str, Any]) -> str:
 def fault_words(row: Mapping[str, Any]) -> str:
     """How one of a summary's `faults` went wrong."""
     off = f", about {row['miss_mm']} mm off" if row["miss_mm"] else ""
-    return row["kind"] + off + (f" ({row['detail']})" if row["detail"] else "")
+    detail = f" ({row['detail']})" if row["detail"] else ""
+    return f"{row['kind']}{off}{detail}"
 
 
 def explanation(summary: Mapping[str, Any]) -> Iterator[str]:

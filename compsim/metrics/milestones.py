@@ -52,10 +52,11 @@ class Handling:
         self.commands = motion.action.reshape(readings.shape)[..., -1]
         self.centres = {name: poses[:, :3].astype(float) for name, poses in motion.object_poses.items()}
         fingers = {name: Track(motion, twin, name).fingers() for name in self.centres}
-        self.touched = {name: on.any((1, 2)) for name, on in fingers.items()}  # (T,) each
-        self.holds = sorted(hold for name, on in fingers.items() for hold in self._holds(name, on.all(2)))
+        self.touched = {name: np.asarray(on.any((1, 2))) for name, on in fingers.items()}  # (T,) each
+        self.holds = sorted(hold for name, on in fingers.items() for hold in self._holds(name, on))
 
-    def _holds(self, name: str, between_fingers: Array) -> list[Holding]:
+    def _holds(self, name: str, fingers: Array) -> list[Holding]:
+        between_fingers = fingers.all(2)
         squeezing = self.openings - self.commands > _SQUEEZE
         return [
             Holding(run.start, run.stop - 1, arm, name)
