@@ -4,7 +4,7 @@ DIR ?= runs/demo
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test test-browser test-install test-lerobot bench-lerobot bench-run lab docs export
+.PHONY: demo test test-browser test-install test-lerobot bench-lerobot bench-run bench-policy lab docs export
 
 demo: .venv/.core  ## The whole pipeline on the stand-in rig. ARGS="--rig-seed 1" passes options.
 	$(BIN)/compsim demo "$(DIR)" $(ARGS)
@@ -27,6 +27,9 @@ bench-lerobot: .venv/.dev  ## The policy's speed beside LeRobot's, in that same 
 bench-run: .venv/.dev  ## `compsim run` in the MuJoCo lab, on the stand-in and on a real episode (hours).
 	$(BIN)/pip install --quiet -c constraints.txt mujoco
 	$(BIN)/python tools/measure_run.py runs/measure $(ARGS)
+
+bench-policy: .venv/.dev  ## After bench-run: policies of several seeds and kinds, rehearsed and then tried (hours).
+	$(BIN)/python tools/measure_policy.py runs/measure $(ARGS)
 
 lab: .venv/.dev  ## The tutorial, in JupyterLab.
 	$(BIN)/jupyter lab nbs/01_calibration.ipynb --ServerApp.root_dir=. $(ARGS)

@@ -6,6 +6,7 @@
 __all__ = ['train_policy']
 
 # %% ../nbs/07_dp_training.ipynb #f580274b
+import functools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -15,17 +16,22 @@ from torch import Tensor
 from torch.nn import functional
 
 from .belonging import training_data
-from .core.config import PolicySettings
+from .core.config import PolicySettings, Training
 from .core.errors import CompsimError
 from .core.files import PathLike, digest
 from .core.geometry import Array
 from .core.jobs import say
 from .data.episode import Dataset, open_episode
+from .data.pairs import load_pairs
 from .data.store import load_alike, spill
 from .models.checkpoint import model_path
+from .models.finder import Finder
 from .models.goals import goal_labels
+from .models.places import Labels, fingertips, labels_for, remembered
 from .models.policy import DiffusionPolicy
+from .models.rounds import Judge, has_more_to_do, round_scores, train_in_rounds
 from .models.training import fit, is_first_process, seeded, training_folder
+from .robot.kinematics import ARM_WIDTH
 from .sim.camera import Size, resize, same_shape
 
 # %% ../nbs/07_dp_training.ipynb #c90cea6d
@@ -58,7 +64,7 @@ class _Mixture:
     def __init__(
         self, real: Sequence[Path], other: Sequence[Path], settings: PolicySettings, size: Size, folder: Path
     ) -> None:
-        episodes = load_alike([*real, *other])
+        self.episodes = episodes = load_alike([*real, *other])
         lengths = np.array([len(episode) for episode in episodes])
         self.settings, self.arms, self.fps = settings, episodes[0].arms, episodes[0].fps
         self.frames = spill(_pictures([*real, *other], size), folder)
@@ -84,63 +90,164 @@ class _Mixture:
         earlier = torch.randint(self.settings.run, (count,), generator=generator).numpy()
         return np.asarray(np.maximum(now - earlier, self.first[now]))
 
+    def _steps(self, starts: Array, offsets: Array) -> Array:
+        return np.asarray((starts[:, None] + offsets).clip(self.first[starts, None], self.last[starts, None]))
+
+    def horizons(self, now: Array) -> Array:
+        """The steps of each moment's horizon, which begins with those that it observes."""
+        return self._steps(now, np.arange(self.settings.horizon) - self.settings.observation_steps + 1)
+
     def windows(self, starts: Array) -> list[Tensor]:
         """What `DiffusionPolicy.loss` takes."""
-        settings, seen = self.settings, self.settings.observation_steps
-
-        def steps(offsets: Array) -> Array:
-            return np.asarray(
-                (starts[:, None] + offsets).clip(self.first[starts, None], self.last[starts, None])
-            )
-
-        run = np.arange(settings.run)
-        horizons = steps((run[:, None] + np.arange(settings.horizon) - seen + 1).ravel()).reshape(
-            -1, settings.horizon
-        )
-        frames = self.frames[steps(np.arange(1 - settings.frames, settings.run))]
-        parts = (
-            frames,
-            self.states[horizons[:, :seen]],
-            self.actions[horizons],
-            self.goals[steps(run).ravel()],
-        )
-        return [*map(torch.from_numpy, parts)]
+        settings = self.settings
+        now = self._steps(starts, np.arange(settings.run)).ravel()
+        horizons = self.horizons(now)
+        frames = self.frames[self._steps(starts, np.arange(1 - settings.frames, settings.run))]
+        states = self.states[horizons[:, : settings.observation_steps]]
+        return [*map(torch.from_numpy, (frames, states, self.actions[horizons], self.goals[now]))]
 
 # %% ../nbs/07_dp_training.ipynb #c53a823f
-def _disturb(
-    frames: Tensor, states: Tensor, joint_noise: float, generator: torch.Generator
-) -> tuple[Tensor, Tensor]:
-    def normal(*shape: int) -> Tensor:
-        return torch.randn(shape, generator=generator).to(states.device)
+def _normal(generator: torch.Generator, like: Tensor, *shape: int) -> Tensor:
+    return torch.randn(shape, generator=generator).to(like.device)
 
-    batch = len(frames)
-    shade = 1.1 - 0.55 * (5 * normal(batch, 1, 9, 12) - 3).sigmoid()
-    tint = 1 + 0.08 * normal(batch, 1, 1, 1) + 0.04 * normal(batch, 3, 1, 1)
+
+def _relit(frames: Tensor, generator: torch.Generator) -> Tensor:
+    """(B, T, H, W, 3) pictures under a random light, with random shadows."""
+    normal = functools.partial(_normal, generator, frames, len(frames))
+    shade = 1.1 - 0.55 * (5 * normal(1, 9, 12) - 3).sigmoid()
+    tint = 1 + 0.08 * normal(1, 1, 1) + 0.04 * normal(3, 1, 1)
     light = (shade * tint).contiguous(memory_format=torch.channels_last)
     light = functional.interpolate(light, frames.shape[2:4], mode="bilinear").permute(0, 2, 3, 1)
-    slip = normal(len(states), 1, states.shape[2]) + 0.2 * normal(*states.shape)
-    return frames * light[:, None], states + joint_noise * slip
+    return frames * light[:, None]
 
 
-def _train(
-    policy: DiffusionPolicy, data: _Mixture, real_share: float | None, share: float, folder: Path
+def _slipped(states: Tensor, joint_noise: float, generator: torch.Generator) -> Tensor:
+    normal = functools.partial(_normal, generator, states, len(states))
+    return states + joint_noise * (normal(1, states.shape[2]) + 0.2 * normal(*states.shape[1:]))
+
+
+def _train_on_pictures(
+    policy: DiffusionPolicy, data: _Mixture, training: Training, folder: Path, label: str
 ) -> None:
-    settings, training = policy.settings, policy.settings.training
-    budget = {
-        "steps": max(1, round(share * training.steps)),
-        "epochs": training.epochs and share * training.epochs,
-    }
-    data.mix(real_share)
+    settings = policy.settings
 
     def loss(generator: torch.Generator) -> Tensor:
-        frames, states, actions, goals = (
-            x.to(policy.device) for x in data.windows(data.draw(training.batch // settings.run, generator))
-        )
+        starts = data.draw(training.batch // settings.run, generator)
+        frames, states, actions, goals = (x.to(policy.device) for x in data.windows(starts))
+        frames = _relit(frames, generator)
         return policy.loss(
-            *_disturb(frames, states, settings.joint_noise, generator), actions, goals, generator
+            frames, _slipped(states, settings.joint_noise, generator), actions, goals, generator
         )
 
-    fit(policy, loss, training.replace(**budget), folder, f"Training {folder.name}", samples=len(data.states))
+    fit(policy, loss, training, folder, label, samples=len(data.states))
+
+# %% ../nbs/07_dp_training.ipynb #0de20096
+_FINDER_SHARE = 0.6  # of the actions' updates
+_CHEAPER = 3  # samples without a picture, for each with one
+_PLACE_NOISE = (0.001, 0.001, 0.004, 0.15, 0.15, 0.15, 0.15)
+_GRIP_NOISE = 0.08  # of the stroke
+
+
+def _part(training: Training, share: float) -> Training:
+    epochs = training.epochs and share * training.epochs
+    return training.replace(steps=max(1, round(share * training.steps)), epochs=epochs)
+
+
+def _train_finder(
+    finder: Finder, data: _Mixture, labels: Labels, training: Training, folder: Path, label: str
+) -> None:
+    is_labelled = np.array([each is not None for each in labels.places])
+    steps = np.flatnonzero(is_labelled.repeat([len(episode) for episode in data.episodes]))
+    places = np.concatenate([each for each in labels.places if each is not None])
+    chances = (np.diff(data.cumulative, prepend=0)[steps] + 1e-12).cumsum()
+    finder.fit_range(places)
+
+    def loss(generator: torch.Generator) -> Tensor:
+        draws = torch.rand(training.batch, generator=generator, dtype=torch.float64).numpy()
+        some = np.searchsorted(chances[:-1], draws * chances[-1])
+        frames = torch.from_numpy(data.frames[steps[some], None]).to(finder.bounds.device)
+        return finder.loss(_relit(frames, generator)[:, 0], places[some], generator)
+
+    fit(
+        finder,
+        loss,
+        _part(training, _FINDER_SHARE),
+        folder / "finder",
+        f"{label} to find the objects",
+        samples=len(steps),
+    )
+
+
+def _beliefs(finder: Finder, data: _Mixture) -> Iterator[Array]:
+    """For each episode, the places that the policy would go by."""
+    for start, episode in zip(np.unique(data.first), data.episodes, strict=True):
+        seen = finder.sightings(data.frames[start : start + len(episode)], careful=False)
+        yield remembered(seen, fingertips(finder.geometry, episode.state), data.settings.action_steps).places
+
+
+def _train_on_places(
+    policy: DiffusionPolicy, finder: Finder, data: _Mixture, training: Training, folder: Path, label: str
+) -> None:
+    settings = policy.settings
+    beliefs = list(_beliefs(finder, data))
+    labels = policy.agenda.study(data.episodes, beliefs)
+    places = np.concatenate(beliefs)
+    is_gripper = np.arange(data.states.shape[1]) % ARM_WIDTH == ARM_WIDTH - 1
+    holds = is_gripper & (data.states - data.actions > 0.02) & (data.states > 0.04)
+
+    def loss(generator: torch.Generator) -> Tensor:
+        now = data.draw(_CHEAPER * training.batch, generator)
+        horizons = data.horizons(now)
+        past = horizons[:, : settings.observation_steps]
+        parts = places[now], data.states[past], holds[past], data.actions[horizons], labels[now]
+        believed, states, holding, actions, goals = (torch.from_numpy(x).to(policy.device) for x in parts)
+        normal = functools.partial(_normal, generator, states, len(now))
+        believed = believed + believed.new_tensor(_PLACE_NOISE) * normal(*believed.shape[1:])
+        states = states + _GRIP_NOISE * holding * normal(1, states.shape[2])
+        return policy.loss(
+            believed, _slipped(states, settings.joint_noise, generator), actions, goals, generator
+        )
+
+    fit(policy, loss, training, folder, label, samples=len(places))
+
+# %% ../nbs/07_dp_training.ipynb #4d0731e4
+def _train_round(
+    policy: DiffusionPolicy,
+    data: _Mixture,
+    labels: Labels | None,
+    pretrain: bool,
+    name: str,
+    index: int,
+    folder: Path,
+) -> None:
+    settings = policy.settings
+    seed = settings.training.seed + 1000 * index
+    phases = [(settings.real_share, 1.0, folder)]
+    if pretrain:
+        phases = [(0, 1 - settings.fine_tuning, folder / "pretraining"), (1, settings.fine_tuning, folder)]
+    for real_share, share, own in phases:
+        data.mix(real_share)
+        training = _part(settings.training, share).replace(seed=seed)
+        if policy.finder and labels:
+            _train_finder(policy.finder, data, labels, training, own, f"Training {name}")
+            _train_on_places(policy, policy.finder, data, training, own, f"Training {name}")
+        else:
+            _train_on_pictures(policy, data, training, own, f"Training {name}")
+
+
+def _untrained(data: _Mixture, labels: Labels | None, size: Size) -> DiffusionPolicy:
+    settings = data.settings
+    finding = (labels.objects, labels.geometry) if labels else (0, None)
+    policy = seeded(
+        lambda: DiffusionPolicy(settings, data.arms, size, data.fps, *finding), settings.training.seed
+    )
+    policy.fit_range(data.actions)
+    return policy
+
+
+def _began_on_pictures(folder: Path) -> bool:
+    begun = [path.parent for path in folder.rglob("progress.safetensors")]
+    return bool(begun) and not any(each.name == "finder" for each in begun)
 
 
 def train_policy(
@@ -150,6 +257,9 @@ def train_policy(
     settings: PolicySettings | None = None,
     size: Size = (96, 72),  # at which the policy sees
     pretrain: bool = False,  # on the generated episodes, and then give the last updates to the real ones
+    *,
+    pairs: PathLike | None = None,  # that were replayed from `real`, if that is not the pairs themselves
+    judge: Judge | None = None,  # without one there is a single round
 ) -> Path:
     """Train a Diffusion Policy, and return its file."""
     settings = settings or PolicySettings()
@@ -158,20 +268,30 @@ def train_policy(
         raise CompsimError("There are no episodes to train on. Give real ones, generated ones or both.")
     if pretrain and not (real and generated):
         raise CompsimError("Pre-training needs generated episodes, and real ones to fine-tune on. Give both.")
-    recipe = {"real": digest(*real), "generated": digest(*generated), "settings": settings, "size": size}
+    any_rounds = settings.replace(rounds=PolicySettings().rounds)  # allowing more continues a training
+    recipe = {"real": digest(*real), "generated": digest(*generated), "settings": any_rounds, "size": size}
     with training_folder(out, "train-policy", **recipe, pretrain=pretrain) as folder:
-        if not model_path(folder).exists():
-            data = _Mixture(real, generated, settings, size, folder)
-            policy = seeded(
-                lambda: DiffusionPolicy(settings, data.arms, size, data.fps), settings.training.seed
-            )
-            policy.fit_range(data.actions)
-            policy.lineages = (lineage,)
-            if pretrain:
-                _train(policy, data, 0, 1 - settings.fine_tuning, folder / "pretraining")
-                _train(policy, data, 1, settings.fine_tuning, folder)
-            else:
-                _train(policy, data, settings.real_share, 1, folder)
+        if not has_more_to_do(folder, settings.rounds if judge else 1):
+            if judge and not round_scores(folder):
+                say(
+                    f"{folder} was trained without rehearsal, and is kept. To train in rounds, use a new folder."
+                )
+            return model_path(folder)
+        labels = None
+        if settings.goal and settings.find and not _began_on_pictures(folder):
+            labels = labels_for(real, generated, load_pairs(pairs) if pairs else ())
+            if labels is None:
+                say(
+                    "The twin has not labelled these episodes, so the policy will be less precise. Give the pairs as --real."
+                )
+        data = _Mixture(real, generated, settings, size, folder)
+        policy = _untrained(data, labels, size)
+        policy.lineages = (lineage,)
+        train = functools.partial(_train_round, policy, data, labels, pretrain, folder.name)
+        if judge:
+            train_in_rounds(policy, train, judge, settings.rounds, folder)
+        else:
+            train(0, folder)
             if is_first_process():
                 policy.save(folder)
     return model_path(folder)

@@ -176,7 +176,6 @@ def _motion(twin: Twin, job: tuple[Path, Scene]) -> Episode:
 
 # %% ../nbs/findings.ipynb #1bf83220
 _ENOUGH = 3  # demonstrations, to tell what is fixed from what has not been moved yet
-_EFFORT_EACH = 1.75  # times the preset's updates, for each loose object that the goal names
 
 
 class Findings:
@@ -400,8 +399,3 @@ class Findings:
         """What a policy may be trained on."""
         both = zip(self.demonstrations(), pairs, strict=True)
         return [pair.real for path, pair in both if pair.kept and path in self.chosen]
-
-    def effort(self, task: Task) -> float:
-        """A policy needs longer for each further object that it must look for."""
-        named = task.success.words if isinstance(task.success, Goal) else [role.known for role in task.roles]
-        return _EFFORT_EACH * max(1, len(set(named) - self.twin.fixtures.keys()))

@@ -7,26 +7,28 @@ __all__ = ['ALL_REGIMES', 'RUN_REGIME', 'REGIMES', 'Regime', 'Pipeline']
 
 # %% ../nbs/pipeline.ipynb #4765e707
 import functools
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 from .alignment import PhotoRig, align_rig
 from .audit.checks import Limits
-from .audit.folder import Verdict, summarize
+from .audit.folder import Verdict, carry_exclusions, summarize
 from .baselines.composite import convert_composite
 from .calibration import BoardRig, calibrate_rig
 from .core.config import PolicySettings
 from .core.errors import CompsimError, choose
 from .core.estimates import free_name
 from .core.jobs import say
-from .core.stage import Stale
+from .core.stage import Stale, is_unfinished, recipe_of
 from .core.workspace import Workspace
 from .data.pairs import Pair, load_pairs
 from .discover.request import REQUEST_FILE, Request
 from .dp_training import train_policy
 from .findings import Findings
 from .generation import Generated, generate
+from .judge import RehearsalJudge
 from .metrics.success import Trial
 from .real_eval import evaluate
 from .rehearsal import rehearsal_rig
@@ -111,9 +113,6 @@ class _Measured:
 
     def real_episodes(self, pairs: Sequence[Pair]) -> list[Path]:
         return [path for path, pair in zip(self.lab.demonstrations(), pairs, strict=True) if pair.kept]
-
-    def effort(self, task: Task) -> float:
-        return 1
 
 # %% ../nbs/pipeline.ipynb #ff3633fb
 _Result = TypeVar("_Result")
@@ -276,7 +275,11 @@ class Pipeline:
             return self.generation(count).paths
 
         work = functools.partial(convert_enough, model, draw, wanted, out, self.limits, self.workers)
+        finished_as = None if is_unfinished(out) else recipe_of(out)
         verdicts = self._fresh(work, out)
+        earlier = max(self.workspace.superseded.glob(f"*-{out.name}"), key=os.path.getmtime, default=None)
+        if earlier and recipe_of(out) != finished_as and carry_exclusions(earlier, out):
+            verdicts = work()
         if (summary := summarize(verdicts))["passed"] < wanted:
             raise CompsimError(
                 f"The audit set aside {summary['set_aside']} of {len(verdicts)} converted episodes: "
@@ -316,21 +319,27 @@ class Pipeline:
 
     @property
     def policy_settings(self) -> PolicySettings:
-        """The config's, with the steps that this task gets."""
-        task = self.task
-        return self.config.policy_for(task.name, self._source.effort(task))
+        """The config's, with any `effort` that it gives this task."""
+        return self.config.policy_for(self.task.name)
 
-    def policy_job(self, regime: str) -> Callable[[], Path]:
+    def policy_job(self, regime: str, workers: int | None = 1) -> Callable[[], Path]:
         """The training of a regime's policy, with its data ready, for any process to run."""
         data, out = self.regime_data(regime), self.workspace.policies / regime
         size, _ = self._source.pictures()
+        settings = self.policy_settings
+        judge = None
+        if settings.rounds > 1:
+            rig = rehearsal_rig(self.twin(), self.task, self.neural_simulator(), like=self.generated())
+            judge = RehearsalJudge(rig, self.task, self.config.trials, workers)
         pretrain = _EVERY_REGIME[regime].pretrain
-        return functools.partial(train_policy, *data, out, self.policy_settings, size, pretrain)
+        return functools.partial(
+            train_policy, *data, out, settings, size, pretrain, pairs=self.pairs(), judge=judge
+        )
 
     @_once
     def policy(self, regime: str) -> Path:
         """A regime's policy file."""
-        return self._fresh(self.policy_job(regime), self.workspace.policies / regime)
+        return self._fresh(self.policy_job(regime, self.workers), self.workspace.policies / regime)
 
     @_once
     def rehearsal(self, regime: str) -> list[Trial]:

@@ -52,11 +52,11 @@ def measure_policy(
     chunks: int = 100,
     threads: int = 1,
 ) -> dict[str, Any]:
-    """Train a policy for two arms briefly, and then run it."""
+    """Train a policy with an encoder, for two arms, briefly, and then run it."""
     rng, ticks = np.random.default_rng(0), list[float]()
     actions, frames = rng.random((24, 14)), rng.integers(256, size=(24, size[1], size[0], 3), dtype=np.uint8)
     episode = Episode(actions, actions, 10, "sim", frames=frames)
-    brief = settings.replace(training=settings.training.replace(steps=updates + 2, epochs=None))
+    brief = settings.replace(find=False, training=settings.training.replace(steps=updates + 2, epochs=None))
     with tempfile.TemporaryDirectory() as scratch, _threads(threads):
         save_episode(path := episode_path(Path(scratch), 0), episode)
         with register_optimizer_step_post_hook(lambda *_: ticks.append(time.perf_counter())):

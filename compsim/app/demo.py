@@ -133,7 +133,7 @@ def run_demo(lab: Pipeline) -> dict[str, Any]:
             **config.model_dump(include={"preset", "task", "rig", "rig_seed", "generated"}),
             "real_pairs": scores["pairs"],
             "real_episodes": len(lab.regime_data("real10")[0]),
-            "updates": lab.policy_settings.training.steps,
+            "updates": lab.policy_settings.training.steps * lab.policy_settings.rounds,  # the most
             "seconds": round(sum(seconds.values()), 1),
             "stage_seconds": seconds,
             "guidance": scores["guidance"],

@@ -148,7 +148,7 @@ _PAGE = """<!doctype html>
 {% if works %}<p>Do the same for your own lab, from a folder of 10 to 20 recorded demonstrations:</p>
 <pre>compsim run RECORDINGS my-lab</pre>
 {% else %}<p>The policy with pseudo-real episodes failed most trials where no demonstration started. It had
- {{ results.updates }} updates and {{ results.generated }} generated episodes. If the pictures below look right, copy
+ up to {{ results.updates }} updates and {{ results.generated }} generated episodes. If the pictures below look right, copy
  <code>config.yaml</code> into a new folder, raise <code>policy.rounds</code> and <code>generated</code> in it,
  and run:</p>
 <pre>compsim demo NEW-FOLDER</pre>{% endif %}
@@ -157,7 +157,8 @@ _PAGE = """<!doctype html>
 <img src="{{ rates.uri }}" alt="Success rates by training data, with intervals">
 {{ counts | safe }}
 <p>In-domain trials start where the demonstrations did, and out-of-domain ones elsewhere on the desk. Brackets and whiskers
- are 95% Wilson intervals. Every policy had the same model, {{ results.updates }} updates and the same trials. The simulated
+ are 95% Wilson intervals. Every policy had the same model, up to {{ results.updates }} updates and the same trials.
+ The simulated
  and the pseudo-real episodes are of the same scenes. The pseudo-real ones also drew on the {{ results.real_pairs }} real
  pairs behind the neural simulator, a fifth of which were held out of its training for validation and test.</p>
 

@@ -25,6 +25,7 @@ from ..discover.request import REQUEST_FILE, Request
 from ..findings import Findings
 from ..formats.exchange import check_apart
 from ..metrics.diagnosis import explanation
+from ..models.rounds import round_scores
 from ..pipeline import RUN_REGIME, Pipeline
 from ..sim.twin import load_twin
 from ..sim2real import held_out_scores
@@ -107,7 +108,13 @@ def _converted(lab: Pipeline, found: Findings) -> _Results:
 
 
 def _policy(lab: Pipeline, found: Findings) -> _Results:
-    return {"policy": str(lab.policy(RUN_REGIME)), "updates": lab.policy_settings.training.steps}
+    policy = lab.policy(RUN_REGIME)
+    rounds = [score.model_dump() for score in round_scores(policy.parent)]
+    return {
+        "policy": str(policy),
+        "updates": lab.policy_settings.training.steps * max(1, len(rounds)),
+        "rounds": rounds,
+    }
 
 
 def _rehearsed(lab: Pipeline, found: Findings) -> _Results:

@@ -67,22 +67,39 @@ def _train_policy(
         bool,
         Option("--pretrain", help="Train on the generated episodes, and then fine-tune on the real ones."),
     ] = False,
+    simulator: Annotated[
+        Path | None,
+        Option(help="The neural simulator. With it, training goes on until rehearsal stops improving."),
+    ] = None,
+    task: Annotated[str | None, Option(help="What to rehearse. Default: the episodes' own task.")] = None,
     preset: Preset = None,
     config: ConfigFile = None,
+    workers: Workers = None,
 ) -> Result:
     """Train a Diffusion Policy on a mixture of episodes."""
+    from compsim.core.errors import CompsimError
+    from compsim.core.jobs import say
     from compsim.data.episode import episode_paths, load_episode
     from compsim.data.pairs import usable_episodes
     from compsim.dp_training import train_policy
+    from compsim.judge import judge_for
+    from compsim.models.rounds import round_scores
 
     settings = chosen_config(config, preset, size=size and parse_size(size))
     episodes = [*episode_paths(generated or []), *usable_episodes(real or [])]
-    task = load_episode(episodes[0], pictures=False).task.partition(":")[0] if episodes else ""
-    return {
-        "policy": train_policy(
-            real or [], generated or [], out, settings.policy_for(task), settings.size, pretrain
+    name = load_episode(episodes[0], pictures=False).task.partition(":")[0] if episodes else ""
+    training = settings.policy_for(name)
+    judge = None
+    if simulator:
+        judge = judge_for(real or [], generated or [], simulator, task, settings.trials, workers)
+    elif task:
+        raise CompsimError("--task is for the rehearsal. Add --simulator, or leave it out.")
+    elif training.rounds > 1:
+        say(
+            "With no --simulator there is one round of training, and no rehearsal to say whether it was enough."
         )
-    }
+    policy = train_policy(real or [], generated or [], out, training, settings.size, pretrain, judge=judge)
+    return {"policy": policy, "rounds": [score.model_dump() for score in round_scores(out)]}
 
 
 COMMANDS = {"demo": _demo, "init": _init, "train-policy": _train_policy}

@@ -99,6 +99,8 @@ class PolicySettings(Settings):
     )
     real_share: float | None = Field(default=None, ge=0, le=1)  # Algorithm 1's α; None pools the data
     goal: bool = True  # also learn where each arm is heading, which the paper does not
+    find: bool = True  # with `goal`: learn where the objects are, if the twin has labelled them
+    rounds: PositiveInt = 4  # the most; each is all of `training`, and then a rehearsal
     fine_tuning: float = Field(
         default=0.25, gt=0, lt=1
     )  # share of the updates, when training is in two phases
@@ -137,15 +139,15 @@ class Config(Settings):
     sim2real: Sim2RealSettings = Sim2RealSettings()
     audit: dict[str, Any] = Field(default_factory=dict)  # changes to the audit's `Limits`
     policy: PolicySettings = PolicySettings()
-    # By task: a multiple of the policy's steps, for every regime alike.
-    effort: dict[str, PositiveFloat] = Field(
-        default={"place_mouse_pad": 1.25, "stack_blocks_two": 2.5, "handover_bottle": 3.5}
-    )
+    # By task: train in one round, of this multiple of the policy's steps.
+    effort: dict[str, PositiveFloat] = Field(default_factory=dict)
 
-    def policy_for(self, task: str, usual_effort: float = 1) -> PolicySettings:
-        """The policy's settings, with the steps that `effort` gives a task of this name."""
-        steps = max(1, round(self.effort.get(task, usual_effort) * self.policy.training.steps))
-        return self.policy.replace(training=self.policy.training.replace(steps=steps))
+    def policy_for(self, task: str) -> PolicySettings:
+        """The policy's settings, with any length that `effort` gives a task of this name."""
+        if task not in self.effort:
+            return self.policy
+        steps = max(1, round(self.effort[task] * self.policy.training.steps))
+        return self.policy.replace(rounds=1, training=self.policy.training.replace(steps=steps))
 
 # %% ../../nbs/core/config.ipynb #d7c03fe7
 _LARGE_POLICY = {"frames": 3, "keypoints": 32, "kernel": 5, "condition": 256, "sampling_steps": 10, "run": 4}
@@ -164,7 +166,12 @@ PRESETS: dict[str, dict[str, Any]] = {
             "pixel_width": 8,
             "training": {"steps": 150, "epochs": None, "warmup": 5},
         },
-        "policy": {"encoder": (8, 8), "unet": (16,), "training": {"steps": 30, "batch": 8, "warmup": 5}},
+        "policy": {
+            "encoder": (8, 8),
+            "unet": (16,),
+            "rounds": 1,
+            "training": {"steps": 30, "batch": 8, "warmup": 5},
+        },
     },
     "cpu": {},
     "gpu": {
@@ -218,6 +225,7 @@ PRESETS: dict[str, dict[str, Any]] = {
             "crop": 0.9,
             "blocks": 2,
             "goal": False,
+            "rounds": 1,
             "noise_draws": 1,
             "joint_noise": 0,
             "early_boost": 0,

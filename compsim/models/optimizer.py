@@ -46,10 +46,9 @@ def _turned(gradient: Tensor, state: dict[str, Tensor], step: int) -> Tensor:
         state["left"].addmm_(gradient, gradient.T, beta=0.97)
         state["right"].addmm_(gradient.T, gradient, beta=0.97)
     if step == 1:
-        state |= {
-            f"{side}_axes": torch.linalg.eigh(state[side]).eigenvectors.flip(1).contiguous()
-            for side in _SIDES
-        }
+        for side in _SIDES:  # in single precision, a matrix with many unused rows can give NaN
+            axes = torch.linalg.eigh(state[side].double()).eigenvectors
+            state[f"{side}_axes"] = axes.flip(1).to(gradient).contiguous()
     elif step % _REFRESH_EVERY == 0 or step in (3, 8):
         _refresh(state)
     return state["left_axes"].T @ gradient @ state["right_axes"]

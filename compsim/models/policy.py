@@ -18,10 +18,14 @@ from torch.nn import functional
 from ..core.config import PolicySettings
 from ..core.errors import CompsimError
 from ..core.geometry import Array
+from ..data.lineage import Geometry
+from .agenda import Agenda
 from .checkpoint import Saved
 from .diffusion import LEVELS, denoise, embed_level, make_scheduler
 from .encoder import LOOKS, Encoder, crop
+from .finder import Finder
 from .goals import GOALS, GoalHead, goal_loss, mlp, tip_error
+from .places import Belief, fingertips, in_picture, recall
 from .unet import UNet
 from ..robot.kinematics import ARM_WIDTH
 
@@ -32,6 +36,14 @@ class _Seen(NamedTuple):
     ways: Tensor  # (B, arms, goals, 6) from there; there may be no goals
 
 
+_CLOSE_ENOUGH = 0.02  # radians
+
+
+def _nearness(turns: Tensor) -> Tensor:
+    """The log of how far the three positioning joints have to turn, so that the last centimetre counts."""
+    return 0.4 * (turns[..., :3].square().sum(-1) + _CLOSE_ENOUGH**2).log() + 1.5
+
+
 class DiffusionPolicy(Saved):
     """A visuomotor policy for `arms` PiPERs, from pictures of `size` at `fps`."""
 
@@ -40,21 +52,43 @@ class DiffusionPolicy(Saved):
     spread: Tensor
 
     def __init__(
-        self, settings: PolicySettings | dict[str, Any], arms: int, size: Sequence[int], fps: float
+        self,
+        settings: PolicySettings | dict[str, Any],
+        arms: int,
+        size: Sequence[int],
+        fps: float,
+        objects: int = 0,  # for a finder to find; with none there is an encoder
+        geometry: Geometry | dict[str, Any] | None = None,  # of the lab, for the finder
     ) -> None:
         super().__init__()
         self.settings = settings = PolicySettings.parse(settings, "policy settings")
         self.arms, self.size, self.fps, width = arms, (size[0], size[1]), fps, ARM_WIDTH * arms
         self.about = {"settings": settings, "arms": arms, "size": size, "fps": fps}
-        sight, goals = (2 + LOOKS) * settings.keypoints * settings.frames, arms * len(GOALS) * settings.goal
-        clues = sight + (6 + 1) * goals + width * (2 * settings.observation_steps - 1)
-        self.encoder, self.goal = Encoder(settings), GoalHead(sight, arms) if settings.goal else None
-        self.observe = mlp(clues, *[settings.condition] * 3)
-        self.heading_for = nn.Linear(settings.condition, goals) if goals else None
+        goals = arms * len(GOALS) * settings.goal
+        felt = width * (2 * settings.observation_steps - 1)
+        self.finder: Finder | None = None
+        if objects:
+            geometry = Geometry.parse(geometry, "the policy's geometry")
+            self.about |= {"objects": objects, "geometry": geometry}
+            self.finder = Finder(objects, size, geometry)
+            self.agenda = Agenda(objects, geometry, felt)
+            clues = self.agenda.clues
+        else:
+            sight = (2 + LOOKS) * settings.keypoints * settings.frames
+            self.encoder = Encoder(settings)
+            self.goal = GoalHead(sight, arms) if goals else None
+            clues = sight + felt
+        self.observe = mlp(clues + (6 + 1) * goals, *[settings.condition] * 3)
+        self.heading_for = nn.Linear(settings.condition, goals) if goals and not objects else None
         self.level = nn.Linear(32, settings.condition)
         self.unet, self.scheduler = UNet(width, width + goals, settings), make_scheduler(settings.predict)
         self.register_buffer("centre", torch.zeros(width))
         self.register_buffer("spread", torch.ones(width))
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget where the objects were. `act` does so when given one reading repeated, as a trial begins."""
+        self._belief: Belief | None = None
 
     def fit_range(self, actions: Array) -> None:
         """Take the scaling from all the training actions."""
@@ -64,6 +98,9 @@ class DiffusionPolicy(Saved):
 
     def keypoints(self, frames: Tensor) -> Tensor:
         """(B, H, W, 3) pictures, valued 0 to 255, as (B, K, 2) points."""
+        if self.finder:
+            places = self.finder.sightings(frames.cpu().numpy())[..., :3]
+            return torch.as_tensor(2 * in_picture(self.finder.geometry, places) - 1).to(self.centre)
         points: Tensor = self.encoder(frames)[0]
         return points
 
@@ -84,8 +121,7 @@ class DiffusionPolicy(Saved):
             if labels is not None:
                 loss, taken = goal_loss(offers * spread + centre, logits, labels, spread)
             ways = offers.detach().take_along_dim(taken[..., None, None], 3)[..., 0, :] - now[:, :, None, :6]
-        nearness = 0.4 * ((ways * spread[:, 0])[..., :3].square().sum(-1) + 0.02**2).log() + 1.5
-        clues = [0.25 * sight, 2 * ways, nearness, joints, speeds]
+        clues = [0.25 * sight, 2 * ways, _nearness(ways * spread[:, 0]), joints, speeds]
         summary = self.observe(torch.cat([clue.flatten(1) for clue in clues], dim=1))
         if (
             self.heading_for and labels is not None
@@ -96,9 +132,25 @@ class DiffusionPolicy(Saved):
             )
         return _Seen(summary, now, ways), loss
 
+    def _believed(self, finder: Finder, picture: Array, readings: Array) -> Tensor:
+        """The objects' places, from this picture and from what is remembered."""
+        seen = finder.sightings(picture[None])
+        tips = fingertips(finder.geometry, readings[-1:])
+        before = self._belief if (readings != readings[0]).any() else None
+        self._belief = recall(before, seen, tips) if before else Belief.first(seen, tips)
+        return torch.as_tensor(self._belief.places).to(self.centre)
+
+    def _choose(self, places: Tensor, states: Tensor, labels: Tensor | None = None) -> tuple[_Seen, Tensor]:
+        clues, goals, loss = self.agenda(places, states, self.centre, self.spread, labels)
+        now = torch.unflatten((states[:, -1] - self.centre) / self.spread, 1, (-1, ARM_WIDTH))
+        turns = goals - torch.unflatten(states[:, -1], 1, (-1, 1, ARM_WIDTH))[..., :6]
+        ways = (turns / self.spread.view(-1, 1, ARM_WIDTH)[..., :6]).nan_to_num()
+        about = [clues, 2 * ways.flatten(1), _nearness(turns).nan_to_num().flatten(1)]
+        return _Seen(self.observe(torch.cat(about, dim=1)), now, ways), loss
+
     def _predict(self, noisy: Tensor, levels: Tensor, seen: _Seen) -> Tensor:
         out: Tensor = self.unet(noisy, functional.silu(seen.summary + self.level(embed_level(levels, 32))))
-        if not self.goal or self.settings.predict == "epsilon":
+        if not self.settings.goal or self.settings.predict == "epsilon":
             return out[..., : noisy.shape[2]]
         correction, gripper, shares = torch.split(
             torch.unflatten(out, 2, (self.arms, -1)), [6, 1, len(GOALS)], dim=3
@@ -114,11 +166,12 @@ class DiffusionPolicy(Saved):
         goals: Tensor,  # (B, arms, 3, 6), from `goal_labels`
         generator: torch.Generator,
     ) -> Tensor:
-        """The denoising loss, plus that of the goals."""
-        (seen, loss), draws = (
-            self._see(self._sight(frames, generator), states, goals),
-            self.settings.noise_draws,
-        )
+        """The denoising loss, plus that of the goals. With a finder, give `Belief.places` and the agenda's labels."""
+        if self.finder:
+            seen, loss = self._choose(frames, states, goals)
+        else:
+            seen, loss = self._see(self._sight(frames, generator), states, goals)
+        draws = self.settings.noise_draws
         clean = ((actions - self.centre) / self.spread).repeat(draws, 1, 1)
         noise = torch.randn(clean.shape, generator=generator).to(self.device)
         levels = torch.randint(LEVELS, (len(clean),), generator=generator).to(self.device)
@@ -172,11 +225,13 @@ class DiffusionPolicy(Saved):
     ) -> Array:
         """The next `action_steps` actions."""
         settings = self.settings
-        pictures, joints = (
-            torch.tensor(np.array(x), dtype=torch.float32, device=self.device)[None]
-            for x in (self._checked_frames(frames), self._checked_states(states))
-        )
-        seen, _ = self._see(self._sight(pictures), joints)
+        pictures = np.array(self._checked_frames(frames))
+        readings = self._checked_states(states)
+        joints = torch.tensor(readings[None]).to(self.centre)
+        if self.finder:
+            seen, _ = self._choose(self._believed(self.finder, pictures[-1], readings), joints)
+        else:
+            seen, _ = self._see(self._sight(torch.tensor(pictures[None]).to(self.centre)), joints)
         noise = torch.randn(
             1, settings.horizon, len(self.centre), generator=torch.Generator().manual_seed(seed)
         )
