@@ -61,7 +61,7 @@ def refuse_physical(rig: str | None) -> None:
     """Explain why the rig of this name cannot work unattended, if it cannot."""
     if rig == "piper":
         raise CompsimError(
-            "A physical rig needs a person at each stage, so the whole loop cannot run by itself. Rehearse it with "
+            "A physical rig needs a person at each stage, so the whole loop cannot run by itself. Practise with "
             "--rig emulated-piper; then follow the guide to your own rig, which begins with `compsim init-rig` and "
             "`compsim doctor`, and goes on to `compsim record` and `compsim evaluate` with --rig piper."
         )
