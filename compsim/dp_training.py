@@ -24,10 +24,10 @@ from .core.jobs import say
 from .data.episode import Dataset, open_episode
 from .data.pairs import load_pairs
 from .data.store import load_alike, spill
+from .models.action.finder import Finder
+from .models.action.places import Labels, fingertips, labels_for, remembered
 from .models.checkpoint import model_path
-from .models.finder import Finder
 from .models.goals import goal_labels
-from .models.places import Labels, fingertips, labels_for, remembered
 from .models.policy import DiffusionPolicy
 from .models.rounds import Judge, has_more_to_do, round_scores, train_in_rounds
 from .models.training import fit, is_first_process, seeded, training_folder

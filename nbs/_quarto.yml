@@ -43,6 +43,7 @@ website:
           - findings.ipynb
           - top_up.ipynb
           - rehearsal.ipynb
+          - judge.ipynb
           - belonging.ipynb
           - package.ipynb
           - {section: core, contents: "core/*.ipynb"}
@@ -51,22 +52,26 @@ website:
           - {section: robot, contents: "robot/*.ipynb"}
           - {section: sim, contents: "sim/*.ipynb"}
           - {section: tasks, contents: "tasks/*.ipynb"}
+          - {section: tasks/planning, contents: "tasks/planning/*.ipynb"}
+          - {section: planning, contents: "planning/*.ipynb"}
           - {section: tasks/derive, contents: "tasks/derive/*.ipynb"}
+          - {section: tasks/synthesis, contents: "tasks/synthesis/*.ipynb"}
           - {section: discover, contents: "discover/*.ipynb"}
           - {section: rigs, contents: "rigs/*.ipynb"}
-          - {section: planning, contents: "planning/*.ipynb"}
-          - {section: synthesis, contents: "synthesis/*.ipynb"}
-          - {section: piper, contents: "piper/*.ipynb"}
-          - {section: cameras, contents: "cameras/*.ipynb"}
+          - {section: rigs/hardware/piper, contents: "rigs/hardware/piper/*.ipynb"}
+          - {section: rigs/hardware/cameras, contents: "rigs/hardware/cameras/*.ipynb"}
           - {section: calib, contents: "calib/*.ipynb"}
           - {section: outline, contents: "outline/*.ipynb"}
           - {section: align, contents: "align/*.ipynb"}
           - {section: pairing, contents: "pairing/*.ipynb"}
           - {section: models, contents: "models/*.ipynb"}
+          - {section: models/video, contents: "models/video/*.ipynb"}
+          - {section: models/action, contents: "models/action/*.ipynb"}
           - {section: baselines, contents: "baselines/*.ipynb"}
           - {section: audit, contents: "audit/*.ipynb"}
           - {section: metrics, contents: "metrics/*.ipynb"}
           - {section: widgets, contents: "widgets/*.ipynb"}
           - {section: app, contents: "app/*.ipynb"}
+          - {section: bench, contents: "bench/*.ipynb"}
           - {section: cli, contents: "cli/*.ipynb"}
           - {section: checks, contents: "checks/*.ipynb"}

@@ -90,7 +90,7 @@ def as_lerobot(settings: dict, size: list[int], threads: int) -> dict:
 def compare(python: Path, size: tuple[int, int], batch: int, threads: int) -> dict:
     import torch
 
-    from compsim.app.bench_policy import measure_policy
+    from compsim.bench.policy import measure_policy
     from compsim.core.config import make_config
 
     settings = make_config({"preset": "paper", "policy": {"training": {"batch": batch}}}).policy

@@ -70,10 +70,10 @@ def _extra(name: str, *modules: str) -> Callable[[], _Finding]:
 
 
 def _physical(rig_file: PathLike | None) -> dict[str, _Finding]:
-    from compsim.cameras.registry import open_camera
-    from compsim.piper.checkup import check_equipment
-    from compsim.piper.clock import WallClock
-    from compsim.piper.settings import RIG_FILE, load_rig_file
+    from compsim.rigs.hardware.cameras.registry import open_camera
+    from compsim.rigs.hardware.piper.checkup import check_equipment
+    from compsim.rigs.hardware.piper.clock import WallClock
+    from compsim.rigs.hardware.piper.settings import RIG_FILE, load_rig_file
 
     settings = load_rig_file(rig_file or RIG_FILE)
     clock = WallClock(settings.control_rate)
@@ -84,10 +84,10 @@ def _physical(rig_file: PathLike | None) -> dict[str, _Finding]:
 
 
 def _emulated(rig_file: PathLike | None) -> dict[str, _Finding]:
-    from compsim.piper.checkup import check_equipment
-    from compsim.piper.clock import SteppedClock
-    from compsim.piper.settings import RigSettings, load_rig_file
     from compsim.rigs.emulated import EmulatedLab
+    from compsim.rigs.hardware.piper.checkup import check_equipment
+    from compsim.rigs.hardware.piper.clock import SteppedClock
+    from compsim.rigs.hardware.piper.settings import RigSettings, load_rig_file
 
     settings = load_rig_file(rig_file) if rig_file else RigSettings()
     lab = EmulatedLab(clock := SteppedClock(settings.control_rate))

@@ -82,7 +82,7 @@ def _pretrained_methods(
             lambda _, sim, steps: tuned(sim, steps), root / "videos/baseline", digest(file)
         )
     if wan:
-        from compsim.models.zero_shot import zero_shot
+        from compsim.models.video.zero_shot import zero_shot
 
         untuned = zero_shot(wan)
         methods["zero_shot"] = _stored(

@@ -17,7 +17,7 @@ from ..core.errors import CompsimError, choose
 
 # %% ../../nbs/cli/bench.ipynb #56bddbc5
 def _of_the_twin(name: str, seeds: range, urdf: Path | None, episode: Path | None) -> Result:
-    from compsim.app.bench import measure_alignment, measure_calibration, measure_outline, measure_replay
+    from compsim.bench.accuracy import measure_alignment, measure_calibration, measure_outline, measure_replay
     from compsim.outline.accuracy import measure_real_episode
     from compsim.sim.arm_outline import measure_arm_outline
 
@@ -39,8 +39,8 @@ def _of_the_twin(name: str, seeds: range, urdf: Path | None, episode: Path | Non
 
 
 def _of_the_tasks(name: str) -> Result:
-    from compsim.app.bench_generation import measure_generation
-    from compsim.app.bench_tasks import measure_settings, measure_tasks
+    from compsim.bench.generation import measure_generation
+    from compsim.bench.tasks import measure_settings, measure_tasks
 
     if name == "generation":
         return measure_generation()
@@ -48,11 +48,11 @@ def _of_the_tasks(name: str) -> Result:
 
 
 def _of_the_models(name: str, workspace: Path | None) -> Result:
-    from compsim.app.bench_policy import measure_policy
-    from compsim.app.bench_rig import measure_rig
-    from compsim.app.bench_stages import measure_stages
-    from compsim.app.conversion_bench import measure_conversion
-    from compsim.app.table1_audit import measure_audit
+    from compsim.bench.audit import measure_audit
+    from compsim.bench.conversion import measure_conversion
+    from compsim.bench.policy import measure_policy
+    from compsim.bench.rig import measure_rig
+    from compsim.bench.stages import measure_stages
     from compsim.core.config import Config
 
     if name == "policy":

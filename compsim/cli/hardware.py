@@ -36,7 +36,7 @@ def _doctor(
 @verb
 def _init_rig(file: Annotated[Path, Argument(help="Where to write it.")] = Path("rig.yaml")) -> Result:
     """Write a rig.yaml to edit: the CAN ports, the camera, the twin and the safety limits."""
-    from compsim.piper.settings import write_rig_file
+    from compsim.rigs.hardware.piper.settings import write_rig_file
 
     return {"rig_file": write_rig_file(file)}
 
@@ -44,10 +44,10 @@ def _init_rig(file: Annotated[Path, Argument(help="Where to write it.")] = Path(
 @verb
 def _recover(rig_file: _RigFile = None) -> Result:
     """Clear each arm's fault, after asking. A gripper's is cleared in place; any other takes a reset, and the arm FALLS."""
-    from compsim.piper.clock import WallClock
-    from compsim.piper.link import ArmLink
-    from compsim.piper.recovery import recover
-    from compsim.piper.settings import RIG_FILE, load_rig_file
+    from compsim.rigs.hardware.piper.clock import WallClock
+    from compsim.rigs.hardware.piper.link import ArmLink
+    from compsim.rigs.hardware.piper.recovery import recover
+    from compsim.rigs.hardware.piper.settings import RIG_FILE, load_rig_file
     from compsim.rigs.operator import Terminal, confirm
 
     settings, outcomes = load_rig_file(rig_file or RIG_FILE), {}

@@ -71,9 +71,9 @@ def _photo(
 ) -> Result:
     """Save the camera's picture, with its depth and factory intrinsics if it has them. Needs no arms."""
     from compsim.calib.intrinsics import write_intrinsics
-    from compsim.cameras.camera import Shot
-    from compsim.cameras.registry import open_camera
-    from compsim.piper.settings import RIG_FILE, load_rig_file
+    from compsim.rigs.hardware.cameras.camera import Shot
+    from compsim.rigs.hardware.cameras.registry import open_camera
+    from compsim.rigs.hardware.piper.settings import RIG_FILE, load_rig_file
     from compsim.rigs.survey import take_photos
 
     settings = chosen_config(config, None, rig=rig, rig_seed=rig_seed)

@@ -40,9 +40,9 @@ def _synthesize(
 ) -> Result:
     """Have a language model write a task, try it, and save it for review."""
     from compsim.sim.twin import load_twin
-    from compsim.synthesis.chat import connect
-    from compsim.synthesis.loop import Effort, synthesize
     from compsim.tasks.registry import get_task
+    from compsim.tasks.synthesis.chat import connect
+    from compsim.tasks.synthesis.loop import Effort, synthesize
     from compsim.tasks.task_file import describe, load_spec
 
     if goal and like:

@@ -17,13 +17,13 @@ from scipy.ndimage import find_objects, label
 
 from ..core.geometry import Array
 from ..data.episode import Episode, Place, Scene
-from ..planning.desk import Desk
-from ..planning.mover import Style
 from ..planning.violation import PlanError
 from ..sim.assets import is_hollow
 from ..sim.twin import Twin
 from ..tasks.attempt import attempt
 from ..tasks.outcome import Track
+from ..tasks.planning.desk import Desk
+from ..tasks.planning.mover import Style
 from ..tasks.task import Task
 
 # %% ../../nbs/metrics/milestones.ipynb #deee182b

@@ -22,7 +22,7 @@ _BACKBONES = {"dit": "NeuralSimulator", "wan": "WanSimulator"}
 
 def simulator_class(settings: Sim2RealSettings) -> type[Simulator]:
     """The class for `settings.backbone`. Only that backbone's libraries are imported."""
-    module = importlib.import_module(f"compsim.models.{settings.backbone}")
+    module = importlib.import_module(f"compsim.models.video.{settings.backbone}")
     found: type[Simulator] = getattr(module, _BACKBONES[settings.backbone])
     return found
 

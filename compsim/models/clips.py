@@ -21,11 +21,11 @@ from ..data.backdrop import empty_desk, sample_moments, seamless_desk
 from ..data.episode import load_episode, open_episode
 from ..data.holdout import Stretch
 from ..data.store import load_alike, spill
-from .cutouts import Cutouts, seldom_moved
 from .desks import Desk, check_one_desk, desk_color, evened, fit_light, nearest_desk, unshaded
 from .repaint import sketches
 from .simulator import Conditions, Survey, controls, to_unit, visual_condition
 from .sketch import Layout, seen_states
+from .video.cutouts import Cutouts, seldom_moved
 
 # %% ../../nbs/models/clips.ipynb #d894f251
 def recolor(

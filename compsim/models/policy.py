@@ -19,14 +19,14 @@ from ..core.config import PolicySettings
 from ..core.errors import CompsimError
 from ..core.geometry import Array
 from ..data.lineage import Geometry
-from .agenda import Agenda
+from .action.agenda import Agenda
+from .action.encoder import LOOKS, Encoder, crop
+from .action.finder import Finder
+from .action.places import Belief, fingertips, in_picture, recall
+from .action.unet import UNet
 from .checkpoint import Saved
 from .diffusion import LEVELS, denoise, embed_level, make_scheduler
-from .encoder import LOOKS, Encoder, crop
-from .finder import Finder
 from .goals import GOALS, GoalHead, goal_loss, mlp, tip_error
-from .places import Belief, fingertips, in_picture, recall
-from .unet import UNet
 from ..robot.kinematics import ARM_WIDTH
 
 # %% ../../nbs/models/policy.ipynb #5e37a74b

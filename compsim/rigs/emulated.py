@@ -19,11 +19,11 @@ import numpy as np
 from ..core.errors import CompsimError
 from ..core.geometry import Array
 from ..data.episode import Origin, Scene
-from ..piper.clock import Clock, SteppedClock, WallClock
-from ..piper.emulator import FEEDBACK_RATE, EmulatedArm, EmulatedMaster
-from ..piper.limits import Guard
-from ..piper.link import ArmLink
-from ..piper.settings import RigSettings
+from .hardware.piper.clock import Clock, SteppedClock, WallClock
+from .hardware.piper.emulator import FEEDBACK_RATE, EmulatedArm, EmulatedMaster
+from .hardware.piper.limits import Guard
+from .hardware.piper.link import ArmLink
+from .hardware.piper.settings import RigSettings
 from .lab import lab_view
 from .operator import Operator
 from .piper import PiperRig

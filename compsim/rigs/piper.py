@@ -15,19 +15,19 @@ from typing import Any
 
 import numpy as np
 
-from ..cameras.camera import Feed, Picture
 from ..core.errors import CompsimError, SafetyStop, UnsafeAction
 from ..core.geometry import Array
 from ..data.episode import Origin, Scene
-from ..piper.clock import Clock, WallClock
-from ..piper.control import HOLDING, Arms
-from ..piper.limits import Guard
-from ..piper.link import ArmLink
-from ..piper.masters import TakeWatch
-from ..piper.port import Bus
-from ..piper.recovery import AFTER_A_MASTER, reset_arm
-from ..piper.settings import Limits, RigSettings
-from ..piper.setup import enquire, needs_reset, protect, setup_gaps
+from .hardware.cameras.camera import Feed, Picture
+from .hardware.piper.clock import Clock, WallClock
+from .hardware.piper.control import HOLDING, Arms
+from .hardware.piper.limits import Guard
+from .hardware.piper.link import ArmLink
+from .hardware.piper.masters import TakeWatch
+from .hardware.piper.port import Bus
+from .hardware.piper.recovery import AFTER_A_MASTER, reset_arm
+from .hardware.piper.settings import Limits, RigSettings
+from .hardware.piper.setup import enquire, needs_reset, protect, setup_gaps
 from .operator import Operator, confirm
 from .rig import computed, owning
 from ..robot.kinematics import ARM_WIDTH, JOINT_LIMITS, JOINT_SPEEDS

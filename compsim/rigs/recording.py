@@ -15,7 +15,7 @@ from ..core.errors import CompsimError
 from ..core.files import PathLike
 from ..core.stage import stage_folder
 from ..data.episode import Scene, episode_path, load_episode, refuse_surplus
-from ..piper.masters import BadTake
+from .hardware.piper.masters import BadTake
 from .operator import Break, Operator
 from .rig import Rig, owning
 from .station import Station

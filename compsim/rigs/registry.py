@@ -8,13 +8,13 @@ __all__ = ['make_rig', 'refuse_physical', 'simulated_rig']
 # %% ../../nbs/rigs/registry.ipynb #70aebd00
 from typing import cast
 
-from ..cameras.registry import open_camera
 from ..core.config import Config
 from ..core.errors import CompsimError
 from ..core.files import PathLike
-from ..piper.port import claimed
-from ..piper.settings import RIG_FILE, RigSettings, load_rig_file, rig_twin
 from .emulated import EmulatedPiperRig
+from .hardware.cameras.registry import open_camera
+from .hardware.piper.port import claimed
+from .hardware.piper.settings import RIG_FILE, RigSettings, load_rig_file, rig_twin
 from .operator import Operator
 from .piper import PiperRig
 from .stand_in import StandInRig

@@ -16,10 +16,10 @@ import numpy as np
 
 from ..calib.boards import Board, find_corners
 from ..calib.photos import read_photo, write_photo
-from ..cameras.camera import Shot
 from ..core.errors import CompsimError
 from ..core.files import PathLike, Settings, read_json, stamp, unstamp, write_json
 from ..core.geometry import Array
+from .hardware.cameras.camera import Shot
 from .operator import Break, Operator
 from .piper import PiperRig
 from .stand_in import StandInRig

@@ -11,11 +11,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..data.episode import Episode, Scene
-from ..planning.mover import Style, ready_state
 from ..planning.violation import PlanError
 from ..sim.film import act_out
 from ..sim.twin import Twin
 from .goals import Goal
+from .planning.mover import Style, ready_state
 from .task import Task
 
 # %% ../../nbs/tasks/attempt.ipynb #0597e4ab

@@ -10,10 +10,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..planning.desk import Grip, stands_for
-from ..planning.mover import Mover
-from ..planning.solids import arm_gap
 from ..planning.violation import Violation
+from .planning.desk import Grip, stands_for
+from .planning.mover import Mover
+from .planning.solids import arm_gap
 from .roles import Role
 
 # %% ../../nbs/tasks/constraints.ipynb #b01c87d6

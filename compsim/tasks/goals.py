@@ -15,11 +15,11 @@ from pydantic import Field
 from ..core.files import Settings
 from ..core.geometry import Array, apply, wrap, yaw_of
 from ..data.episode import Episode
-from ..planning.desk import stands_for
-from ..planning.solids import surface_at
 from ..sim.assets import is_hollow
 from ..sim.twin import Metres, Radians, Twin
 from .outcome import Track, quick_strokes
+from .planning.desk import stands_for
+from .planning.solids import surface_at
 
 # %% ../../nbs/tasks/goals.ipynb #2b7ecb15
 _Length = Annotated[float, Field(gt=0, le=1)]

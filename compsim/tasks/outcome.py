@@ -12,10 +12,10 @@ import numpy as np
 
 from ..core.geometry import Array, to_matrix
 from ..data.episode import Episode
-from ..planning.desk import find_object
-from ..planning.solids import PIECE_LINKS, arm_solids, gaps, lowest, object_solids, piece_poses
 from ..sim.physics import starting_poses
 from ..sim.twin import Twin
+from .planning.desk import find_object
+from .planning.solids import PIECE_LINKS, arm_solids, gaps, lowest, object_solids, piece_poses
 
 # %% ../../nbs/tasks/outcome.ipynb #56037fe4
 class Track:

@@ -16,14 +16,14 @@ import numpy as np
 from ..core.errors import choose
 from ..core.geometry import Array, yaw_of
 from ..data.episode import Place, Scene
-from ..planning.attitudes import shifted, turned
-from ..planning.desk import Desk, find_object
-from ..planning.grasping import close_on, pick_up, set_down, stray, way_out
-from ..planning.handling import carry, lower_into, push_to, stand_up
-from ..planning.mover import Mover, Style, ready_state
 from ..planning.violation import PlanError, Violation
 from ..sim.twin import Twin
 from .constraints import Constraints
+from .planning.attitudes import shifted, turned
+from .planning.desk import Desk, find_object
+from .planning.grasping import close_on, pick_up, set_down, stray, way_out
+from .planning.handling import carry, lower_into, push_to, stand_up
+from .planning.mover import Mover, Style, ready_state
 from .roles import Role, Side
 
 # %% ../../nbs/tasks/primitives.ipynb #a88607ea

@@ -14,9 +14,9 @@ import pydantic
 
 from ..core.errors import CompsimError, choose, suggest
 from ..core.files import first_problem
-from ..planning.desk import stands_for
 from .built_in import BUILT_IN
 from .goals import Goal
+from .planning.desk import stands_for
 from .task import Task
 from .task_file import load_task
 

@@ -17,11 +17,11 @@ import numpy as np
 from ..core.errors import CompsimError, choose
 from ..core.geometry import Array
 from ..data.episode import Episode, Scene
-from ..planning.grasping import VARIANTS
-from ..planning.mover import Style
 from ..planning.violation import Violation
 from ..sim.twin import ObjectModel, Table, Twin
 from .catalogue import CLUTTER
+from .planning.grasping import VARIANTS
+from .planning.mover import Style
 from .primitives import Robot
 from .roles import Region, Role, Split, add_clutter, draw_roles
 

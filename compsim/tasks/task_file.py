@@ -16,14 +16,14 @@ from pydantic import AfterValidator, Field, ValidationInfo, field_validator, mod
 
 from ..core.errors import CompsimError, choose, suggest
 from ..core.files import PathLike, Settings, name_in, named_in, read_yaml, save_yaml, stamp, unstamp
-from ..planning.desk import find_object
-from ..planning.grasping import VARIANTS
 from ..sim.twin import ObjectModel, Radians
 from .catalogue import CLUTTER, OBJECTS
 from .derive.perform import Routine
 from .derive.steps import Contact, Step
 from .goals import Goal
 from .language import Program
+from .planning.desk import find_object
+from .planning.grasping import VARIANTS
 from .roles import Region, Role, Side
 from .task import Task
 

@@ -19,8 +19,8 @@ from ..core.errors import CompsimError, choose
 from ..core.estimates import free_name
 from ..core.files import PathLike
 from ..data.episode import Place, Scene, episode_paths
-from ..planning.desk import stands_for
 from ..sim.twin import ObjectModel, Twin, load_twin, save_twin
+from ..tasks.planning.desk import stands_for
 from ..tasks.roles import Region
 from ..tasks.task_file import TaskSpec, load_spec, save_task
 

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
 from ...core.geometry import Array
-from ...planning.attitudes import is_round
 from ...sim.twin import ObjectModel
+from ..planning.attitudes import is_round
 
 # %% ../../../nbs/tasks/derive/attitude.ipynb #ae687375
 def wrapped(angles: ArrayLike, period: float = 2 * np.pi) -> Array:

@@ -12,10 +12,10 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from ...core.geometry import Array, transform, wrap, yaw_of
-from ...planning.grasping import way_out
 from .attitude import split_attitude
 from .holds import Hold
 from .steps import Contact, Stroke, Touch
+from ..planning.grasping import way_out
 
 # %% ../../../nbs/tasks/derive/contacts.ipynb #f26973f1
 _RING = 0.01  # metres between samples

@@ -13,10 +13,10 @@ import numpy as np
 from ...core.geometry import Array, to_matrix
 from ...data.episode import Episode
 from ...data.grasps import Grasp, find_grasps
-from ...planning.desk import Desk
-from ...planning.solids import lowest, object_solids
 from ...sim.twin import Twin
 from ..outcome import quick_strokes
+from ..planning.desk import Desk
+from ..planning.solids import lowest, object_solids
 
 # %% ../../../nbs/tasks/derive/holds.ipynb #96d2261d
 class Replay:

@@ -14,12 +14,6 @@ from itertools import islice
 import numpy as np
 
 from ...core.geometry import Array, transform, yaw_of
-from ...planning.attitudes import both_ways, shifted
-from ...planning.desk import Desk, Grip, find_object
-from ...planning.grasping import no_room, stray
-from ...planning.handling import carry
-from ...planning.mover import Mover, Touching
-from ...planning.solids import object_solids
 from ...planning.violation import Violation
 from ..constraints import Constraints
 from .attitude import period_of
@@ -35,6 +29,12 @@ from compsim.tasks.derive.poses import (
     stroke_path,
 )
 from .steps import Contact, Step, Stroke, Touch
+from ..planning.attitudes import both_ways, shifted
+from ..planning.desk import Desk, Grip, find_object
+from ..planning.grasping import no_room, stray
+from ..planning.handling import carry
+from ..planning.mover import Mover, Touching
+from ..planning.solids import object_solids
 from ..primitives import Robot
 
 # %% ../../../nbs/tasks/derive/perform.ipynb #e442b1b7

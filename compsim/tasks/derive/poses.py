@@ -13,12 +13,12 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from ...core.geometry import Array, transform, wrap, yaw_of
-from ...planning.attitudes import both_ways, shifted, turned
-from ...planning.desk import Desk
-from ...planning.solids import lowest, object_solids
 from .attitude import join_attitude, period_of, typical_angle, wrapped
 from .contacts import PINCH_DEPTH
 from .steps import Contact, Stroke, Touch
+from ..planning.attitudes import both_ways, shifted, turned
+from ..planning.desk import Desk
+from ..planning.solids import lowest, object_solids
 
 # %% ../../../nbs/tasks/derive/poses.ipynb #b728f7c3
 _NEARLY_SQUARE = 0.35  # radians

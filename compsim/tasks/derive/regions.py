@@ -13,13 +13,13 @@ import numpy as np
 
 from ...core.geometry import Array, apply
 from ...data.episode import Place, Scene
-from ...planning.desk import Desk
-from ...planning.solids import arm_solids, gaps, object_solids, piece_poses
 from ...sim.physics import resting_pose
 from ...sim.twin import Twin
 from .attitude import period_of, typical_angle, wrapped
 from .contacts import rounded
 from .perform import Routine, ranked_grasps, site_of, usual_way
+from ..planning.desk import Desk
+from ..planning.solids import arm_solids, gaps, object_solids, piece_poses
 from ..roles import Region
 
 # %% ../../../nbs/tasks/derive/regions.ipynb #47862753
