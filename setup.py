@@ -21,7 +21,7 @@ setup(
     keywords=settings["keywords"],
     license="Apache-2.0",
     python_requires=">=" + settings["min_python"],
-    packages=find_packages(include=["compsim", "compsim.*"]),
+    packages=find_packages(include=["compsim", "compsim.*"], exclude=["compsim.testing"]),
     install_requires=settings["requirements"].split(),
     extras_require={
         "notebooks": notebooks,

@@ -74,4 +74,5 @@ website:
           - {section: app, contents: "app/*.ipynb"}
           - {section: bench, contents: "bench/*.ipynb"}
           - {section: cli, contents: "cli/*.ipynb"}
+          - {section: testing, contents: "testing/*.ipynb"}
           - {section: checks, contents: "checks/*.ipynb"}

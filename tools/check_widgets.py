@@ -29,7 +29,6 @@ from numpy.testing import assert_allclose, assert_equal
 from playwright.sync_api import Locator, Page, expect, sync_playwright
 
 from compsim.align.lattice import load_places, save_places
-from compsim.audit.examples import toy_desk, toy_episode
 from compsim.audit.faults import FAULTS
 from compsim.audit.folder import audit
 from compsim.calib.boards import Board, board_picture, find_corners
@@ -46,6 +45,7 @@ from compsim.sim.twin import load_twin, save_twin
 from compsim.tasks.primitives import ready_state
 from compsim.tasks.registry import get_task
 from compsim.tasks.task_file import load_task, save_task
+from compsim.testing.drawn_pairs import toy_desk, toy_episode
 
 BOARD, BOARD_CENTRE = Board(size=(9, 6), square=0.025), (0, -0.15, 0.74)
 DECK = Place(0.05, -0.2, np.radians(30))

@@ -11,6 +11,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 DEADLINE_SECONDS = 40 * 60
+# The notebooks pass without these, but more slowly: every core is busy with a notebook already.
+QUICK = {"COMPSIM_QUIET": "1", "COMPSIM_IN_PROCESS": "1", "COMPSIM_JUDGES": "none"}
 
 
 def notebook_results() -> list[bool]:
@@ -21,7 +23,7 @@ def notebook_results() -> list[bool]:
         tempfile.TemporaryDirectory() as scratch,
         subprocess.Popen(
             ["nbdev_test", "--do_print", "--timing"],
-            env={**threads, **os.environ, "PYTHONUNBUFFERED": "1", "TMPDIR": scratch},
+            env={**threads, **os.environ, **QUICK, "PYTHONUNBUFFERED": "1", "TMPDIR": scratch},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,

@@ -28,7 +28,7 @@ R = TypeVar("R")
 
 
 def _quiet() -> bool:
-    return bool(os.environ.get("COMPSIM_QUIET") or os.environ.get("IN_TEST"))
+    return bool(os.environ.get("COMPSIM_QUIET"))
 
 
 def say(message: str) -> None:
@@ -151,7 +151,7 @@ def _staff(workers: int | None, has_deadline: bool) -> tuple[Crew, int]:
     in_worker = bool(os.environ.get("COMPSIM_WORKER"))
     if workers is None and CLUSTER.get():
         return crew, crew.size
-    if workers is None and (in_worker or os.environ.get("IN_TEST")):  # the other cores are busy already
+    if workers is None and (in_worker or os.environ.get("COMPSIM_IN_PROCESS")):  # the other cores are busy
         return crew, 0
     count = workers or crew.size
     return crew, 0 if count == 1 and (in_worker or not has_deadline) else count

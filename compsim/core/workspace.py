@@ -6,11 +6,8 @@
 __all__ = ['Workspace', 'tutorial_workspace']
 
 # %% ../../nbs/core/workspace.ipynb #32d9ada7
-import atexit
 import copy
 import os
-import shutil
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -78,10 +75,6 @@ class Workspace:
 # %% ../../nbs/core/workspace.ipynb #873b55a9
 def tutorial_workspace() -> Workspace:
     """The workspace that the chapters use."""
-    if os.environ.get("IN_TEST"):
-        root = tempfile.mkdtemp(prefix="compsim-test-")
-        atexit.register(shutil.rmtree, root, ignore_errors=True)
-        return Workspace(root, preset="smoke")
     here = Path.cwd()
     project = next((folder for folder in (here, *here.parents) if (folder / "settings.ini").exists()), here)
     root = os.environ.get("COMPSIM_WORKSPACE") or os.path.relpath(project / "runs" / "demo")

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import torch
 
-from ..core.errors import CompsimError
+from ..core.errors import CompsimError, choose
 from ..core.geometry import Array
 from .video import Scores
 from .weights import NETWORKS, Network, load_network
@@ -74,16 +74,23 @@ class Judges:
         return rounded | {"sampled_frames": len(frames), "sampled_clips": len(clips)}
 
 
+def _wanted_networks() -> Collection[str]:
+    stated = os.environ.get("COMPSIM_JUDGES", "").replace(",", " ").split()
+    for name in stated:
+        choose(name, dict.fromkeys([*NETWORKS, "none"]), "name in COMPSIM_JUDGES")
+    return [name for name in NETWORKS if name in stated or not stated]
+
+
 def load_judges(
     frames: int = 128,
     download: Collection[str] = (
         "dino",
     ),  # the hub models that may be fetched; others are used if they are there
-    names: Collection[str] | None = None,  # by default all, but none under the test suite
+    names: Collection[str] | None = None,  # by default those in COMPSIM_JUDGES, or all
 ) -> Judges:
     """Load whichever of the networks can be had."""
     networks, reasons = dict[str, Network](), dict.fromkeys(NETWORKS, "It was not asked for.")
-    for name in (() if os.environ.get("IN_TEST") else NETWORKS) if names is None else names:
+    for name in _wanted_networks() if names is None else names:
         try:
             networks[name] = load_network(name, pick_device(), name in download)
             del reasons[name]
