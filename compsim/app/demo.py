@@ -17,7 +17,7 @@ from PIL import Image
 
 from .rehearsal_report import regime_diagnosis, regime_section
 from .report import render_report
-from .steps import Step, run_steps
+from .steps import JobStep, run_steps
 from ..audit.folder import summarize
 from ..audit.pictures import show_verdict
 from ..core.errors import CompsimError
@@ -52,21 +52,23 @@ def _train_together(lab: Pipeline, names: Sequence[str]) -> None:
     run_jobs(functools.partial(_train, alone), names, "Training", model_workers(lab.workers))
 
 
-def _steps(lab: Pipeline) -> list[Step]:
+def _steps(lab: Pipeline) -> list[JobStep]:
     config, folders = lab.config, lab.workspace
     overlay, blend = folders.calibration / "overlay.png", folders.alignment / "blend.png"
     first_models = functools.partial(_train_together, lab, ["simulator", REGIMES[0]])
     return [
-        Step("calibrate", "Calibrating the camera and the arm bases", lab.calibrated, overlay),
-        Step("align", "Aligning colours and sizes", lab.aligned, blend),
-        Step("record", f"Recording {config.demonstrations} demonstrations", lab.demonstrations),
-        Step("replay", "Replaying them in the twin", lambda: (lab.pairs(), lab.ood_pairs())),
-        Step("generate", f"Generating {config.generated} episodes", lab.generated),
-        Step("train_simulator", "Training the neural simulator and real10", first_models),
-        Step("convert", "Converting and auditing them", lab.verdicts),
-        Step("train_policies", "Training the other two policies", lambda: _train_together(lab, REGIMES[1:])),
-        Step("rehearse", f"Rehearsing {_REHEARSED} in the twin", lambda: lab.rehearsal(_REHEARSED)),
-        Step(
+        JobStep("calibrate", "Calibrating the camera and the arm bases", lab.calibrated, overlay),
+        JobStep("align", "Aligning colours and sizes", lab.aligned, blend),
+        JobStep("record", f"Recording {config.demonstrations} demonstrations", lab.demonstrations),
+        JobStep("replay", "Replaying them in the twin", lambda: (lab.pairs(), lab.ood_pairs())),
+        JobStep("generate", f"Generating {config.generated} episodes", lab.generated),
+        JobStep("train_simulator", "Training the neural simulator and real10", first_models),
+        JobStep("convert", "Converting and auditing them", lab.verdicts),
+        JobStep(
+            "train_policies", "Training the other two policies", lambda: _train_together(lab, REGIMES[1:])
+        ),
+        JobStep("rehearse", f"Rehearsing {_REHEARSED} in the twin", lambda: lab.rehearsal(_REHEARSED)),
+        JobStep(
             "evaluate",
             f"Evaluating each policy on {2 * config.trials} trials",
             lambda: [*map(lab.trials, REGIMES)],

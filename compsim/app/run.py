@@ -13,7 +13,7 @@ from typing import Any
 
 from .rehearsal_report import regime_diagnosis
 from .run_report import write_run_report
-from .steps import Step, run_steps
+from .steps import JobStep, run_steps
 from ..audit.folder import summarize
 from ..core.errors import CompsimError, choose
 from ..core.files import PathLike, stamp, write_json
@@ -136,12 +136,14 @@ _STEPS = {  # by name: what is said, what is done, and the picture that it leave
 _STOPS = dict.fromkeys(("cameras", "twin", "pairs", "generated", "pseudo-real"))
 
 
-def _steps(lab: Pipeline, found: Findings, until: str | None, results: _Results) -> list[Step]:
+def _steps(lab: Pipeline, found: Findings, until: str | None, results: _Results) -> list[JobStep]:
     def gather(work: Callable[[Pipeline, Findings], _Results]) -> None:
         results.update(work(lab, found))
 
     steps = [
-        Step(name, title, functools.partial(gather, work), lab.workspace.root / picture if picture else None)
+        JobStep(
+            name, title, functools.partial(gather, work), lab.workspace.root / picture if picture else None
+        )
         for name, (title, work, picture) in _STEPS.items()
     ]
     return steps[: list(_STEPS).index(until) + 1] if until else steps

@@ -21,8 +21,8 @@ from ..calib.photos import read_photo
 from ..core.files import write_text
 from ..core.pictures import Shown, show, show_clips
 from ..data.episode import load_episode
-from ..data.outlines import outlined
 from ..data.pairs import kept_pairs
+from ..data.tracing import outlined
 from ..discover.request import Request
 from ..metrics.diagnosis import verdict_on, works
 from ..pipeline import RUN_REGIME, Pipeline

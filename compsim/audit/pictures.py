@@ -10,7 +10,7 @@ from .folder import Verdict
 from ..core.errors import CompsimError, choose
 from ..core.pictures import Shown, show
 from ..data.episode import Dataset, episode_paths, open_episode
-from ..data.outlines import outlined
+from ..data.tracing import outlined
 
 # %% ../../nbs/audit/pictures.ipynb #deb534f7
 def show_verdict(verdict: Verdict, simulated: Dataset, step: int | None = None) -> Shown:

@@ -18,15 +18,15 @@ from ..core.errors import CompsimError, choose
 # %% ../../nbs/cli/bench.ipynb #56bddbc5
 def _of_the_twin(name: str, seeds: range, urdf: Path | None, episode: Path | None) -> Result:
     from compsim.bench.accuracy import measure_alignment, measure_calibration, measure_outline, measure_replay
+    from compsim.bench.arm_shape import measure_arm_shape
     from compsim.outline.accuracy import measure_real_episode
-    from compsim.sim.arm_outline import measure_arm_outline
 
     if name == "arm-shape":
         if urdf is None:
             raise CompsimError(
                 "arm-shape needs the maker's PiPER, which compsim does not ship. Name it with --urdf."
             )
-        return measure_arm_outline(urdf)
+        return measure_arm_shape(urdf)
     if name == "outline":
         real = {"real_episode": measure_real_episode(episode)} if episode else {}
         return measure_outline(seeds) | real

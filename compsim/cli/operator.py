@@ -71,7 +71,7 @@ def _photo(
 ) -> Result:
     """Save the camera's picture, with its depth and factory intrinsics if it has them. Needs no arms."""
     from compsim.calib.intrinsics import write_intrinsics
-    from compsim.rigs.hardware.cameras.camera import Shot
+    from compsim.rigs.hardware.cameras.camera import Capture
     from compsim.rigs.hardware.cameras.registry import open_camera
     from compsim.rigs.hardware.piper.settings import RIG_FILE, load_rig_file
     from compsim.rigs.survey import take_photos
@@ -85,7 +85,7 @@ def _photo(
             )
     else:
         with _opened(settings, attended, rig_file=rig_file) as lab:
-            photos = take_photos(lambda: Shot(lab.rig.photo(), 0, 0), out, count, lab.operator)
+            photos = take_photos(lambda: Capture(lab.rig.photo(), 0, 0), out, count, lab.operator)
             lens = lab.rig.drawing.camera.intrinsics
     if os.path.lexists(path := out / "intrinsics.yaml"):  # it may have been fitted, or edited
         return {"photos": photos, "intrinsics": path, "kept": f"{path} was there already, and is unchanged."}

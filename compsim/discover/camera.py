@@ -21,7 +21,7 @@ from ..data.episode import ARM_IDS, GRIPPER_IDS
 from .arm_tracks import Clip, fingertip_paths, read_clips, recorded_size
 from compsim.discover.camera_fit import (
     NEAR_REACHES,
-    Fit,
+    SettledGuess,
     first_guess,
     fit_arm,
     fit_lens,
@@ -33,7 +33,7 @@ from .camera_solver import FOCAL, Guess
 from .still_arm import find_still_arm, out_of_the_way
 from ..outline.silhouette import draw_outline
 from ..sim.camera import Camera, Intrinsics, Size, same_shape
-from ..sim.twin import Arm, Color, Table, Twin
+from ..sim.twin import Arm, Color, Desk, Twin
 from ..sim.view import View
 
 # %% ../../nbs/discover/camera.ipynb #20925b16
@@ -116,7 +116,7 @@ _HOPELESS_MATCH = 0.3
 _HOPELESS_TRACKS = 0.15
 
 
-def _fit_if_seen(start: Guess, clips: Sequence[Clip], arm: int) -> Fit | None:
+def _fit_if_seen(start: Guess, clips: Sequence[Clip], arm: int) -> SettledGuess | None:
     if _count_tracks(clips) < _FEWEST_TRACKS:
         return None
     fit = fit_arm(start, clips, arm)
@@ -126,7 +126,7 @@ def _fit_if_seen(start: Guess, clips: Sequence[Clip], arm: int) -> Fit | None:
 _MOST_TILT = 0.3  # radians between two bases
 
 
-def _fit_moving_arms(start: Guess, by_arm: dict[int, list[Clip]]) -> tuple[Fit, list[Clip]]:
+def _fit_moving_arms(start: Guess, by_arm: dict[int, list[Clip]]) -> tuple[SettledGuess, list[Clip]]:
     """The camera and each arm that is seen to move, and the clips that they were fitted to."""
     fit, used = None, list[Clip]()
     for arm, clips in by_arm.items():
@@ -183,7 +183,7 @@ def _as_twin(guess: Guess, lens: Intrinsics, tips: Array, seen: Sequence[int]) -
         [apply(arms[arm].base_to_world, np.vstack([tips[:, arm], (0, 0, 0)])) for arm in seen]
     )
     low, high = visited[:, :2].min(axis=0) - _DESK_MARGIN, visited[:, :2].max(axis=0) + _DESK_MARGIN
-    table = Table(size=(high - low).round(2).tolist(), centre=((low + high) / 2).round(2).tolist(), height=0)
+    table = Desk(size=(high - low).round(2).tolist(), centre=((low + high) / 2).round(2).tolist(), height=0)
     camera = Camera.at(lens, guess.bases_to_camera[0])
     return Twin(camera=camera, arms=tuple(arms), table=table, wall=None, latency=round(guess.delay, 4))
 
@@ -220,7 +220,7 @@ def _painted(twin: Twin, clips: Sequence[Clip]) -> Twin:
     return twin.replace(arms=arms)
 
 # %% ../../nbs/discover/camera.ipynb #0786dd88
-def _figures(fit: Fit, clips: Sequence[Clip], size: Size) -> dict[str, float]:
+def _figures(fit: SettledGuess, clips: Sequence[Clip], size: Size) -> dict[str, float]:
     loose = looseness(fit, clips)
     scale = size[0] / fit.guess.lens.width
     figures = {
@@ -266,7 +266,7 @@ _ODD_ONE = 0.55  # as a share of how well the usual episode matches
 _ENOUGH_POINTS = 100
 
 
-def _odd_episodes(fit: Fit, clips: Sequence[Clip], demonstrations: Sequence[Path]) -> list[str]:
+def _odd_episodes(fit: SettledGuess, clips: Sequence[Clip], demonstrations: Sequence[Path]) -> list[str]:
     """A doubt for the episodes whose outlines fit far worse than the others'."""
     outlines = fit.outlines.values()
     episodes = np.take([clip.episode for clip in clips], np.concatenate([each.clips for each in outlines]))

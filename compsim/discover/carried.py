@@ -19,10 +19,10 @@ from ..core.errors import CompsimError
 from ..core.geometry import Array
 from .measure import DeskHeight, cover_in, measure, on_desk_at
 from .picks import held_in_replay, lowest_finger, refuse_unliftable
-from .places import Watched, color_gap, has_color, recognise, watch
+from .places import Excerpt, color_gap, has_color, recognise, watch
 from .segment import Segmenter
-from .shapes import Fit, color_name, name_object
-from .vacated import Sighting, pixels_per_metre, working_camera
+from .shapes import ShapeFit, color_name, name_object
+from .vacated import StartWindow, pixels_per_metre, working_camera
 from ..sim.assets import object_parts
 from ..sim.camera import Camera
 from ..sim.twin import ObjectModel, Twin, Wall
@@ -39,7 +39,7 @@ def _touches(mask: Array, pixel: Array, slack: float = _POINT_SLACK) -> bool:
     return len(points) > 0 and cv2.pointPolygonTest(cv2.convexHull(points), pixel.tolist(), True) >= -slack
 
 
-def _seeded(camera: Camera, sighting: Sighting, pixels: Sequence[Array]) -> Sighting:
+def _seeded(camera: Camera, sighting: StartWindow, pixels: Sequence[Array]) -> StartWindow:
     """A sighting that has no mask, with the outline of what is pointed at if the fingers closed on that."""
     scale = pixels_per_metre(camera, sighting.pick.point)
     grip, width = camera.project(sighting.pick.point) - sighting.corner, sighting.pick.width * scale
@@ -62,16 +62,16 @@ def _seeded(camera: Camera, sighting: Sighting, pixels: Sequence[Array]) -> Sigh
 # %% ../../nbs/discover/carried.ipynb #460f6c3b
 _SAME_COLOR = 0.3  # of `color_gap`
 _SAME_SIZE = np.log(1.12)
-Thing = dict[int, Sighting]  # by the demonstration's number
+Thing = dict[int, StartWindow]  # by the demonstration's number
 
 
-def _extent(camera: Camera, sighting: Sighting) -> Array:
+def _extent(camera: Camera, sighting: StartWindow) -> Array:
     """The breadth and the length of a sighting's mask, in metres at the grip's distance."""
     sides = cv2.minAreaRect(np.argwhere(sighting.masks[0]).astype(np.float32))[1]
     return np.asarray((np.sort(sides) + 1) / pixels_per_metre(camera, sighting.pick.point))
 
 
-def _difference(camera: Camera, sighting: Sighting, thing: Thing) -> float:
+def _difference(camera: Camera, sighting: StartWindow, thing: Thing) -> float:
     """Below 1 if a sighting is of a thing."""
     color = color_gap(sighting.color, np.median([other.color for other in thing.values()], axis=0))
     widths = [np.log(sighting.pick.width / other.pick.width) for other in thing.values()]
@@ -82,7 +82,7 @@ def _difference(camera: Camera, sighting: Sighting, thing: Thing) -> float:
     return float(max(color / _SAME_COLOR, size / _SAME_SIZE))
 
 
-def _things(camera: Camera, watched: Sequence[Watched]) -> list[Thing]:
+def _things(camera: Camera, watched: Sequence[Excerpt]) -> list[Thing]:
     things = list[Thing]()
     for number, demonstration in enumerate(watched):
         for sighting in (sighting for sighting in demonstration.sightings if sighting.masks):
@@ -102,13 +102,13 @@ _MOST_SPILL = 0.4  # of a mask, outside the outline that was fitted to it
 _ONLY_RIGID = "compsim models rigid objects that fit between the fingers. For another, state a stand-in for it with --twin."
 
 
-def _widest_disc(camera: Camera, sighting: Sighting) -> float:
+def _widest_disc(camera: Camera, sighting: StartWindow) -> float:
     """The diameter, in metres, of the largest disc inside a sighting's mask."""
     depths = cv2.distanceTransform(np.pad(sighting.masks[0], 1).astype(np.uint8), cv2.DIST_L2, 5)
     return 2 * float(depths.max()) / pixels_per_metre(camera, sighting.pick.point)
 
 
-def _refuse_sheets(camera: Camera, sightings: Sequence[Sighting]) -> None:
+def _refuse_sheets(camera: Camera, sightings: Sequence[StartWindow]) -> None:
     breadths = np.array([_widest_disc(camera, sighting) for sighting in sightings])
     widths = np.array([sighting.pick.width for sighting in sightings])
     if 2 * np.sum(breadths > np.maximum(_SHEET_RATIO * widths, _SHEET_BREADTH)) > len(sightings):
@@ -118,7 +118,7 @@ def _refuse_sheets(camera: Camera, sightings: Sequence[Sighting]) -> None:
         )
 
 
-def _keeps_its_shape(camera: Camera, thing: Thing, fit: Fit) -> bool:
+def _keeps_its_shape(camera: Camera, thing: Thing, fit: ShapeFit) -> bool:
     spills = [
         (sighting.masks[0] & ~cover_in(camera, sighting, fit, index)).sum() / sighting.masks[0].sum()
         for index, sighting in enumerate(thing.values())
@@ -157,7 +157,7 @@ def _lit_color(thing: Thing) -> list[int]:
     return _rgb(np.median([sighting.lit_color for sighting in thing.values()], axis=0))
 
 
-def _asked_name(thing: Thing, watched: Sequence[Watched], taken: Container[str]) -> str | None:
+def _asked_name(thing: Thing, watched: Sequence[Excerpt], taken: Container[str]) -> str | None:
     scenes = [watched[number].episode.scene for number in thing]
     grips = np.array([sighting.pick.point[:2] for sighting in thing.values()])
     color = color_name(_lit_color(thing))
@@ -171,7 +171,7 @@ def _asked_name(thing: Thing, watched: Sequence[Watched], taken: Container[str])
 
 
 def _given_names(
-    twin: Twin, things: Sequence[Thing], watched: Sequence[Watched], pixels: Mapping[str, Array]
+    twin: Twin, things: Sequence[Thing], watched: Sequence[Excerpt], pixels: Mapping[str, Array]
 ) -> dict[int, str]:
     """The names that the user has for some of the things."""
     names = dict[int, str]()
@@ -197,7 +197,7 @@ _MASSES = (0.01, 0.25)
 _FEW = 3  # sightings that are painted from, or replayed
 
 
-def _painted(twin: Twin, camera: Camera, thing: Thing, fit: Fit) -> ObjectModel:
+def _painted(twin: Twin, camera: Camera, thing: Thing, fit: ShapeFit) -> ObjectModel:
     paints = []
     for sighting, place in list(zip(thing.values(), fit.places, strict=True))[:_FEW]:
         photo = np.zeros((*camera.intrinsics.size[::-1], 3), np.uint8)
@@ -218,11 +218,11 @@ def _weighed(model: ObjectModel) -> ObjectModel:
 class _Found:
     name: str
     thing: Thing
-    fit: Fit
+    fit: ShapeFit
     stated: bool
 
 
-def _holds(twin: Twin, found: Sequence[_Found], watched: Sequence[Watched]) -> float:
+def _holds(twin: Twin, found: Sequence[_Found], watched: Sequence[Excerpt]) -> float:
     """The share of a few picks of each thing that hold in a replay."""
     held = []
     for each in found:
@@ -246,7 +246,7 @@ _TRIES = (
 )  # the desk's rise, and the objects' stretch
 
 
-def _judged(twin: Twin, found: Sequence[_Found], watched: Sequence[Watched], desk: DeskHeight) -> Twin:
+def _judged(twin: Twin, found: Sequence[_Found], watched: Sequence[Excerpt], desk: DeskHeight) -> Twin:
     best, most = twin, _holds(twin, found, watched)
     for rise, stretch in _TRIES:
         height = round(min(twin.table.height + rise, desk.highest), 4) if desk.free else desk.guess

@@ -13,7 +13,7 @@ from ..core.geometry import Array, transform, wrap
 from .segment import Segmenter
 from .spotting import color_at
 from .watching import Watched
-from ..sim.twin import Table, Twin
+from ..sim.twin import Desk, Twin
 
 # %% ../../nbs/discover/desk.ipynb #8158d027
 _LEAST_AREA = 0.06  # square metres; a smaller surface is a thing on the desk
@@ -112,7 +112,7 @@ def fit_desk(
     watched: Watched,
     mask: Array | None,  # from `desk_pixels`
     touched: Array,  # (n, 2) spots that are certainly on the desk
-) -> Table:
+) -> Desk:
     """The twin's desk with its centre, size and yaw worked out."""
     bases = np.array([arm.position[:2] for arm in twin.arms])
     touched = touched if len(touched) else bases

@@ -16,8 +16,8 @@ from ..align.outline import depth_inside, object_outline, yaw_period
 from ..core.geometry import Array
 from ..data.episode import Place
 from .picks import Pick
-from .shapes import RIM_POINTS, Fit, edge_rim, mask_rim, plainest, refine, sized
-from .vacated import Sighting
+from .shapes import RIM_POINTS, ShapeFit, edge_rim, mask_rim, plainest, refine, sized
+from .vacated import StartWindow
 from ..sim.camera import Camera
 from ..sim.twin import ObjectModel
 
@@ -89,13 +89,13 @@ _ON_EDGE = 0.8  # pixels
 _MERIT_PER_SIGMA = 0.02  # what a squared misfit with the grasp takes off
 
 
-def outline_in(camera: Camera, sighting: Sighting, fit: Fit, index: int = 0) -> list[Array]:
+def outline_in(camera: Camera, sighting: StartWindow, fit: ShapeFit, index: int = 0) -> list[Array]:
     """The outline of a fit's place number `index`, in a sighting's window."""
     outline = object_outline(camera, fit.model, fit.places[index], fit.desk_height)
     return [corners - sighting.corner for corners in outline]
 
 
-def cover_in(camera: Camera, sighting: Sighting, fit: Fit, index: int = 0) -> Array:
+def cover_in(camera: Camera, sighting: StartWindow, fit: ShapeFit, index: int = 0) -> Array:
     """The pixels inside that outline."""
     mask = np.zeros(sighting.hidden.shape, np.uint8)
     for corners in outline_in(camera, sighting, fit, index):
@@ -103,13 +103,15 @@ def cover_in(camera: Camera, sighting: Sighting, fit: Fit, index: int = 0) -> Ar
     return mask > 0
 
 
-def _edges(camera: Camera, sighting: Sighting, fit: Fit, index: int, reach: float) -> Array:
+def _edges(camera: Camera, sighting: StartWindow, fit: ShapeFit, index: int, reach: float) -> Array:
     outline = outline_in(camera, sighting, fit, index)
     rim = edge_rim(sighting.contrast, outline, sighting.hidden, reach)
     return np.asarray((rim if len(rim) >= _FEWEST_POINTS else np.concatenate(outline)) + sighting.corner)
 
 
-def _polished(camera: Camera, sightings: Sequence[Sighting], fit: Fit, desk: DeskHeight, resize: bool) -> Fit:
+def _polished(
+    camera: Camera, sightings: Sequence[StartWindow], fit: ShapeFit, desk: DeskHeight, resize: bool
+) -> ShapeFit:
     grips = _Grips([sighting.pick for sighting in sightings], desk, resize)
     for reach in (3.0, 2.0):
         rims = [_edges(camera, sighting, fit, index, reach) for index, sighting in enumerate(sightings)]
@@ -117,7 +119,7 @@ def _polished(camera: Camera, sightings: Sequence[Sighting], fit: Fit, desk: Des
     return fit
 
 # %% ../../nbs/discover/measure.ipynb #7cf14580
-def _merit(camera: Camera, sighting: Sighting, fit: Fit) -> float:
+def _merit(camera: Camera, sighting: StartWindow, fit: ShapeFit) -> float:
     """Up to 1 for covering what changed and nothing else, and up to 1 for running along sharp edges."""
     cover, outline = cover_in(camera, sighting, fit), outline_in(camera, sighting, fit)
     covered = sighting.evidence[cover].sum() / max(1, sighting.masks[0].sum())
@@ -134,8 +136,12 @@ def _merit(camera: Camera, sighting: Sighting, fit: Fit) -> float:
 
 
 def _best_of(
-    camera: Camera, sighting: Sighting, starts: Sequence[tuple[Array, Fit]], desk: DeskHeight, resize: bool
-) -> Fit:
+    camera: Camera,
+    sighting: StartWindow,
+    starts: Sequence[tuple[Array, ShapeFit]],
+    desk: DeskHeight,
+    resize: bool,
+) -> ShapeFit:
     """The best fit to one sighting from some starts, each a mask and a guess."""
     fits, grips = [], _Grips([sighting.pick], desk, resize)
     for mask, start in starts:
@@ -157,7 +163,9 @@ def _best_of(
     return fits[int(np.argmax(merits))]
 
 # %% ../../nbs/discover/measure.ipynb #8d978c7f
-def _laid_flat(camera: Camera, sighting: Sighting, mask: Array, height: float) -> tuple[Place, float, float]:
+def _laid_flat(
+    camera: Camera, sighting: StartWindow, mask: Array, height: float
+) -> tuple[Place, float, float]:
     """A mask's middle at some height, turned as the fingers were, and its extent along and across their closing."""
     points = camera.unproject(np.argwhere(mask)[:, ::-1] + sighting.corner, height)[:, :2]
     heading = float(np.arctan2(sighting.pick.closing[1], sighting.pick.closing[0]))
@@ -167,13 +175,13 @@ def _laid_flat(camera: Camera, sighting: Sighting, mask: Array, height: float) -
     return Place(float(x), float(y), heading), float(high[0] - low[0]), float(high[1] - low[1])
 
 
-def place_sighting(camera: Camera, sighting: Sighting, model: ObjectModel, desk_height: float) -> Place:
+def place_sighting(camera: Camera, sighting: StartWindow, model: ObjectModel, desk_height: float) -> Place:
     """Where a known thing stands in a sighting."""
     starts, period = [], yaw_period(model)
     for mask in sighting.masks:
         place, _, _ = _laid_flat(camera, sighting, mask, desk_height + model.size[2] / 2)
         for turn in np.arange(0, period - 0.01 if period else 0.1, np.pi / 2):
-            starts.append((mask, Fit(model, (place._replace(yaw=place.yaw + turn),), desk_height)))
+            starts.append((mask, ShapeFit(model, (place._replace(yaw=place.yaw + turn),), desk_height)))
     return _best_of(camera, sighting, starts, DeskHeight(desk_height), resize=False).places[0]
 
 # %% ../../nbs/discover/measure.ipynb #c2527011
@@ -182,7 +190,7 @@ _HEIGHTS = (0.4, 1.0, 2.5)  # to start from, in grip widths
 _THINNEST = 0.004  # metres
 
 
-def _first_box(camera: Camera, sighting: Sighting, desk: DeskHeight) -> Fit:
+def _first_box(camera: Camera, sighting: StartWindow, desk: DeskHeight) -> ShapeFit:
     starts, width, floor = (
         [],
         max(sighting.pick.width, _THINNEST),
@@ -192,11 +200,11 @@ def _first_box(camera: Camera, sighting: Sighting, desk: DeskHeight) -> Fit:
         for height in np.multiply(_HEIGHTS, width):
             place, along, across = _laid_flat(camera, sighting, mask, floor + height / 2)
             length = np.clip(across - max(0, along - width), width / 2, 0.5)
-            starts.append((mask, Fit(sized("box", width, length, height), (place,), floor)))
+            starts.append((mask, ShapeFit(sized("box", width, length, height), (place,), floor)))
     return _best_of(camera, sighting, starts, desk, resize=True)
 
 
-def _box(camera: Camera, sightings: Sequence[Sighting], desk: DeskHeight) -> Fit:
+def _box(camera: Camera, sightings: Sequence[StartWindow], desk: DeskHeight) -> ShapeFit:
     areas = np.array([sighting.masks[0].sum() for sighting in sightings])
     typical = np.argsort(np.abs(areas - np.median(areas)), kind="stable")[:_FIRST_LOOKS]
     firsts = [_first_box(camera, sightings[index], desk) for index in typical]
@@ -204,7 +212,7 @@ def _box(camera: Camera, sightings: Sequence[Sighting], desk: DeskHeight) -> Fit
     model = sized("box", *np.median(sizes, axis=0))
     height = float(np.median([first.desk_height for first in firsts]))
     places = tuple(place_sighting(camera, sighting, model, height) for sighting in sightings)
-    return _polished(camera, sightings, Fit(model, places, height), desk, resize=True)
+    return _polished(camera, sightings, ShapeFit(model, places, height), desk, resize=True)
 
 # %% ../../nbs/discover/measure.ipynb #bb1d4f6e
 _SHAPE_PIXELS = 10  # the least breadth at which an outline tells shapes apart
@@ -229,24 +237,29 @@ def _rivals(box: ObjectModel) -> list[tuple[ObjectModel, float]]:
 
 
 def _as(
-    camera: Camera, sightings: Sequence[Sighting], box: Fit, model: ObjectModel, turn: float, desk: DeskHeight
-) -> Fit:
+    camera: Camera,
+    sightings: Sequence[StartWindow],
+    box: ShapeFit,
+    model: ObjectModel,
+    turn: float,
+    desk: DeskHeight,
+) -> ShapeFit:
     places = tuple(place._replace(yaw=place.yaw + turn) for place in box.places)
     if model.shape == "bottle":  # its neck may point either way
         places = tuple(place_sighting(camera, sighting, model, box.desk_height) for sighting in sightings)
-    return _polished(camera, sightings, Fit(model, places, box.desk_height), desk, resize=True)
+    return _polished(camera, sightings, ShapeFit(model, places, box.desk_height), desk, resize=True)
 
 
 def measure(
     camera: Camera,  # as from `working_camera`
-    sightings: Sequence[Sighting],  # of one thing
+    sightings: Sequence[StartWindow],  # of one thing
     desk: DeskHeight,
     stated: ObjectModel | None = None,  # keeps its shape and size
-) -> Fit:
+) -> ShapeFit:
     """A thing's shape and size, its place in each sighting, and the desk's height."""
     if stated:
         places = tuple(place_sighting(camera, sighting, stated, desk.guess) for sighting in sightings)
-        return _polished(camera, sightings, Fit(stated, places, desk.guess), desk, resize=False)
+        return _polished(camera, sightings, ShapeFit(stated, places, desk.guess), desk, resize=False)
     box = _box(camera, sightings, desk)
     breadth = min(
         cv2.minAreaRect(np.concatenate(outline_in(camera, sightings[0], box)).astype(np.float32))[1]
@@ -256,8 +269,8 @@ def measure(
 
 
 def on_desk_at(
-    camera: Camera, sightings: Sequence[Sighting], fit: Fit, desk_height: float, resize: bool
-) -> Fit:
+    camera: Camera, sightings: Sequence[StartWindow], fit: ShapeFit, desk_height: float, resize: bool
+) -> ShapeFit:
     """The same fit, for a desk whose height other things have helped to settle."""
     rims = [_edges(camera, sighting, fit, index, reach=2.0) for index, sighting in enumerate(sightings)]
     grips = _Grips([sighting.pick for sighting in sightings], DeskHeight(desk_height), resize)

@@ -20,7 +20,7 @@ from ..align.outline import object_outline, yaw_period
 from ..core.errors import CompsimError
 from ..core.geometry import Array, wrap
 from ..data.episode import Place, Scene
-from .shapes import Fit, Pulls, edge_rim, refine, spokes
+from .shapes import Pulls, ShapeFit, edge_rim, refine, spokes
 from .watching import Watched, on_footprint
 from ..sim.twin import CONTAINERS, ObjectModel, Twin
 
@@ -80,7 +80,7 @@ def held_at(height: float) -> Pulls:
     return lambda size, places, desk_height: np.array([(size[2] - height) / 0.0001])
 
 
-def _on_edges(watched: Sequence[Watched], fit: Fit, resize: bool) -> Fit:
+def _on_edges(watched: Sequence[Watched], fit: ShapeFit, resize: bool) -> ShapeFit:
     camera = watched[0].camera
     for reach in (4, 2):
         rims = [
@@ -98,16 +98,16 @@ _THIN = 0.015  # metres
 _FACE = 0.001  # the height of the sheet that stands for a top face
 
 
-def snap(seen: Sequence[tuple[Watched, Place]], model: ObjectModel, resize: bool = False) -> Fit:
+def snap(seen: Sequence[tuple[Watched, Place]], model: ObjectModel, resize: bool = False) -> ShapeFit:
     """The places near those `seen`, and with `resize` the footprint, at which an object lies on the pictures' edges."""
     watched, places = zip(*seen, strict=True)
     desk = watched[0].desk_height
-    whole = _on_edges(watched, Fit(model, places, desk), resize)
+    whole = _on_edges(watched, ShapeFit(model, places, desk), resize)
     height = model.size[2]
     if model.shape not in ("box", "cylinder") or not 2 * _FACE < height < _THIN:
         return whole
     sheet = whole.model.replace(size=(*whole.model.size[:2], _FACE))
-    top = _on_edges(watched, Fit(sheet, whole.places, desk + height - _FACE), resize)
+    top = _on_edges(watched, ShapeFit(sheet, whole.places, desk + height - _FACE), resize)
     if top.error >= whole.error:
         return whole
     return replace(top, model=model.replace(size=(*top.model.size[:2], height)), desk_height=desk)
@@ -187,7 +187,7 @@ def _by_color(twin: Twin, watched: Watched, name: str) -> Place | None:
         return None
 
 
-def _candidates(twin: Twin, watched: Watched, name: str) -> Iterator[Fit]:
+def _candidates(twin: Twin, watched: Watched, name: str) -> Iterator[ShapeFit]:
     model = twin.objects[name]
     stretches = not model.file and model.shape != "sphere"
     for scale in (1, *_SCALES) if stretches else (1,):

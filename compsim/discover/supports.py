@@ -14,7 +14,7 @@ import numpy as np
 
 from ..core.geometry import Array, apply, transform
 from ..data.episode import Place
-from .shapes import CLEARLY_BETTER, Fit, fit_shape, spokes
+from .shapes import CLEARLY_BETTER, ShapeFit, fit_shape, spokes
 from .spotting import EDGE, color_at, snap
 from .things import Patch, Thing, footprint, patches_at, unlike_desk, with_height
 from .watching import SetDown, Watched, on_footprint
@@ -54,7 +54,7 @@ def _normals(watched: Watched, model: ObjectModel, place: Place) -> Array:
     return picture
 
 
-def _unexplained(patch: Patch, fit: Fit) -> float:
+def _unexplained(patch: Patch, fit: ShapeFit) -> float:
     """The brightness inside a patch that no light on the fitted shape accounts for, in levels of 255."""
     watched = patch.watched
     inside = (cv2.erode(patch.mask.astype(np.uint8), np.ones((5, 5))) > 0) & ~watched.hidden
@@ -74,14 +74,14 @@ _ERROR_FLOOR = 0.3  # pixels of an outline's error that mean nothing
 _SHADING_FLOOR = 2.0  # and levels of unexplained brightness
 
 
-def _misfit(patch: Patch, fit: Fit) -> float:
+def _misfit(patch: Patch, fit: ShapeFit) -> float:
     return (fit.error + _ERROR_FLOOR) * (_unexplained(patch, fit) + _SHADING_FLOOR)
 
 
-def _hollow(patch: Patch, outer: Fit, shape: str) -> Fit:
+def _hollow(patch: Patch, outer: ShapeFit, shape: str) -> ShapeFit:
     """The container of this shape whose height best explains the patch."""
     low, high = (np.array(_DEPTHS[shape]) * min(outer.model.size[:2])).clip(_LOWEST_WALL)
-    fits: dict[float, Fit] = {}
+    fits: dict[float, ShapeFit] = {}
     misfits: dict[float, float] = {}
     heights = np.geomspace(low, high, 5)
     ratio = heights[1] / heights[0]
@@ -157,7 +157,7 @@ def rises_on(model: ObjectModel, watched: Watched, place: Place) -> list[float]:
     return [each.rise for each in watched.set_downs if on_footprint(model, place, np.array(each.spot))]
 
 
-def settle(model: ObjectModel, seen: Sequence[tuple[Watched, Place]]) -> Fit:
+def settle(model: ObjectModel, seen: Sequence[tuple[Watched, Place]]) -> ShapeFit:
     """A support's size, and its place in each of the demonstrations in which it was seen."""
     rises = [rise for watched, place in seen for rise in rises_on(model, watched, place)]
     floor = floor_height(rises or [model.size[2] + _DROP])

@@ -16,8 +16,8 @@ from scipy.ndimage import median_filter
 
 from ..core.geometry import Array
 from ..data.episode import Place
-from .segment import Guess, Segmenter
-from .shapes import Fit, best_shape, mask_rim, refine
+from .segment import Candidate, Segmenter
+from .shapes import ShapeFit, best_shape, mask_rim, refine
 from .spotting import CLEAR_OUTLINE, EDGE, across, contrast, edge_share, held_at
 from .watching import Watched
 from ..sim.twin import CONTAINERS, ObjectModel
@@ -69,7 +69,7 @@ def patch_of(watched: Watched, mask: Array) -> Patch | None:
     return Patch(watched, filled, cv2.convexHull(largest)[:, 0].astype(float))
 
 # %% ../../nbs/discover/things.ipynb #0aa032f9
-def _believable(guess: Guess, patch: Patch) -> bool:
+def _believable(guess: Candidate, patch: Patch) -> bool:
     crisp = guess.stability >= _CRISP
     confident = min(guess.score, guess.stability) >= _FAIR
     least_edge = _FAINT_OUTLINE if crisp and confident else CLEAR_OUTLINE
@@ -170,18 +170,18 @@ def _walls(shape: str, length: float, breadth: float) -> dict[str, float]:
     return {"thickness": min(_WALL, length / 8, breadth / 8)} if shape in CONTAINERS else {}
 
 
-def with_height(patch: Patch, fit: Fit, height: float, shape: str | None = None) -> Fit:
+def with_height(patch: Patch, fit: ShapeFit, height: float, shape: str | None = None) -> ShapeFit:
     """The fit to a patch of a thing whose height is given, and perhaps its shape."""
     length, breadth, _ = fit.model.size
     shape = shape or fit.model.shape
     model = ObjectModel.parse(
         {"shape": shape, "size": (length, breadth, height)} | _walls(shape, length, breadth), shape
     )
-    start = Fit(model, fit.places, fit.desk_height)
+    start = ShapeFit(model, fit.places, fit.desk_height)
     return refine(patch.watched.camera, [patch.rim], start, pulls=held_at(height))
 
 
-def footprint(patch: Patch) -> Fit:
+def footprint(patch: Patch) -> ShapeFit:
     """The box or cylinder with the patch's outline."""
     return best_shape(patch.watched.camera, [patch.rim], patch.watched.desk_height, ("box", "cylinder"))
 

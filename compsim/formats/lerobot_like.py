@@ -21,8 +21,8 @@ from ..core.geometry import Array
 from ..data.episode import Episode, camera_name
 from .commands import NOTABLE_DEGREES, evened, report_offsets, standing_offset
 from .features import Features, camera_features, check_robot, joint_features, width_of
-from .joint_map import JointMap, Kind, Part
-from .lerobot_writer import COUNTERS, Footage, Mould
+from .joint_map import JointMap, Kind, Signal
+from .lerobot_writer import COUNTERS, Mould, VideoFeature
 from .reading import OWN_UNITS, read_takes
 from .recording import Recording, pick_camera
 from .video import encoder_for, video_facts
@@ -56,7 +56,7 @@ class TheirMould(Mould):
         return hashlib.sha256(to_json(self)).hexdigest()[:16]
 
 
-def _spelt_out(units: JointMap, kind: Kind, features: Features, first: Recording, root: Path) -> Part:
+def _spelt_out(units: JointMap, kind: Kind, features: Features, first: Recording, root: Path) -> Signal:
     part = units.part(kind)
     columns = part.taken(getattr(first, kind).shape[1])
     if first.right_arm_first and not part.columns:
@@ -81,7 +81,7 @@ def _fixed_camera(features: Features, ours: Episode, wanted: str | None, root: P
     return pick_camera(cameras, wanted or next(iter(named), None), root)
 
 
-def _footage(root: Path, key: str, ours: Episode, place: int | None) -> Footage:
+def _footage(root: Path, key: str, ours: Episode, place: int | None) -> VideoFeature:
     videos = [
         path for path in sorted(root.glob("videos/**/[!.]*.mp4")) if key in path.relative_to(root).parts
     ]
@@ -98,10 +98,10 @@ def _footage(root: Path, key: str, ours: Episode, place: int | None) -> Footage:
                 f"{key} of {root} is {width}×{height} and the episodes are {columns}×{rows}, another shape. "
                 "Name the camera that they show with --camera, or make them at a --size of that shape."
             )
-    return Footage(place, (width, height), encoding)
+    return VideoFeature(place, (width, height), encoding)
 
 
-def _videos(root: Path, features: Features, ours: Episode, fixed: str | None) -> dict[str, Footage]:
+def _videos(root: Path, features: Features, ours: Episode, fixed: str | None) -> dict[str, VideoFeature]:
     places = {name: place for place, name in enumerate(ours.cameras) if place}
     first = 0 if ours.cameras else None
     return {
@@ -112,7 +112,7 @@ def _videos(root: Path, features: Features, ours: Episode, fixed: str | None) ->
 
 
 def _lacking(
-    features: Features, parts: Mapping[Kind, Part], videos: Mapping[str, Footage], root: Path
+    features: Features, parts: Mapping[Kind, Signal], videos: Mapping[str, VideoFeature], root: Path
 ) -> list[str]:
     joints = [key for part in parts.values() for key in part.features]
     lacking = [key for key in features if key not in [*joints, *COUNTERS, *videos]]
@@ -151,7 +151,7 @@ def _their_info(root: Path) -> dict[str, Any]:
     }
 
 
-def _changes(ours: Episode, fps: float, videos: Mapping[str, Footage]) -> list[str]:
+def _changes(ours: Episode, fps: float, videos: Mapping[str, VideoFeature]) -> list[str]:
     notes = []
     if ours.fps != fps:
         notes.append(

@@ -22,7 +22,7 @@ from ..sim.assets import is_hollow
 from ..sim.twin import Twin
 from ..tasks.attempt import attempt
 from ..tasks.outcome import Track
-from ..tasks.planning.desk import Desk
+from ..tasks.planning.desk import Arrangement
 from ..tasks.planning.mover import Style
 from ..tasks.task import Task
 
@@ -111,7 +111,7 @@ def _taking(expert: Handling, hold: Holding) -> Milestone:
 def _putting(expert: Handling, hold: Holding, twin: Twin) -> Milestone:
     again = [other.first for other in expert.holds if other.name == hold.name and other.first > hold.last]
     settled, path = min(again, default=expert.end), expert.centres[hold.name]
-    desk = Desk(twin, {})
+    desk = Arrangement(twin, {})
     for name in expert.centres:
         desk.poses[name] = Track(expert.motion, twin, name).poses[settled]
     support, _ = desk.under(path[settled], hold.name, below=path[settled, 2])

@@ -13,7 +13,7 @@ from ..core.errors import CompsimError
 from ..core.files import PathLike
 from ..core.geometry import Array
 from .checkpoint import load_tensors, model_path
-from .desks import Desk
+from .desks import DeskLook
 from .simulator import Simulator
 
 # %% ../../nbs/models/backbones.ipynb #676a5d1e
@@ -33,11 +33,11 @@ def load_simulator(path: PathLike) -> Simulator:
     return simulator_class(Sim2RealSettings.parse(about.get("settings"), path)).load(path)
 
 
-def load_desks(path: PathLike) -> tuple[list[Desk], Array]:
+def load_desks(path: PathLike) -> tuple[list[DeskLook], Array]:
     """A neural simulator's desks, and the camera's picture of each with nothing on it, without building the model."""
     tensors, about = load_tensors(model_path(path), Simulator.kind)
     try:
-        return [Desk.parse(desk, path) for desk in about["desks"]], tensors["backgrounds"][:, 1].numpy()
+        return [DeskLook.parse(desk, path) for desk in about["desks"]], tensors["backgrounds"][:, 1].numpy()
     except KeyError as error:
         raise CompsimError(
             f"The neural simulator in {path} has no {error}. Restore it, or train again."

@@ -21,9 +21,17 @@ from ..data.backdrop import empty_desk, sample_moments, seamless_desk
 from ..data.episode import load_episode, open_episode
 from ..data.holdout import Stretch
 from ..data.store import load_alike, spill
-from .desks import Desk, check_one_desk, desk_color, evened, fit_light, nearest_desk, unshaded
+from compsim.models.desks import (
+    DeskLook,
+    check_one_desk,
+    desk_color,
+    evened,
+    fit_light,
+    nearest_desk,
+    unshaded,
+)
 from .repaint import sketches
-from .simulator import Conditions, Survey, controls, to_unit, visual_condition
+from .simulator import Conditions, PairsSummary, controls, to_unit, visual_condition
 from .sketch import Layout, seen_states
 from .video.cutouts import Cutouts, seldom_moved
 
@@ -62,17 +70,17 @@ def _sampled(stretches: Sequence[Stretch], count: int) -> tuple[Array, Array]:
     return np.array([moment.real for moment in moments]), np.array([moment.parts for moment in moments])
 
 
-def _states(stretch: Stretch, desk: Desk) -> Array:
+def _states(stretch: Stretch, desk: DeskLook) -> Array:
     return seen_states(load_episode(stretch.pair.sim, pictures=False), desk.latency)[stretch.steps]
 
 
 def _find_desks(
     stretches: Sequence[Stretch], layouts: Mapping[Path, Layout]
-) -> tuple[list[Desk], dict[Path, int]]:
-    desks, numbers = list[Desk](), dict[Path, int]()
+) -> tuple[list[DeskLook], dict[Path, int]]:
+    desks, numbers = list[DeskLook](), dict[Path, int]()
     for folder, pair in {pair.folder: pair for pair, _ in stretches}.items():
         with open_episode(pair.sim) as sim:
-            desk, size = Desk(color=desk_color(sim), layout=layouts.get(folder)), sim.size
+            desk, size = DeskLook(color=desk_color(sim), layout=layouts.get(folder)), sim.size
         if (number := nearest_desk(desks, desk.color)) is None:
             number = len(desks)
             desks.append(desk)
@@ -86,7 +94,7 @@ def _find_desks(
     return desks, numbers
 
 
-def _survey(desk: Desk, stretches: Sequence[Stretch]) -> tuple[Desk, Array]:
+def _survey(desk: DeskLook, stretches: Sequence[Stretch]) -> tuple[DeskLook, Array]:
     """The desk with its light, and its two backgrounds."""
     folders = list(dict.fromkeys(pair.folder for pair, _ in stretches))
     each = [[stretch for stretch in stretches if stretch.pair.folder == folder] for folder in folders]
@@ -137,7 +145,7 @@ class Clips:
         all_controls = np.concatenate(
             [controls(e)[s.steps] for e, s in zip(episodes, stretches, strict=True)]
         )
-        self.survey = Survey(all_controls, np.array([backgrounds for _, backgrounds in found]))
+        self.survey = PairsSummary(all_controls, np.array([backgrounds for _, backgrounds in found]))
         self._desk = np.repeat([numbers[pair.folder] for pair, _ in stretches], lengths)
         self._frames = spill(
             (frame for s in stretches for frame in self._prepared(s, numbers[s.pair.folder])), folder

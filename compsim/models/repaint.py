@@ -17,7 +17,7 @@ from ..core.errors import CompsimError
 from ..core.geometry import Array
 from ..data.episode import Episode, same_rate
 from ..data.lineage import lineage_in
-from .desks import Desk, check_view, desk_number
+from .desks import DeskLook, check_view, desk_number
 from .simulator import Conditions, Guidance, Simulator, controls, to_pictures, visual_condition
 from .sketch import Sketcher, seen_states
 
@@ -25,7 +25,7 @@ from .sketch import Sketcher, seen_states
 _sketcher = functools.lru_cache(8)(Sketcher)
 
 
-def sketches(desk: Desk, states: Array, size: tuple[int, int]) -> Iterator[Array]:
+def sketches(desk: DeskLook, states: Array, size: tuple[int, int]) -> Iterator[Array]:
     """The sketch of each state over a desk."""
     if desk.layout is None:
         return (np.zeros((size[1], size[0], 2), np.uint8) for _ in states)
@@ -46,7 +46,7 @@ def _check(model: Simulator, sim: Episode, name: str) -> None:
 
 def _windows(model: Simulator, sim: Episode, number: int, steps: range) -> Iterator[tuple[Conditions, bool]]:
     """Each window's conditions, and whether it is the last."""
-    desk = model.desks[number] if model.desks else Desk(color=(0, 0, 0))
+    desk = model.desks[number] if model.desks else DeskLook(color=(0, 0, 0))
     states, control = seen_states(sim, desk.latency), torch.from_numpy(controls(sim))
     for start in range(
         steps.start, max(steps.start + 1, steps.stop - model.overlap), model.window - model.overlap

@@ -20,7 +20,7 @@ from ..data.episode import Dataset
 from .clicks import Click, cameras_from_clicks, click_errors
 from .shots import Shot, moving_arms, read_shots, spread_frames
 from .silhouette import draw_outline, links_in_camera
-from .solver import Estimate, Freedom, refine
+from .solver import ArmEstimate, Freedom, refine
 from ..robot.kinematics import ARM_WIDTH, tip_pose
 from ..sim.camera import Intrinsics, Size, same_shape
 from ..sim.twin import Twin
@@ -64,8 +64,8 @@ class OutlineFit:
 
 
 def _settle(
-    estimate: Estimate, shots: Sequence[Shot], freedom: Freedom, clicked: Sequence[tuple[Shot, Array]] = ()
-) -> Estimate:
+    estimate: ArmEstimate, shots: Sequence[Shot], freedom: Freedom, clicked: Sequence[tuple[Shot, Array]] = ()
+) -> ArmEstimate:
     for reach in (16, 8, 4):
         for _ in range(8):
             estimate = refine(estimate, shots, [reach], freedom, clicked)
@@ -74,7 +74,7 @@ def _settle(
     return estimate
 
 
-def _judge(estimate: Estimate, remedy: str) -> list[str]:
+def _judge(estimate: ArmEstimate, remedy: str) -> list[str]:
     share = f"only {estimate.matched:.0%} of arm {estimate.arm}'s outline lies on an edge in the pictures"
     if estimate.matched < _HOPELESS:
         raise CompsimError(f"The fit did not converge: {share}. {remedy}")
@@ -155,7 +155,9 @@ def fit_camera(
     cameras = cameras_from_clicks(_tips(start, arm, seen), pixels, start.camera.intrinsics, name)
     tries = []
     for camera in cameras:
-        tries.append(refine(Estimate(start.replace(camera=camera), arm), shots[:8], _WIDE, freedom, clicked))
+        tries.append(
+            refine(ArmEstimate(start.replace(camera=camera), arm), shots[:8], _WIDE, freedom, clicked)
+        )
         if tries[-1].matched > _CERTAIN:
             break
     best = _settle(max(tries, key=lambda estimate: estimate.matched), shots, freedom, clicked)
@@ -193,7 +195,7 @@ def fit_base(
         raise CompsimError(
             f"Arm {arm} hardly moves in these pictures. Show it in at least 3 poses, well apart."
         )
-    best = _settle(refine(Estimate(start, arm), shots[:8], (64, 64, *_WIDE), freedom), shots, freedom)
+    best = _settle(refine(ArmEstimate(start, arm), shots[:8], (64, 64, *_WIDE), freedom), shots, freedom)
     warnings = _judge(
         best, "Check the camera's calibration, and that the twin has the arm within 3 cm of its place."
     )

@@ -18,7 +18,7 @@ from ..core.errors import choose
 from ..core.geometry import Array
 from ..robot.shape import box_points, tube_points
 from ..sim.assets import Part, hull_part, object_parts
-from ..sim.twin import Color, ObjectModel, Table
+from ..sim.twin import Color, Desk, ObjectModel
 from ..sim.view import Light, Looks, textured
 from ..tasks.task import CLOTH
 
@@ -113,7 +113,7 @@ def _on_links(rng: np.random.Generator) -> dict[int, tuple[Part, ...]]:
     }
 
 
-def _props(rng: np.random.Generator, table: Table) -> tuple[Part, ...]:
+def _props(rng: np.random.Generator, table: Desk) -> tuple[Part, ...]:
     along, top = np.linspace(-0.58, 0.58, 14), table.height
     lead = np.column_stack(
         [along, 0.22 + 0.04 * np.sin(9 * along + rng.uniform(0, 6)), np.full(14, top + 0.004)]
@@ -130,7 +130,7 @@ def named_rng(seed: int, name: str) -> np.random.Generator:
 
 
 def draw_looks(
-    rng: np.random.Generator, table: Table, objects: Mapping[str, ObjectModel], background: str = "plain"
+    rng: np.random.Generator, table: Desk, objects: Mapping[str, ObjectModel], background: str = "plain"
 ) -> Looks:
     """One lab's light, textures and fixtures."""
     warmth, bearing = rng.uniform(-0.14, 0.14), rng.uniform(0.2, np.pi - 0.2)

@@ -26,7 +26,7 @@ from .hardware.piper.link import ArmLink
 from .hardware.piper.masters import TakeWatch
 from .hardware.piper.port import Bus
 from .hardware.piper.recovery import AFTER_A_MASTER, reset_arm
-from .hardware.piper.settings import Limits, RigSettings
+from .hardware.piper.settings import RigSettings, SafetyLimits
 from .hardware.piper.setup import enquire, needs_reset, protect, setup_gaps
 from .operator import Operator, confirm
 from .rig import computed, owning
@@ -134,7 +134,7 @@ class PiperRig:
         self._zero = self._due = self.clock.now()
 
     @property
-    def _limits(self) -> Limits:
+    def _limits(self) -> SafetyLimits:
         """The rig's, within the ranges that the arms themselves are set to."""
         limits = self.settings.limits
         ranges = np.array([limits.joints or JOINT_LIMITS, *(link.ranges for link in self._arms.links)])

@@ -19,7 +19,7 @@ from ..calib.photos import read_photo, write_photo
 from ..core.errors import CompsimError
 from ..core.files import PathLike, Settings, read_json, stamp, unstamp, write_json
 from ..core.geometry import Array
-from .hardware.cameras.camera import Shot
+from .hardware.cameras.camera import Capture
 from .operator import Break, Operator
 from .piper import PiperRig
 from .stand_in import StandInRig
@@ -32,7 +32,7 @@ def _taken(out: PathLike, number: int) -> list[bool]:
 
 
 def take_photos(
-    latest: Callable[[], Shot],
+    latest: Callable[[], Capture],
     out: PathLike,  # gets photo_NN.png, and depth_NN.png in millimetres if the camera gives depth
     count: int = 1,
     operator: Operator | None = None,  # says when to take each

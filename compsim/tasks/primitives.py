@@ -20,7 +20,7 @@ from ..planning.violation import PlanError, Violation
 from ..sim.twin import Twin
 from .constraints import Constraints
 from .planning.attitudes import shifted, turned
-from .planning.desk import Desk, find_object
+from .planning.desk import Arrangement, find_object
 from .planning.grasping import close_on, pick_up, set_down, stray, way_out
 from .planning.handling import carry, lower_into, push_to, stand_up
 from .planning.mover import Mover, Style, ready_state
@@ -81,7 +81,7 @@ class Robot:
         seconds: float = 600,  # the most that the program may take at full pace
         variant: int = 0,  # which grasps to prefer
     ) -> None:
-        self._desk, self._style = Desk(twin, scene), style or Style()
+        self._desk, self._style = Arrangement(twin, scene), style or Style()
         self._mover = Mover(
             self._desk, fps, self._style, np.random.default_rng([seed, variant] if variant else seed)
         )

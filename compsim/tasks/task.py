@@ -18,7 +18,7 @@ from ..core.errors import CompsimError, choose
 from ..core.geometry import Array
 from ..data.episode import Episode, Scene
 from ..planning.violation import Violation
-from ..sim.twin import ObjectModel, Table, Twin
+from ..sim.twin import Desk, ObjectModel, Twin
 from .catalogue import CLUTTER
 from .planning.grasping import VARIANTS
 from .planning.mover import Style
@@ -120,7 +120,7 @@ class Task:
 
     def furnish(self, twin: Twin) -> Twin:
         """`twin` with any of this task's objects that it lacks, and with the cloth if its desk has no colour of its own."""
-        bare = self.background == "colored" and twin.table.color == Table().color
+        bare = self.background == "colored" and twin.table.color == Desk().color
         table = twin.table.replace(color=CLOTH) if bare else twin.table
         return twin.replace(objects={**self.objects, **twin.objects}, table=table)
 

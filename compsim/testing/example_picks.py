@@ -14,7 +14,7 @@ from ..core.files import PathLike
 from ..data.episode import Scene
 from ..sim.camera import Camera, Intrinsics
 from ..sim.film import act_out, film
-from ..sim.twin import Arm, ObjectModel, Table, Twin
+from ..sim.twin import Arm, Desk, ObjectModel, Twin
 from ..sim.view import Light, Looks, View
 from ..tasks.primitives import Robot
 
@@ -28,7 +28,7 @@ EXAMPLE_LAB = Twin(
         _LENS, position=(0.3, 0.72, 0.5), forward=(-0.3, -0.44, -0.48), right=(-0.44, 0.3, 0)
     ),
     arms=(Arm(position=(0, 0, 0), yaw=1.570796, color=(70, 70, 75), gripper_color=(40, 40, 40)),),
-    table=Table(size=(1.2, 1), centre=(0, 0.25), height=-0.01, color=(195, 195, 190)),
+    table=Desk(size=(1.2, 1), centre=(0, 0.25), height=-0.01, color=(195, 195, 190)),
     wall=None,
     objects={
         "brick": ObjectModel(size=(0.035, 0.06, 0.03), color=(200, 45, 40)),

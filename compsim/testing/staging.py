@@ -16,7 +16,7 @@ from ..discover.watching import SetDown, Watched
 from ..robot.reach import reach_down
 from ..sim.camera import Camera, Intrinsics
 from ..sim.physics import resting_pose
-from ..sim.twin import Arm, ObjectModel, Table, Twin
+from ..sim.twin import Arm, Desk, ObjectModel, Twin
 from ..sim.view import shared_view
 
 # %% ../../nbs/testing/staging.ipynb #fb5042ff
@@ -32,7 +32,7 @@ def staged_lab(**objects: ObjectModel) -> Twin:
             _LENS, position=(0.8, -0.2, 0.6), forward=(-0.55, 0.2, -0.6), right=(0.35, 1, 0)
         ),
         arms=(Arm(position=(0, 0, 0), color=(120, 120, 125), gripper_color=(40, 40, 45)),),
-        table=Table(size=(0.8, 0.8), centre=(0.28, 0.02), height=0, yaw=0.15, color=(200, 188, 165)),
+        table=Desk(size=(0.8, 0.8), centre=(0.28, 0.02), height=0, yaw=0.15, color=(200, 188, 165)),
         wall=None,
         objects={"block": BLOCK, **objects},
     )

@@ -14,8 +14,8 @@ import ipywidgets
 from ..core.errors import CompsimError
 from ..core.pictures import Shown, show
 from ..data.episode import load_episode, open_episode
-from ..data.outlines import outlined
 from ..data.pairs import Pair
+from ..data.tracing import outlined
 from ..pairing.score import readings
 from .controls import note, row
 

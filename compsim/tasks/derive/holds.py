@@ -15,7 +15,7 @@ from ...data.episode import Episode
 from ...data.grasps import Grasp, find_grasps
 from ...sim.twin import Twin
 from ..outcome import quick_strokes
-from ..planning.desk import Desk
+from ..planning.desk import Arrangement
 from ..planning.solids import lowest, object_solids
 
 # %% ../../../nbs/tasks/derive/holds.ipynb #96d2261d
@@ -30,12 +30,12 @@ class Replay:
         self.commands = motion.action.astype(float).reshape(len(motion), motion.arms, -1).swapaxes(0, 1)
         self.tips = [arm.tip_to_world(each) for arm, each in zip(twin.arms, self.readings, strict=True)]
         self.poses = {name: to_matrix(track) for name, track in motion.object_poses.items()}
-        for name, pose in Desk(twin, {}).poses.items():  # the fixed objects
+        for name, pose in Arrangement(twin, {}).poses.items():  # the fixed objects
             self.poses[name] = np.broadcast_to(pose, (len(motion), *pose.shape))
 
-    def desk_at(self, step: int) -> Desk:
+    def desk_at(self, step: int) -> Arrangement:
         """The objects as they were at a step."""
-        desk = Desk(self.twin, self.motion.scene)
+        desk = Arrangement(self.twin, self.motion.scene)
         desk.poses.update({name: poses[step] for name, poses in self.poses.items()})
         return desk
 

@@ -30,7 +30,7 @@ from compsim.tasks.derive.poses import (
 )
 from .steps import Contact, Step, Stroke, Touch
 from ..planning.attitudes import both_ways, shifted
-from ..planning.desk import Desk, Grip, find_object
+from ..planning.desk import Arrangement, Grip, find_object
 from ..planning.grasping import no_room, stray
 from ..planning.handling import carry
 from ..planning.mover import Mover, Touching
@@ -42,7 +42,7 @@ _ELBOW_ROOM = 0.015  # metres between things in a container
 _SHUFFLES = np.array([(x, y) for x in both_ways(0.1, 0.01) for y in both_ways(0.1, 0.01)])
 
 
-def _free_spot(desk: Desk, name: str, container: str, point: Array) -> Array:
+def _free_spot(desk: Arrangement, name: str, container: str, point: Array) -> Array:
     radius = max(desk.twin.objects[name].size[:2]) / 2
     spots = point + _SHUFFLES[np.argsort(np.linalg.norm(_SHUFFLES, axis=1), kind="stable")]
     free = np.ones(len(spots), bool)
@@ -56,7 +56,7 @@ def _free_spot(desk: Desk, name: str, container: str, point: Array) -> Array:
     return np.asarray(spots[free.argmax()])
 
 
-def site_of(desk: Desk, step: Step) -> Site:
+def site_of(desk: Arrangement, step: Step) -> Site:
     """Where a step lets its object go, given where things are before it."""
     name = find_object(step.pick, desk.poses)
     target = find_object(step.target, desk.poses) if step.target else None
@@ -76,7 +76,7 @@ _WEIGHED = 30  # grasps whose placing is looked at
 _NO_PLACING = 100  # the cost of a grasp from which the site is out of reach
 
 
-def usual_way(desk: Desk, step: Step, contacts: Sequence[Contact]) -> tuple[int, list[Contact], Habit]:
+def usual_way(desk: Arrangement, step: Step, contacts: Sequence[Contact]) -> tuple[int, list[Contact], Habit]:
     """The arm that does a step here, its own contacts (or else the other's), and their median."""
     name = find_object(step.pick, desk.poses)
     bases = np.array([arm.position[:2] for arm in desk.twin.arms])
@@ -87,7 +87,7 @@ def usual_way(desk: Desk, step: Step, contacts: Sequence[Contact]) -> tuple[int,
     return arm, own, habit_of(own, period_of(model), max(model.size[:2]))
 
 
-def ranked_grasps(desk: Desk, step: Step, arm: int, habit: Habit) -> tuple[Options, bool]:
+def ranked_grasps(desk: Arrangement, step: Step, arm: int, habit: Habit) -> tuple[Options, bool]:
     """The grasps for a step, best first, and whether the best can also be brought to its site."""
     name = find_object(step.pick, desk.poses)
     grasps = grasp_options(desk, arm, name, habit).best(_WEIGHED)

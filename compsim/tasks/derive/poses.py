@@ -17,7 +17,7 @@ from .attitude import join_attitude, period_of, typical_angle, wrapped
 from .contacts import PINCH_DEPTH
 from .steps import Contact, Stroke, Touch
 from ..planning.attitudes import both_ways, shifted, turned
-from ..planning.desk import Desk
+from ..planning.desk import Arrangement
 from ..planning.solids import lowest, object_solids
 
 # %% ../../../nbs/tasks/derive/poses.ipynb #b728f7c3
@@ -117,7 +117,7 @@ class Options(NamedTuple):
         return Options(self.tips[order], self.joints[order], self.costs[order])
 
 # %% ../../../nbs/tasks/derive/poses.ipynb #a096cebe
-def grasp_options(desk: Desk, arm: int, name: str, habit: Habit) -> Options:
+def grasp_options(desk: Arrangement, arm: int, name: str, habit: Habit) -> Options:
     """The ways in which an arm can grip an object as the operator did."""
     pose = desk.poses[name]
     heading = desk.heading(arm, pose[:3, 3])
@@ -150,7 +150,9 @@ class Site(NamedTuple):
     yaws: Array | None  # that it may have there; None for any
 
 
-def put_options(desk: Desk, arm: int, name: str, grasps: Array, site: Site, roll: float) -> list[Options]:
+def put_options(
+    desk: Arrangement, arm: int, name: str, grasps: Array, site: Site, roll: float
+) -> list[Options]:
     """For each of (n, 4, 4) poses that grip an object where it now is, the ways to bring it to `site`."""
     pose = desk.poses[name]
     heading = desk.heading(arm, site.point)
@@ -174,7 +176,7 @@ _STROKE_POINTS = 9
 _WIDEST_SWING = 1.0  # radians that a joint may turn in one stroke
 
 
-def stroke_path(desk: Desk, arm: int, command: Array, stroke: Stroke, stray: Array) -> Array | None:
+def stroke_path(desk: Arrangement, arm: int, command: Array, stroke: Stroke, stray: Array) -> Array | None:
     """Commands from the contact at `command` outwards, with the far end moved by `stray`. None if out of reach."""
     tip = desk.tip(arm, command)
     heading = desk.heading(arm, tip[:3, 3])

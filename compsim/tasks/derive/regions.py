@@ -18,7 +18,7 @@ from ...sim.twin import Twin
 from .attitude import period_of, typical_angle, wrapped
 from .contacts import rounded
 from .perform import Routine, ranked_grasps, site_of, usual_way
-from ..planning.desk import Desk
+from ..planning.desk import Arrangement
 from ..planning.solids import arm_solids, gaps, object_solids, piece_poses
 from ..roles import Region
 
@@ -70,7 +70,7 @@ def _is_free(twin: Twin, name: str, place: Place, arm_pieces: Sequence[Array]) -
 # %% ../../../nbs/tasks/derive/regions.ipynb #dd9b8078
 def _can_be_done(twin: Twin, routine: Routine, name: str, scene: Scene) -> bool:
     """Whether the steps that involve `name` are within reach, and no other puts something down on it."""
-    desk = Desk(twin, scene)
+    desk = Arrangement(twin, scene)
     moved = False
     for step in routine.steps:
         if not moved and name in (step.pick, step.target):

@@ -16,7 +16,7 @@ from ...core.geometry import Array
 from ...planning.violation import Violation
 from ...robot.kinematics import ARM_WIDTH, JOINT_SPEEDS
 from .attitudes import leaning, shifted
-from .desk import Desk
+from .desk import Arrangement
 
 # %% ../../../nbs/tasks/planning/mover.ipynb #bfa6f03c
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def _along(path: Array, shares: Array) -> Array:
 class Mover:
     """The arms' tracks, and moves that add to them."""
 
-    def __init__(self, desk: Desk, fps: float, style: Style, rng: np.random.Generator) -> None:
+    def __init__(self, desk: Arrangement, fps: float, style: Style, rng: np.random.Generator) -> None:
         self.desk, self.fps, self.style, self.rng = desk, fps, style, rng
         start = ready_state(len(desk.twin.arms)) if style.start is None else np.array(style.start, float)
         self.tracks = [[row] for row in start.reshape(len(desk.twin.arms), ARM_WIDTH)]

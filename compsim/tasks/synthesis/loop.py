@@ -27,7 +27,7 @@ from compsim.tasks.synthesis.prompts import (
     statement,
     without_thinking,
 )
-from .trials import Trial, check_goal, read_goal, try_program
+from .trials import Tryout, check_goal, read_goal, try_program
 from ..task import Task
 from ..task_file import TaskSpec, name_from, save_task
 
@@ -49,7 +49,7 @@ class Synthesis:
     path: Path
     transcript: Path
     rounds: int  # programs that were asked for
-    confirmation: Trial
+    confirmation: Tryout
 
 # %% ../../../nbs/tasks/synthesis/loop.ipynb #a06155fa
 _LONGEST_TOKEN = 8  # characters, on average. Prose has about 4, and code fewer
@@ -126,7 +126,7 @@ class _Dialogue:
 
         return self.settle("goal", "yaml", goal_prompt(instruction, twin), judge)
 
-    def program(self, spec: TaskSpec, twin: Twin) -> tuple[TaskSpec, Trial]:
+    def program(self, spec: TaskSpec, twin: Twin) -> tuple[TaskSpec, Tryout]:
         trials = []
 
         def judge(source: str, number: int) -> TaskSpec:

@@ -23,7 +23,7 @@ from typing import Any, Self
 
 from ....core.errors import CompsimError
 from ....core.geometry import Array
-from .camera import CameraSettings, Shot
+from .camera import CameraSettings, Capture
 from ....sim.camera import Intrinsics
 
 # %% ../../../../nbs/rigs/hardware/cameras/process.ipynb #f289cb61
@@ -63,7 +63,7 @@ def _serve(driver: str, settings: str, descriptor: str) -> None:
                 pkgutil.resolve_name(driver)(CameraSettings.model_validate_json(settings))
             ) as pictures:
                 for number, (color, depth, lens) in enumerate(pictures):
-                    _send(parent, (Shot(color, time.monotonic(), number, depth), lens))
+                    _send(parent, (Capture(color, time.monotonic(), number, depth), lens))
         except CompsimError as error:
             _send(parent, str(error))
 
@@ -127,11 +127,11 @@ class CameraProcess:
         said = f" Its last output: {lines[-1][:300]!r}." if lines else ""
         return f"The camera's driver crashed ({how}).{said} Check the cable and the USB permissions, and start again."
 
-    def latest(self) -> Shot:
+    def latest(self) -> Capture:
         """The newest picture."""
         if self._problem:
             raise CompsimError(self._problem)
-        shot: Shot = self._shot
+        shot: Capture = self._shot
         return shot
 
     def close(self) -> None:

@@ -17,7 +17,7 @@ from .clock import Clock
 from .link import JOINT_FRAMES, NO_OFFSETS, TEACHING_MODE, ArmLink, Setup
 from .masters import WIDEST
 from .port import Bus
-from .settings import Limits, RigSettings, rig_twin
+from .settings import RigSettings, SafetyLimits, rig_twin
 from .setup import enquire, listen, needs_reset, setup_gaps
 from ....robot.kinematics import JOINT_SPEEDS
 
@@ -137,7 +137,7 @@ def _twin(settings: RigSettings) -> Finding:
         return "unusable", str(error)
 
 
-def _speed(limits: Limits) -> Finding:
+def _speed(limits: SafetyLimits) -> Finding:
     fastest = np.degrees(limits.speed * JOINT_SPEEDS.max())
     return f"{limits.speed:.0%} of the rated, which is up to {fastest:.0f}° a second", ""
 

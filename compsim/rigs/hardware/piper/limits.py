@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from ....core.errors import UnsafeAction
 from ....core.geometry import Array
-from .settings import Bounds, Limits
+from .settings import Bounds, SafetyLimits
 from ....robot.kinematics import ARM_WIDTH, JOINT_LIMITS, JOINT_SPEEDS, solve_ik, tip_jacobian, tip_pose
 from ....robot.shape import FIRST_GRIPPER_LINK
 from ....sim.twin import Twin
@@ -62,7 +62,7 @@ def _between(start: Array, end: Array) -> Array:
 class Guard:
     """The limits, for one twin and one rate of actions."""
 
-    def __init__(self, limits: Limits, twin: Twin, fps: float) -> None:
+    def __init__(self, limits: SafetyLimits, twin: Twin, fps: float) -> None:
         self._limits, self._twin, self._fps = limits, twin, fps
         self._joints, box = np.array(limits.joints or JOINT_LIMITS), limits.workspace or _over_the_desk(twin)
         self._box = np.array([box.x, box.y, box.z])
