@@ -8,7 +8,6 @@ __all__ = ['PathLike', 'S', 'atomic_path', 'real_file', 'write_text', 'write_jso
            'first_problem', 'Settings', 'stamp', 'unstamp', 'cache_folder', 'digest']
 
 # %% ../../nbs/core/files.ipynb #824f680d
-import codecs
 import hashlib
 import itertools
 import json
@@ -95,14 +94,13 @@ _PLAIN = str.maketrans(
 
 
 def _decode(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16")
-    if b"\0" in raw[:2]:
-        return raw.decode("utf-16-be" if raw[0] == 0 else "utf-16-le")
+    encoding = json.detect_encoding(raw)  # which UTF, by the mark or the zero bytes at the start
     try:
-        return raw.decode("utf-8")
+        return raw.decode(encoding)
     except UnicodeDecodeError:
-        return raw.decode("cp1252")
+        if encoding != "utf-8":
+            raise
+        return raw.decode("cp1252")  # a guess from statistics misreads files as short as ours
 
 
 def read_text(path: PathLike) -> str:
