@@ -88,7 +88,7 @@ class Agenda(nn.Module):
         self.roll = mlp(PLACE * objects + kinds + 2 * ARM_WIDTH, 32, 2)
         self.register_buffer("mean_place", torch.zeros(objects, PLACE))
         self.register_buffer("agendas", torch.full((_MOST_AGENDAS, arms, len(GOALS)), -1))
-        self.register_buffer("known", torch.tensor(1))
+        self.register_buffer("known", torch.tensor([1, 1]))  # the agendas that may be chosen, and all
         self.register_buffer("anchored", torch.zeros(kinds, dtype=torch.bool))
         self.register_buffer("depends_on", torch.ones(kinds, objects))
         self.register_buffer("lines", torch.zeros(kinds, 3, PLACE * objects + 1))
@@ -108,9 +108,12 @@ class Agenda(nn.Module):
 
     def _keep_agendas(self, every_step: Array) -> None:
         agendas, counts = np.unique(every_step.astype(int), axis=0, return_counts=True)
-        commonest = agendas[np.argsort(-counts, kind="stable")[:_MOST_AGENDAS]]
-        self.agendas[: len(commonest)] = torch.as_tensor(commonest)
-        self.known.fill_(len(commonest))
+        has_anchors = self.anchored.view(-1, _WAYS).any(1).repeat_interleave(_WAYS)
+        marks = self._marks(torch.as_tensor(agendas, device=has_anchors.device))
+        strays = marks[:, has_anchors & ~self.anchored].any(1).cpu().numpy()
+        kept = np.lexsort((-counts, strays))[:_MOST_AGENDAS]
+        self.agendas[: len(kept)] = torch.as_tensor(agendas[kept])
+        self.known.copy_(torch.tensor([np.sum(~strays[kept]) or len(kept), len(kept)]))
 
     def study(
         self,
@@ -137,7 +140,7 @@ class Agenda(nn.Module):
 
     def _chosen(self, situation: Tensor, labels: Tensor | None) -> tuple[Tensor, Tensor]:
         """The marks of the likeliest agenda, or of the true one with the loss."""
-        options = self._marks(self.agendas[: int(self.known)])
+        options = self._marks(self.agendas[: int(self.known[0 if labels is None else 1])])
         logits = self.choose(situation).float()
         scores = logits @ options.T
         if labels is None:

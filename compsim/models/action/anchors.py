@@ -14,11 +14,11 @@ from ...core.geometry import Array
 from ...robot.kinematics import tip_jacobian, tip_pose
 
 # %% ../../../nbs/models/action/anchors.ipynb #cc62c95d
-MOST_ANCHORS = 3
+MOST_ANCHORS = 5
 _FITS = 0.025  # metres
 _WORTH_AN_OBJECT = 0.001  # by which a line through an object must beat a fixed spot
 _FEWEST = 5  # examples
-_LEAST_SHARE = 0.08  # of them
+_LEAST_SHARE = 0.04  # of them
 _PROPOSALS = 100
 _NOISE = (0.001, 0.001, 0.008, 0.2, 0.2)  # of x, y, z and the turn: a line leans little on what varies less
 
@@ -89,7 +89,7 @@ def find_anchors(
             break
         follows[fitting] = len(anchors)
         anchors.append(anchor)
-    if np.mean(follows < MOST_ANCHORS) < 0.5:  # clumps by chance, in a goal that follows some other rule
+    if np.mean(follows < MOST_ANCHORS) < 0.7:  # clumps by chance, in a goal that follows some other rule
         return [], np.full(len(tips), MOST_ANCHORS)
     return anchors, follows
 
