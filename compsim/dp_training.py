@@ -189,7 +189,7 @@ def _train_on_places(
     policy: DiffusionPolicy, finder: Finder, data: _Mixture, training: Training, folder: Path, label: str
 ) -> None:
     settings = policy.settings
-    beliefs = list(_beliefs(finder, data))
+    beliefs = [each[:, : policy.agenda.objects] for each in _beliefs(finder, data)]
     labels = policy.agenda.study(data.episodes, beliefs)
     places = np.concatenate(beliefs)
     is_gripper = np.arange(data.states.shape[1]) % ARM_WIDTH == ARM_WIDTH - 1
@@ -237,7 +237,7 @@ def _train_round(
 
 def _untrained(data: _Mixture, labels: Labels | None, size: Size) -> DiffusionPolicy:
     settings = data.settings
-    finding = (labels.objects, labels.geometry) if labels else (0, None)
+    finding = (labels.objects, labels.geometry, labels.obstacle) if labels else (0, None, False)
     policy = seeded(
         lambda: DiffusionPolicy(settings, data.arms, size, data.fps, *finding), settings.training.seed
     )

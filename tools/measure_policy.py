@@ -35,7 +35,8 @@ WEAKER: dict[str, dict[str, Any]] = {
 STAND_IN = ("stack_blocks_two", "handover_bottle:cluttered")
 CASES = [
     *(f"{lab}/seed{seed}" for lab in STAND_IN for seed in range(3)),
-    *(f"{lab}/{kind}" for lab in (*STAND_IN, "coaster-0", "tray-0") for kind in WEAKER),
+    *("stack_blocks_two/encoder", "handover_bottle:cluttered/brief", "coaster-0/encoder", "coaster-1/brief"),
+    *("coaster-2/real-only", "tray-0/real-only", "tray-1/brief", "tray-2/brief"),
 ]
 
 

@@ -19,7 +19,7 @@ from ..core.config import PolicySettings
 from ..core.errors import CompsimError
 from ..core.geometry import Array
 from ..data.lineage import Geometry
-from .action.agenda import Agenda
+from .action.agenda import Agenda, Body
 from .action.encoder import LOOKS, Encoder, crop
 from .action.finder import Finder
 from .action.places import Belief, fingertips, in_picture, recall
@@ -59,6 +59,7 @@ class DiffusionPolicy(Saved):
         fps: float,
         objects: int = 0,  # for a finder to find; with none there is an encoder
         geometry: Geometry | dict[str, Any] | None = None,  # of the lab, for the finder
+        obstacle: bool = False,  # whether it finds a piece of clutter too
     ) -> None:
         super().__init__()
         self.settings = settings = PolicySettings.parse(settings, "policy settings")
@@ -69,8 +70,8 @@ class DiffusionPolicy(Saved):
         self.finder: Finder | None = None
         if objects:
             geometry = Geometry.parse(geometry, "the policy's geometry")
-            self.about |= {"objects": objects, "geometry": geometry}
-            self.finder = Finder(objects, size, geometry)
+            self.about |= {"objects": objects, "geometry": geometry, "obstacle": obstacle}
+            self.finder = Finder(objects + obstacle, size, geometry)
             self.agenda = Agenda(objects, geometry, felt)
             clues = self.agenda.clues
         else:
@@ -141,8 +142,11 @@ class DiffusionPolicy(Saved):
         return torch.as_tensor(self._belief.places).to(self.centre)
 
     def _choose(self, places: Tensor, states: Tensor, labels: Tensor | None = None) -> tuple[_Seen, Tensor]:
-        clues, goals, loss = self.agenda(places, states, self.centre, self.spread, labels)
-        now = torch.unflatten((states[:, -1] - self.centre) / self.spread, 1, (-1, ARM_WIDTH))
+        body = Body(states, self.centre, self.spread)
+        clues, goals, loss = (
+            self.agenda.decide(places, body) if labels is None else self.agenda(places, body, labels)
+        )
+        now = torch.unflatten(body.joints[:, -1], 1, (-1, ARM_WIDTH))
         turns = goals - torch.unflatten(states[:, -1], 1, (-1, 1, ARM_WIDTH))[..., :6]
         ways = (turns / self.spread.view(-1, 1, ARM_WIDTH)[..., :6]).nan_to_num()
         about = [clues, 2 * ways.flatten(1), _nearness(turns).nan_to_num().flatten(1)]

@@ -24,9 +24,15 @@ from ...robot.kinematics import ARM_WIDTH, tip_pose
 PLACE = 7
 
 
-def true_places(episode: Episode, lineage: Lineage) -> Array:
+def _clutter(episode: Episode, lineage: Lineage) -> list[str]:
+    return [name for name in episode.object_poses if name in episode.scene and name not in lineage.objects]
+
+
+def true_places(episode: Episode, lineage: Lineage, obstacle: bool = False) -> Array:
     """(T, objects, 7), from the poses in a simulated or pseudo-real episode."""
     names = [name for name in dict.fromkeys(lineage.objects) if name in episode.object_poses]
+    if obstacle and (clutter := _clutter(episode, lineage)):
+        names.append(max(clutter, key=lambda name: episode.object_poses[name][0, 2]))
     if not names or lineage.base_to_world is None:
         return np.zeros((len(episode), 0, PLACE), np.float32)
     in_world = np.stack([to_matrix(episode.object_poses[name]) for name in names], axis=1)
@@ -40,7 +46,8 @@ class Labels(NamedTuple):
     """What the twin knows about a policy's episodes."""
 
     geometry: Geometry
-    objects: int
+    objects: int  # of the task
+    obstacle: bool  # whether a piece of clutter follows them
     places: list[Array | None]  # for each episode; None if it has none
 
 
@@ -51,12 +58,12 @@ def _simulated_half(path: Path, by_source: dict[str, Path]) -> Path | None:
     return by_source.get(path.name)
 
 
-def _places_of(path: Path, source: Path | None, shared: Lineage) -> Array | None:
+def _places_of(path: Path, source: Path | None, shared: Lineage, obstacle: bool) -> Array | None:
     if source is None:
         return None
     episode, simulated = (load_episode(each, pictures=False) for each in (path, source))
     world = lineage_of(source).base_to_world or shared.base_to_world
-    places = true_places(simulated, shared.replace(base_to_world=world))
+    places = true_places(simulated, shared.replace(base_to_world=world), obstacle)
     steps = np.rint((episode.timestamps - episode.timestamps[0]) * simulated.fps).astype(int)
     return np.asarray(places[steps.clip(max=len(places) - 1)])
 
@@ -68,17 +75,19 @@ def labels_for(real: Sequence[Path], generated: Sequence[Path], pairs: Sequence[
     }
     sources = [*(_simulated_half(path, by_source) for path in real), *generated]
     shared = shared_lineage([source for source in sources if source])
-    found = [_places_of(*each, shared) for each in zip([*real, *generated], sources, strict=True)]
-    objects = max((each.shape[1] for each in found if each is not None), default=0)
-    places = [each if each is not None and each.shape[1] == objects else None for each in found]
+    scenes = (load_episode(path, pictures=False) for path in generated or filter(None, sources))
+    obstacle = bool(shared.objects) and all(_clutter(episode, shared) for episode in scenes)
+    found = [_places_of(*each, shared, obstacle) for each in zip([*real, *generated], sources, strict=True)]
+    count = max((each.shape[1] for each in found if each is not None), default=0)
+    places = [each if each is not None and each.shape[1] == count else None for each in found]
     like_the_camera = (
         index < len(real) or load_episode(path, pictures=False).origin == "pseudo-real"
         for index, path in enumerate([*real, *generated])
         if places[index] is not None
     )
-    if not objects or shared.geometry is None or (real and not any(like_the_camera)):
+    if count <= obstacle or shared.geometry is None or (real and not any(like_the_camera)):
         return None
-    return Labels(shared.geometry, objects, places)
+    return Labels(shared.geometry, count - obstacle, obstacle, places)
 
 # %% ../../../nbs/models/action/places.ipynb #acf097f6
 def fingertips(geometry: Geometry, states: Array) -> Array:
