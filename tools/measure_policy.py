@@ -36,7 +36,7 @@ STAND_IN = ("stack_blocks_two", "handover_bottle:cluttered")
 CASES = [
     *(f"{lab}/seed{seed}" for lab in STAND_IN for seed in range(3)),
     *("stack_blocks_two/encoder", "handover_bottle:cluttered/brief", "coaster-0/encoder", "coaster-1/brief"),
-    *("coaster-2/real-only", "tray-0/real-only", "tray-1/brief", "tray-2/brief"),
+    *("coaster-1/real-only", "tray-0/real-only", "tray-0/brief", "tray-1/brief"),
 ]
 
 
