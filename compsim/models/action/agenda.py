@@ -166,7 +166,8 @@ class Agenda(nn.Module):
         options = options[
             (self._marks(options) @ self.choose(situation)[0]).argsort(descending=True, stable=True)
         ]
-        return options[(options // _WAYS == options[0] // _WAYS).flatten(1).all(1)]
+        alike: Tensor = options[(options // _WAYS == options[0] // _WAYS).flatten(1).all(1)]
+        return alike
 
     def _on_anchors(self, joints: Tensor, kind: Tensor, settled: Tensor) -> Tensor:
         tips = (self.lines[kind] * functional.pad(settled.flatten(1), (0, 1), value=1)[:, None]).sum(-1)
