@@ -156,7 +156,7 @@ class Agenda(nn.Module):
         return np.concatenate(labels)
 
     def _choice_loss(self, situation: Tensor, marks: Tensor) -> Tensor:
-        logits = self.choose(situation).float()
+        logits: Tensor = self.choose(situation).float()
         scores = logits @ self._marks(self.agendas[: int(self.known[1])]).T
         return 0.1 * (scores.logsumexp(1) - (logits * marks).sum(1)).clamp(min=0).mean()
 
@@ -166,8 +166,7 @@ class Agenda(nn.Module):
         options = options[
             (self._marks(options) @ self.choose(situation)[0]).argsort(descending=True, stable=True)
         ]
-        alike: Tensor = options[(options // _WAYS == options[0] // _WAYS).flatten(1).all(1)]
-        return alike
+        return options[(options // _WAYS == options[0] // _WAYS).flatten(1).all(1)]
 
     def _on_anchors(self, joints: Tensor, kind: Tensor, settled: Tensor) -> Tensor:
         tips = (self.lines[kind] * functional.pad(settled.flatten(1), (0, 1), value=1)[:, None]).sum(-1)
