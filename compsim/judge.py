@@ -13,12 +13,12 @@ from statistics import fmean
 
 from .belonging import training_data
 from .core.errors import CompsimError
-from .data.episode import load_episode
 from .data.lineage import Lineage, task_name
 from .metrics.progress import share_done
 from .models.rounds import Score
 from .real_eval import evaluate
 from .rehearsal import RehearsalRig, rehearsal_rig
+from .rigs.trials import stored_rollouts
 from .sim.twin import load_twin
 from .tasks.registry import TASKS, get_task
 from .tasks.task import Task
@@ -37,7 +37,7 @@ class RehearsalJudge:
         trials = evaluate(
             policy, self.rig, self.task, out, self.trials, ["whole"], "validation", self.workers
         )
-        motions = (load_episode(out / f"whole_{n:03d}.hdf5", pictures=False) for n in range(self.trials))
+        motions = stored_rollouts(out, trials)
         progress = fmean(share_done(self.task, self.rig.twin, motion) for motion in motions)
         return Score(
             successes=sum(trial.success for trial in trials), trials=self.trials, progress=round(progress, 4)
