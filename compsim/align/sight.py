@@ -13,6 +13,7 @@ import numpy as np
 from ..core.errors import CompsimError
 from ..core.geometry import Array
 from ..data.episode import arm_mask
+from ..robot.piper import PIPER
 from ..robot.reach import reach_down
 from ..sim.twin import Twin
 from ..sim.view import shared_view
@@ -28,7 +29,7 @@ _FEWEST = 12  # pixels that count as a sight of an arm
 def _reaches(arms: int) -> Array:
     """(n, 7 × arms) readings that spread over what the arms can reach."""
     places = itertools.product(_HEADINGS, _RADII)
-    poses = [reach_down((far * np.cos(turn), far * np.sin(turn), _HOVER)) for turn, far in places]
+    poses = [reach_down(PIPER, (far * np.cos(turn), far * np.sin(turn), _HOVER)) for turn, far in places]
     return np.array([np.tile(np.append(joints, 1), arms) for joints in poses if joints is not None])
 
 

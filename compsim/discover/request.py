@@ -18,9 +18,10 @@ from ..calib.intrinsics import read_intrinsics
 from ..core.errors import CompsimError
 from ..core.estimates import with_stated
 from ..core.files import PathLike, Settings, digest, read_yaml, stamp, unstamp, write_yaml
+from ..robot.piper import PIPER
+from ..robot.skin import link_surfaces
 from ..sim.camera import Camera, Size
 from ..sim.twin import Arm, Twin, read_twin_data
-from ..sim.urdf import read_piper
 from ..tasks.registry import get_task
 
 # %% ../../nbs/discover/request.ipynb #5d138323
@@ -73,7 +74,7 @@ def stated_values(request: Request, arms: int, size: Size) -> dict[str, Any]:
         lens = read_intrinsics(request.intrinsics, size, rescale=True)
         stated = with_stated(stated, {"camera": {"intrinsics": lens.model_dump(mode="json")}})
     if request.robot:
-        read_piper(request.robot)  # refuses any other arm
+        link_surfaces(PIPER, request.robot)  # refuses any other arm
         stated = with_stated(stated, {"arms": [{"urdf": os.fspath(request.robot)}] * arms})
     if request.task:
         task = get_task(request.task)

@@ -21,6 +21,7 @@ from .clicks import Click
 from .fit import fit_camera
 from .shots import Shot, read_shots, spread_frames
 from .silhouette import arm_silhouette, links_in_camera
+from ..robot.piper import PIPER
 from ..robot.reach import reach_down
 from ..sim.camera import Camera, Intrinsics
 from ..sim.twin import Twin
@@ -45,7 +46,7 @@ def jog_states(twin: Twin) -> Array:
         for arm in twin.arms:
             point = (np.copysign(x, arm.position[0]), y, twin.table.height + z)
             joints = reach_down(
-                apply(np.linalg.inv(arm.base_to_world), point), across=0.8 + 0.5 * (index % 4)
+                PIPER, apply(np.linalg.inv(arm.base_to_world), point), across=0.8 + 0.5 * (index % 4)
             )
             if joints is None:
                 raise CompsimError(

@@ -19,6 +19,7 @@ from ..core.geometry import Array, apply, transform
 from ..data.episode import Episode, Origin, Place, Scene
 from .lab import draw_lab, in_ball, lab_view
 from .rig import computed
+from ..robot.piper import PIPER
 from ..robot.reach import reach_down
 from ..robot.shape import box_points
 from ..sim.assets import hull_part
@@ -198,7 +199,7 @@ class StandInRig:
         if self._sheet is None:
             raise CompsimError("There is no sheet on the desk to touch. Call lay_sheet first.")
         point = apply(self._sheet[2], (*point_on_sheet, 0)) + self._rng.normal(0, 0.0005, 3)
-        joints = reach_down(apply(np.linalg.inv(self.truth.arms[arm].base_to_world), point))
+        joints = reach_down(PIPER, apply(np.linalg.inv(self.truth.arms[arm].base_to_world), point))
         if joints is None:
             raise CompsimError(
                 f"Arm {arm} cannot reach {point.round(2).tolist()}. Lay the sheet nearer to it."

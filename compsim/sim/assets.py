@@ -9,6 +9,7 @@ __all__ = ['Part', 'hull_part', 'object_parts', 'is_hollow', 'object_pieces', 'a
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 from scipy.spatial import ConvexHull
@@ -16,11 +17,13 @@ from scipy.spatial.transform import Rotation
 
 from ..core.errors import CompsimError
 from ..core.geometry import Array, apply, transform
-from ..robot.shape import FIRST_GRIPPER_LINK, box_points, link_pieces, tube_points
+from ..core.meshes import Surface, read_mesh
+from ..robot.model import RobotModel
+from ..robot.shape import box_points, tube_points
+from ..robot.skin import link_surfaces
+from ..robot.urdf import read_rigid
 from .hollows import container_pieces, convex_pieces, is_concave
-from .meshes import Surface, read_mesh
 from .twin import CONTAINERS, Arm, Color, ObjectModel
-from .urdf import read_piper, read_rigid
 
 # %% ../../nbs/sim/assets.ipynb #518748f5
 @dataclass(frozen=True, eq=False)
@@ -183,18 +186,20 @@ def object_pieces(model: ObjectModel) -> tuple[Array, ...]:
 
 # %% ../../nbs/sim/assets.ipynb #bf9dc781
 @functools.lru_cache(8)
-def arm_parts(arm: Arm) -> tuple[tuple[Part, ...], ...]:
-    """For each link of `link_poses`, the parts that are drawn, in the link's frame."""
-    colors = [
-        arm.color if link < FIRST_GRIPPER_LINK else arm.gripper_color for link in range(len(link_pieces()))
-    ]
-    parts = [
-        tuple(hull_part(piece, color) for piece in link)
-        for link, color in zip(link_pieces(), colors, strict=True)
-    ]
-    if arm.urdf:
-        links = read_piper(arm.urdf)
-        for link, surfaces in enumerate(links):
-            kept = parts[link] if link >= FIRST_GRIPPER_LINK and not any(links[-2:]) else ()
-            parts[link] = kept + tuple(_part(surface, colors[link]) for surface in surfaces)
+def _arm_parts(
+    robot: RobotModel, body: Color, gripper: Color, urdf: Path | None
+) -> tuple[tuple[Part, ...], ...]:
+    drawn = link_surfaces(robot, urdf) if urdf else [[] for _ in robot.pieces]
+    has_fingers = any(drawn[robot.width :])
+    parts = []
+    for link, (pieces, surfaces) in enumerate(zip(robot.pieces, drawn, strict=True)):
+        color = gripper if link in robot.gripper_links else body
+        stands_in = not urdf or (link in robot.gripper_links and not has_fingers)
+        hulls = [hull_part(piece, color) for piece in pieces if stands_in]
+        parts.append((*hulls, *(_part(surface, color) for surface in surfaces)))
     return tuple(parts)
+
+
+def arm_parts(arm: Arm) -> tuple[tuple[Part, ...], ...]:
+    """For each link, the parts that are drawn, in the link's frame."""
+    return _arm_parts(arm.model, arm.color, arm.gripper_color, arm.urdf)

@@ -10,12 +10,12 @@ import functools
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..core.errors import CompsimError, choose
 from ..core.geometry import Array, transform
 from ..data.episode import Place, Scene
-from ..robot.kinematics import ARM_WIDTH, FINGER_TO_FLANGE, JOINT_REACH, JOINT_TO_PARENT
-from ..robot.shape import link_pieces
+from ..robot.model import GripperLink, RobotModel, joint_motion
 from .assets import object_pieces
 from .renderer import import_sapien
 from .twin import Arm, ObjectModel, Twin
@@ -49,7 +49,6 @@ def sapien_pose(pose: Array) -> Any:
 
 # %% ../../nbs/sim/physics.ipynb #45c4c323
 _Z_AS_X = transform(rpy=(0, -np.pi / 2, 0))  # SAPIEN's joints move about x
-_LINK_MASSES = (1.0, 0.7, 1.2, 0.5, 0.4, 0.4, 0.5, 0.1, 0.1)
 _GRIP_NEWTONS = 40
 
 
@@ -70,39 +69,6 @@ def _add(scene: Any, body: Any, pose: Array | None = None) -> Any:
         entity.pose = sapien_pose(pose)
     scene.add_entity(entity)
     return entity
-
-
-def _link(index: int, parent: Any, arm_index: int, arm: Arm, drives: Drives) -> Any:
-    link = import_sapien().physx.PhysxArticulationLinkComponent(parent)
-    finger = index > 6
-    for piece in link_pieces()[index] if index >= 3 else ():
-        shape = _hull(piece, drives.finger_friction if finger else 0.5)
-        shape.set_collision_groups([1, 1, 1 << arm_index, 0])
-        shape.patch_radius = shape.min_patch_radius = 0.005  # a pad resists twisting
-        link.attach(shape)
-    link.mass, link.inertia, link.disable_gravity = _LINK_MASSES[index], np.full(3, 2e-3), True
-    link.joint.type = "prismatic" if finger else "revolute_unwrapped" if index else "fixed"
-    if index:
-        to_parent = FINGER_TO_FLANGE[index - 7] if finger else JOINT_TO_PARENT[index - 1]
-        link.joint.pose_in_parent, link.joint.pose_in_child = (
-            sapien_pose(to_parent @ _Z_AS_X),
-            sapien_pose(_Z_AS_X),
-        )
-        # Real logs stray a little past the nominal limits.
-        link.joint.limit = np.array([[0, arm.stroke / 2] if finger else JOINT_REACH[index - 1] + (-0.2, 0.2)])
-        link.joint.set_drive_properties(drives.stiffness, drives.damping, _GRIP_NEWTONS if finger else 100)
-    return link
-
-
-def _add_arm(scene: Any, arm_index: int, arm: Arm, drives: Drives) -> Any:
-    sapien, links = import_sapien(), list[Any]()
-    for index in range(9):
-        links.append(_link(index, links[min(index - 1, 6)] if index else None, arm_index, arm, drives))
-    entities = [sapien.Entity().add_component(link) for link in links]
-    entities[0].pose = sapien_pose(arm.base_to_world)
-    for entity in entities:
-        scene.add_entity(entity)
-    return links[0].articulation
 
 
 def _object_body(model: ObjectModel) -> Any:
@@ -127,14 +93,159 @@ def _configure() -> None:
     physx.set_body_config(solver_position_iterations=10, solver_velocity_iterations=1)
     physx.set_shape_config(contact_offset=0.004, rest_offset=0)
 
+# %% ../../nbs/sim/physics.ipynb #b4822b26
+_FIRST_SOLID_LINK = 3  # those before it stand on the desk, or in it
+_PAST_THE_LIMITS = (-0.2, 0.2)  # real logs stray a little
+_ARM_TORQUE = 100  # N·m
+_ARM_INERTIA, _KNUCKLE_INERTIA = 2e-3, 1e-4
+_FOLLOWER_DAMPING = 2
+
+
+def _fingers(robot: RobotModel) -> list[list[int]]:
+    """For each pad that moves, the moving links that lead to it, from the driven one."""
+    fingers = []
+    for pad in robot.pads:
+        links, link = list[int](), pad.link
+        while link >= robot.width:
+            joint = robot.gripper[link - robot.width]
+            links[:0] = [link] * (joint.closed != joint.opened)
+            link = joint.parent
+        fingers += [links] * bool(links)
+    return fingers
+
+
+def _lever(robot: RobotModel, finger: list[int]) -> float:
+    """Metres that a finger's pad moves for a radian, or a metre, of its drive."""
+    drive = robot.gripper[finger[0] - robot.width]
+    if drive.slides:
+        return 1
+    return (
+        float(robot.opening(0.5) - robot.opening(0.4))
+        / len(_fingers(robot))
+        / (0.1 * abs(drive.opened - drive.closed))
+    )
+
+
+def _body(robot: RobotModel, index: int, parent: Any, arm_index: int, friction: float) -> Any:
+    link = import_sapien().physx.PhysxArticulationLinkComponent(parent)
+    for piece in robot.pieces[index] if index >= _FIRST_SOLID_LINK else ():
+        shape = _hull(piece, friction)
+        shape.set_collision_groups([1, 1, 1 << arm_index, 0])
+        shape.patch_radius = shape.min_patch_radius = 0.005  # a pad resists twisting
+        link.attach(shape)
+    link.mass = robot.masses[index]
+    link.inertia = np.full(3, _ARM_INERTIA)
+    link.disable_gravity = True
+    link.joint.name = str(index)
+    link.joint.type = "fixed"
+    return link
+
+
+def _hinge(link: Any, kind: str, to_parent: Array, limits: ArrayLike, *drive: float) -> None:
+    link.joint.type = kind
+    link.joint.pose_in_parent = sapien_pose(to_parent @ _Z_AS_X)
+    link.joint.pose_in_child = sapien_pose(_Z_AS_X)
+    if drive:
+        link.joint.limit = np.array([limits])
+        link.joint.set_drive_properties(*drive)
+
+
+def _add_gripper(robot: RobotModel, links: dict[int, Any], arm_index: int, drives: Drives) -> None:
+    levers = {finger[0]: _lever(robot, finger) for finger in _fingers(robot)}
+    moving = {link for finger in _fingers(robot) for link in finger}
+    for index, joint in enumerate(robot.gripper, robot.width):
+        if joint.parent not in links or (joint.closed != joint.opened and index not in moving):
+            continue
+        link = links[index] = _body(robot, index, links[joint.parent], arm_index, drives.finger_friction)
+        kind, ends = (
+            "prismatic" if joint.slides else "revolute_unwrapped",
+            sorted([joint.closed, joint.opened]),
+        )
+        if lever := levers.get(index):
+            spring = drives.stiffness * lever**2, drives.damping * lever**2, _GRIP_NEWTONS * lever
+            _hinge(link, kind, joint.to_parent, ends, *spring)
+        elif index in moving:
+            _hinge(link, kind, joint.to_parent, ends, drives.stiffness, _FOLLOWER_DAMPING, _ARM_TORQUE)
+        else:
+            _hinge(link, "fixed", joint.to_parent @ joint_motion(np.array(joint.closed), joint.slides), ends)
+        if not joint.slides:
+            link.inertia = np.full(3, _KNUCKLE_INERTIA)
+
+
+def _add_arm(scene: Any, arm_index: int, arm: Arm, drives: Drives) -> dict[int, Any]:
+    """SAPIEN's links, by the robot's numbers."""
+    robot, links = arm.model, dict[int, Any]()
+    pads = [pad.link for pad in robot.pads]
+    for index in range(robot.width):
+        friction = drives.finger_friction if index in pads else 0.5
+        links[index] = _body(robot, index, links.get(index - 1), arm_index, friction)
+        if index:
+            limits = robot.travel[index - 1] + _PAST_THE_LIMITS
+            drive = drives.stiffness, drives.damping, _ARM_TORQUE
+            _hinge(links[index], "revolute_unwrapped", robot.joint_to_parent[index - 1], limits, *drive)
+    _add_gripper(robot, links, arm_index, drives)
+    entities = [import_sapien().Entity().add_component(link) for link in links.values()]
+    entities[0].pose = sapien_pose(arm.base_to_world)
+    for entity in entities:
+        scene.add_entity(entity)
+    return links
+
+# %% ../../nbs/sim/physics.ipynb #a11b0a26
+class _DrivenArm:
+    """One arm in a scene. Its drives are its joints and then each finger's."""
+
+    def __init__(self, scene: Any, index: int, arm: Arm, drives: Drives) -> None:
+        self.robot, self.offsets = arm.model, np.array(arm.joint_offsets)
+        self.links = _add_arm(scene, index, arm, drives)
+        self._articulation = self.links[0].articulation
+        self._order = [int(joint.name) for joint in self._articulation.active_joints]
+        self._fingers = _fingers(self.robot)
+        self.has_linkage = any(len(finger) > 1 for finger in self._fingers)
+        driven = [*range(1, self.robot.width), *(finger[0] for finger in self._fingers)]
+        self.drives = [self.links[link].joint for link in driven]
+        self._driven = [self._order.index(link) for link in driven]
+        ends = np.array([self._joint(finger[0])[-2:] for finger in self._fingers])
+        self._closed, self._travel = ends[:, 0], ends[:, 1] - ends[:, 0]
+
+    def _joint(self, link: int) -> GripperLink:
+        return self.robot.gripper[link - self.robot.width]
+
+    def positions(self, readings: Array) -> Array:
+        """Where the drives stand for some readings."""
+        fingers = self._closed + readings[..., -1:].clip(0, 1) * self._travel
+        return np.concatenate([readings[..., :-1] + self.offsets, fingers], axis=-1)
+
+    def place(self, readings: Array) -> None:
+        gripper = readings[-1].clip(0, 1)
+        positions = [
+            *(readings[:-1] + self.offsets),
+            *(link.position(gripper) for link in self.robot.gripper),
+        ]
+        self._articulation.qpos = np.array([positions[link - 1] for link in self._order])
+
+    def _measured(self) -> tuple[Array, Array]:
+        joints, fingers = np.split(self._articulation.qpos[self._driven], [self.robot.joints])
+        return joints - self.offsets, (fingers - self._closed) / self._travel
+
+    def readings(self) -> Array:
+        joints, fingers = self._measured()
+        return np.append(joints, fingers.mean())
+
+    def keep_linkage(self) -> None:
+        for finger, value in zip(self._fingers, self._measured()[1], strict=True):
+            for link in finger[1:]:
+                self.links[link].joint.set_drive_target(float(self._joint(link).position(value)))
+
 # %% ../../nbs/sim/physics.ipynb #88993ece
 class Physics:
     """The twin, with the objects of `scene` on its desk and its arms at `state`."""
 
     def __init__(self, twin: Twin, scene: Scene, state: Array, drives: Drives = Drives()) -> None:  # noqa: B008
-        if np.shape(state) != (ARM_WIDTH * len(twin.arms),):
+        self._width = twin.robot.width
+        if np.shape(state) != (self._width * len(twin.arms),):
             raise CompsimError(
-                f"The twin has {len(twin.arms)} arm(s) but the state has {np.size(state)} numbers. Give 7 per arm."
+                f"The twin has {len(twin.arms)} arm(s) but the state has {np.size(state)} numbers. "
+                f"Give {self._width} per arm."
             )
         _configure()
         sapien, table = import_sapien(), twin.table
@@ -151,20 +262,19 @@ class Physics:
             for name, pose in starting_poses(twin, scene).items()
         }
         self._objects = {name: body for name, body in bodies.items() if not twin.objects[name].fixed}
-        self._arms = [_add_arm(self._scene, index, arm, drives) for index, arm in enumerate(twin.arms)]
-        self._joints = [joint for arm in self._arms for joint in arm.active_joints]
-        self._offsets = np.array([arm.joint_offsets for arm in twin.arms])
-        self._half_strokes = np.array([[arm.stroke / 2] for arm in twin.arms])
+        self._arms = [_DrivenArm(self._scene, index, arm, drives) for index, arm in enumerate(twin.arms)]
+        self._linkages = [arm for arm in self._arms if arm.has_linkage]
+        self._joints = [joint for arm in self._arms for joint in arm.drives]
+        self._of_arm = np.concatenate([np.arange(len(arm.drives)) < twin.robot.joints for arm in self._arms])
         self._aim = np.full(len(self._joints), np.nan)
         self._pull_to(self._positions(state))
-        for arm, positions in zip(self._arms, self._aim.reshape(-1, 8), strict=True):
-            arm.qpos = positions
+        for arm, readings in zip(self._arms, np.reshape(state, (-1, self._width)), strict=True):
+            arm.place(readings)
 
     def _positions(self, states: Array) -> Array:
-        arms = np.reshape(states, (*np.shape(states)[:-1], -1, ARM_WIDTH))
-        fingers = arms[..., 6:].clip(0, 1) * self._half_strokes
-        return np.concatenate([arms[..., :6] + self._offsets, fingers, fingers], axis=-1).reshape(
-            *arms.shape[:-2], -1
+        each = np.reshape(states, (*np.shape(states)[:-1], -1, self._width))
+        return np.concatenate(
+            [arm.positions(each[..., index, :]) for index, arm in enumerate(self._arms)], axis=-1
         )
 
     def _pull_to(self, positions: Array) -> None:
@@ -177,9 +287,7 @@ class Physics:
     @property
     def state(self) -> Array:
         """The joint readings and gripper openings."""
-        positions = np.array([arm.qpos for arm in self._arms])
-        grippers = (positions[:, 6:7] + positions[:, 7:]) / (2 * self._half_strokes)
-        return np.concatenate([positions[:, :6] - self._offsets, grippers], axis=1).ravel()
+        return np.concatenate([arm.readings() for arm in self._arms])
 
     @property
     def object_poses(self) -> dict[str, Array]:
@@ -193,6 +301,8 @@ class Physics:
     def _follow(self, path: Array) -> None:
         for positions in path:
             self._pull_to(positions)
+            for arm in self._linkages:
+                arm.keep_linkage()
             self._system.step()
 
     def run(
@@ -204,7 +314,7 @@ class Physics:
         """Advance by `seconds`, moving the drives' target steadily from the last one to `target`."""
         steps = max(1, round(seconds / STEP))
         path = np.linspace(self._aim, self._positions(target), steps + 1)
-        speeds = keep_up * (np.arange(len(self._joints)) % 8 < 6) * (path[1] - path[0]) / STEP
+        speeds = keep_up * self._of_arm * (path[1] - path[0]) / STEP
         for joint, speed in zip(self._joints, speeds.tolist(), strict=True):
             if joint.drive_velocity_target != speed:
                 joint.set_drive_velocity_target(speed)

@@ -7,7 +7,9 @@ __all__ = ['Channel', 'Color', 'Metres', 'Extent', 'Radians', 'Tilt', 'CONTAINER
            'save_twin', 'read_twin_data', 'load_twin', 'twin_recipe']
 
 # %% ../../nbs/sim/twin.ipynb #4a42e3bc
+import functools
 import itertools
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -29,8 +31,8 @@ from compsim.core.files import (
 )
 from ..core.geometry import Array, apply, transform
 from ..data.episode import Place, Scene
-from ..robot.kinematics import STROKE, link_poses, tip_pose
-from ..robot.shape import FIRST_GRIPPER_LINK, link_pieces
+from ..robot.model import RobotModel
+from ..robot.robot_file import load_robot
 from .camera import Camera, Intrinsics
 
 # %% ../../nbs/sim/twin.ipynb #a0af0935
@@ -42,17 +44,58 @@ Radians = Annotated[float, Field(ge=-6.2832, le=6.2832)]
 Tilt = Annotated[float, Field(ge=-0.5, le=0.5)]
 
 
+@functools.lru_cache(16)
+def _with_stroke(robot: RobotModel, stroke: float) -> RobotModel:
+    return robot.with_stroke(stroke)
+
+
 class Arm(Settings):
-    """One PiPER, and where it is bolted."""
+    """One arm, and where it is bolted."""
 
     position: tuple[Metres, Metres, Metres]
     yaw: Radians = 0
     tilt: tuple[Tilt, Tilt] = (0, 0)  # roll and pitch of the base
-    stroke: float = Field(default=STROKE, gt=0, le=0.2)  # the gripper's full opening
-    joint_offsets: tuple[Tilt, Tilt, Tilt, Tilt, Tilt, Tilt] = (0, 0, 0, 0, 0, 0)  # true angle minus reading
+    robot: Path | None = None  # its URDF or robot file; a PiPER if left out
+    stroke: float = Field(  # the gripper's full opening
+        default_factory=lambda arm: load_robot(arm.get("robot")).stroke, gt=0, le=0.2
+    )
+    joint_offsets: tuple[Tilt, ...] = Field(  # true angle minus reading
+        default_factory=lambda arm: (0.0,) * load_robot(arm.get("robot")).joints
+    )
     color: Color = (205, 205, 208)
     gripper_color: Color = (175, 175, 180)
-    urdf: Path | None = None  # draw this model in place of the built-in one
+    urdf: Path | None = None  # draw this file's meshes, in place of the robot's convex pieces
+
+    @model_validator(mode="after")
+    def _fits_its_robot(self) -> Self:
+        robot = self.model
+        if len(self.joint_offsets) != robot.joints:
+            raise ValueError(
+                f"joint_offsets needs one number for each of the {robot.name}'s {robot.joints} joints"
+            )
+        return self
+
+    @model_serializer(mode="wrap")
+    def _without_idle_keys(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """A PiPER names no robot. Another arm repeats no stroke that its robot file gives, so it follows that file."""
+        data: dict[str, Any] = serialize(self)
+        if self.robot is None:
+            data.pop("robot", None)
+        elif self.stroke == load_robot(self.robot).stroke:
+            data.pop("stroke", None)
+        return data
+
+    def replace(self, **changes: Any) -> Self:
+        """A validated copy with some fields changed. Another robot brings its own stroke, joints and meshes."""
+        kept = dict(self)
+        if load_robot(changes.get("robot", self.robot)).fingerprint != self.model.fingerprint:
+            del kept["stroke"], kept["joint_offsets"], kept["urdf"]
+        return self.parse(kept | changes, "Arm")
+
+    @property
+    def model(self) -> RobotModel:
+        """Its robot, with this arm's stroke."""
+        return _with_stroke(load_robot(self.robot), self.stroke)
 
     @property
     def base_to_world(self) -> Array:
@@ -61,23 +104,23 @@ class Arm(Settings):
     @property
     def pieces(self) -> tuple[tuple[Array, ...], ...]:
         """For each link, its convex pieces as (n, 3) points in its frame."""
-        return link_pieces()
+        return self.model.pieces
 
     @property
     def gripper_links(self) -> range:
         """The gripper's body and its fingers, which come last."""
-        return range(FIRST_GRIPPER_LINK, len(self.pieces))
+        return self.model.gripper_links
 
     def links_to_world(self, readings: ArrayLike) -> Array:
-        """(..., 9, 4, 4) poses of the links, for (..., 7) readings."""
+        """(..., links, 4, 4) poses of the links, for one arm's readings."""
         return np.asarray(
-            self.base_to_world @ link_poses(np.append(self.joint_offsets, 0) + readings, self.stroke)
+            self.base_to_world @ self.model.link_poses(np.append(self.joint_offsets, 0) + readings)
         )
 
     def tip_to_world(self, readings: ArrayLike) -> Array:
         """(..., 4, 4) poses between the fingertips: +z points along the fingers, which open along y."""
         joints = np.asarray(readings)[..., : len(self.joint_offsets)] + self.joint_offsets
-        return np.asarray(self.base_to_world @ tip_pose(joints))
+        return np.asarray(self.base_to_world @ self.model.tip_pose(joints))
 
 # %% ../../nbs/sim/twin.ipynb #4f74dc51
 class Desk(Settings):
@@ -193,6 +236,17 @@ class Twin(Settings):
         None  # the heading along which the light falls; from the camera's side unless given
     )
 
+    @model_validator(mode="after")
+    def _arms_alike(self) -> Self:
+        if len({arm.model.fingerprint for arm in self.arms}) > 1:
+            raise ValueError("both arms must be the same kind, so give each the same `robot`")
+        return self
+
+    @property
+    def robot(self) -> RobotModel:
+        """The model of its arms, with the first one's stroke."""
+        return self.arms[0].model
+
     @property
     def fixtures(self) -> Scene:
         """Where each fixed object stands."""
@@ -235,36 +289,37 @@ def _as_in_version_1(twin: Twin) -> Twin:
     return twin.replace(light=light)
 
 
-def _with_paths(twin: Twin, file: PathLike, relative: bool) -> Twin:
-    def moved(path: Path | None) -> Path | None:
-        if path is None:
-            return None
-        return Path(name_in(file, path)) if relative else named_in(file, path)
-
-    arms = [arm.replace(urdf=moved(arm.urdf)) for arm in twin.arms]
-    return twin.replace(
-        arms=arms, objects={name: o.replace(file=moved(o.file)) for name, o in twin.objects.items()}
-    )
-
-
-def save_twin(path: PathLike, twin: Twin) -> Path:
-    """Write a twin. The files that it names are stored relative to it, so the folder can move."""
-    data = _with_paths(twin, path, relative=True).model_dump(mode="json", exclude_none=True)
-    comment = "Metres, radians, kilograms and seconds. The world's +z is up. Colours: RGB, 0 to 255."
-    return write_yaml(path, stamp("twin", _VERSION, data), comment)
-
-
-def read_twin_data(path: PathLike) -> dict[str, Any]:
-    """Just what a file states of a twin, unchecked, with the files that it names as absolute paths."""
-    data = unstamp("twin", _VERSION, read_yaml(path), path)
+def _file_names(data: dict[str, Any]) -> Iterator[tuple[dict[str, Any], str]]:
+    """Each entry of a twin's data that names a file, and under which key."""
     arms, objects = data.get("arms"), data.get("objects")
     entries = [
         *(arms if isinstance(arms, list) else ()),
         *(objects.values() if isinstance(objects, dict) else ()),
     ]
-    for entry, key in itertools.product(entries, ("urdf", "file")):
+    for entry, key in itertools.product(entries, ("robot", "urdf", "file")):
         if isinstance(entry, dict) and isinstance(entry.get(key), str):
-            entry[key] = str(named_in(path, entry[key]))
+            yield entry, key
+
+
+def save_twin(path: PathLike, twin: Twin) -> Path:
+    """Write a twin. The files that it names are stored relative to it, so the folder can move."""
+    data = twin.model_dump(mode="json", exclude_none=True)
+    for entry, key in _file_names(data):
+        entry[key] = name_in(path, entry[key])
+    comment = "Metres, radians, kilograms and seconds. The world's +z is up. Colours: RGB, 0 to 255."
+    return write_yaml(path, stamp("twin", _VERSION, data), comment)
+
+
+def _stated(stamped: Any, path: PathLike) -> dict[str, Any]:
+    data = unstamp("twin", _VERSION, stamped, path)
+    for entry, key in _file_names(data):
+        entry[key] = str(named_in(path, entry[key]))
+    return data
+
+
+def read_twin_data(path: PathLike) -> dict[str, Any]:
+    """Just what a file states of a twin, unchecked, with the files that it names as absolute paths."""
+    data = _stated(read_yaml(path), path)
     return {key: value for key, value in data.items() if value is not None or key == "wall"}
 
 
@@ -274,15 +329,13 @@ def load_twin(
 ) -> Twin:
     """Read a twin."""
     stamped = read_yaml(path)
-    data = unstamp("twin", _VERSION, stamped, path)
+    data = _stated(stamped, path)
     if camera:
         data.setdefault("camera", camera)
-    if float(stamped["version"]) > 1:
-        _check_stated(data, path)
-        twin = Twin.parse({"wall": None, **data}, path)
-    else:
-        twin = _as_in_version_1(Twin.parse(data, path))
-    return _with_paths(twin, path, relative=False)
+    if float(stamped["version"]) == 1:
+        return _as_in_version_1(Twin.parse(data, path))
+    _check_stated(data, path)
+    return Twin.parse({"wall": None, **data}, path)
 
 # %% ../../nbs/sim/twin.ipynb #dc8bbb65
 def twin_recipe(twin: Twin) -> dict[str, Any]:
@@ -293,6 +346,9 @@ def twin_recipe(twin: Twin) -> dict[str, Any]:
         *((model, "file") for model in data["objects"].values()),
     ]:
         entry[key] = entry[key] and digest(entry[key])
+    for arm in data["arms"]:
+        if "robot" in arm:
+            arm["robot"] = twin.robot.fingerprint
     # Only what a file of version 1 could not say is added to what stages recorded of such a file.
     if not twin.table.yaw:
         del data["table"]["yaw"]

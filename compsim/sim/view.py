@@ -17,8 +17,7 @@ import numpy as np
 from ..core.errors import choose
 from ..core.geometry import Array
 from ..data.episode import ARM_IDS, DESK, FIRST_OBJECT, GRIPPER_IDS, WALL
-from ..robot.kinematics import ARM_WIDTH
-from ..robot.shape import FIRST_GRIPPER_LINK, box_points
+from ..robot.shape import box_points
 from .assets import Part, arm_parts, hull_part, object_parts
 from .camera import Intrinsics, Size, resize
 from .physics import sapien_pose, starting_poses
@@ -246,7 +245,7 @@ class View:
         return [
             self.add(
                 [*parts, *self._looks.on_links.get(link, ())],
-                (ARM_IDS if link < FIRST_GRIPPER_LINK else GRIPPER_IDS)[index],
+                (GRIPPER_IDS if link in self.twin.robot.gripper_links else ARM_IDS)[index],
             )
             for link, parts in enumerate(arm_parts(self.twin.arms[index]))
         ]
@@ -273,7 +272,7 @@ class View:
 
     def _link_poses(self, states: Array) -> Array:
         """(T, arms, links, 4, 4) poses in the world."""
-        readings = np.reshape(states, (-1, len(self.twin.arms), ARM_WIDTH))
+        readings = np.reshape(states, (-1, len(self.twin.arms), self.twin.robot.width))
         poses = [arm.links_to_world(readings[:, index]) for index, arm in enumerate(self.twin.arms)]
         return np.stack(poses, axis=1).astype(np.float32)
 
@@ -310,7 +309,7 @@ class View:
 
     def render(
         self,
-        state: Array,  # (7 × arms,) joint readings
+        state: Array,  # every arm's readings
         object_poses: Mapping[str, Array],  # position and quaternion; other objects are out of sight
     ) -> tuple[Array, Array]:
         """The RGB picture, and each pixel's part."""

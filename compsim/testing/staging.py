@@ -13,6 +13,7 @@ from ..core.errors import CompsimError
 from ..core.geometry import Array, to_vector, transform
 from ..data.episode import DESK, FIRST_OBJECT, Episode, Place, Scene, arm_mask
 from ..discover.watching import SetDown, Watched
+from ..robot.piper import PIPER
 from ..robot.reach import reach_down
 from ..sim.camera import Camera, Intrinsics
 from ..sim.physics import resting_pose
@@ -51,7 +52,7 @@ _UP = np.array([0, 0, 0.11])
 
 
 def _readings(tip: Array, opening: float) -> Array:
-    if (joints := reach_down(tip)) is None:
+    if (joints := reach_down(PIPER, tip)) is None:
         raise CompsimError(f"The arm cannot reach {np.round(tip, 2).tolist()}. Stage the move nearer to it.")
     return np.append(joints, opening)
 

@@ -16,6 +16,7 @@ from ...core.geometry import Array, apply
 from ...data.episode import Scene
 from ...planning.violation import Violation
 from ...robot.kinematics import tip_pose
+from ...robot.piper import PIPER
 from ...robot.reach import reach_poses
 from ...sim.assets import is_hollow
 from ...sim.physics import starting_poses
@@ -78,7 +79,7 @@ class Arrangement:
 
     def reach(self, arm: int, tips: Array, margin: float = 0.03) -> Array:
         """(n, 6) readings for (n, 4, 4) poses of the fingertips, NaN where out of reach."""
-        joints = reach_poses(np.linalg.inv(self._bases[arm]) @ tips, margin)
+        joints = reach_poses(PIPER, np.linalg.inv(self._bases[arm]) @ tips, margin)
         return np.asarray(joints - self.twin.arms[arm].joint_offsets)
 
     def heading(self, arm: int, point: Array) -> float:
