@@ -6,6 +6,7 @@
 __all__ = ['training_data', 'check_trial', 'placing', 'task_to_try']
 
 # %% ../nbs/belonging.ipynb #19ad7493
+import itertools
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -43,6 +44,8 @@ def training_data(real: Dataset, generated: Dataset) -> tuple[list[Path], list[P
             raise CompsimError(
                 f"{path} is a {episode.origin} episode that compsim drew, and was given as --real. Give it as --generated."
             )
+    for path, other in itertools.pairwise([*demonstrations, *others]):
+        load_episode(other, pictures=False).check_robot(load_episode(path, pictures=False).robot, other, path)
     return demonstrations, others, shared_lineage([*demonstrations, *others])
 
 # %% ../nbs/belonging.ipynb #c34834a4

@@ -85,7 +85,16 @@ class RehearsalRig:
         actions = [*self._actions, self._actions[-1] if self._actions else self._start]
         states, commands = np.array(self._states[-last:]), np.array(actions[-last:])
         poses = stack_poses(self._poses[-last:])
-        return Episode(states, commands, self.fps, "sim", object_poses=poses, scene=self._scene, **pictures)  # type: ignore[arg-type]
+        return Episode(
+            states,
+            commands,
+            self.fps,
+            "sim",
+            object_poses=poses,
+            scene=self._scene,
+            robot=self.twin.robot.label,
+            **pictures,  # type: ignore[arg-type]
+        )
 
     @property
     def motion(self) -> Episode:

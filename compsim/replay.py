@@ -138,6 +138,7 @@ def _check(
             raise CompsimError(
                 f"{path} has no pictures, so there is nothing to pair. Give recordings with video."
             )
+        episode.check_robot(twin.robot.label, path, twin_path)
         if episode.arms != len(twin.arms):
             raise CompsimError(
                 f"{path} has {episode.arms} arm(s) and {twin_path} has {len(twin.arms)}. "

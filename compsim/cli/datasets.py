@@ -15,7 +15,8 @@ from .support import Result, Workers, verb
 
 # %% ../../nbs/cli/datasets.ipynb #8e74413d
 _Out = Annotated[Path, Argument(help="A new folder, or one that this command left unfinished.")]
-_MAPS = "a YAML file, or piper_radians, piper_degrees, piper_millidegrees or piper_normalized"
+_MAPS = "a YAML file, or piper_radians, piper_degrees, piper_millidegrees, piper_normalized or droid"
+_Robot = Annotated[Path | None, Option(help="The arm's URDF or robot file. Default: the PiPER.")]
 
 
 @verb
@@ -42,11 +43,12 @@ def _import(
         str | None, Option(help="real, stand-in, sim or pseudo-real, in place of the source's.")
     ] = None,
     workers: Workers = None,
+    robot: _Robot = None,
 ) -> Result:
     """Turn LeRobot, ALOHA, AgileX, RoboMIND or RoboTwin recordings into compsim episodes."""
     from compsim.formats.exchange import import_dataset
 
-    return import_dataset(src, out, joint_map, camera, fps, relabel, task, origin, workers)
+    return import_dataset(src, out, joint_map, camera, fps, relabel, task, origin, workers, robot)
 
 
 @verb
@@ -82,13 +84,17 @@ def _export(
             "--fill", help="With --like, write black frames and zeros for features that the episodes lack."
         ),
     ] = False,
+    robot: Annotated[
+        Path | None,
+        Option(help="With --like, the arm's URDF or robot file. Default: the twin's, or the PiPER."),
+    ] = None,
 ) -> Result:
     """Write compsim episodes as LeRobot v3.0, RoboTwin or ALOHA."""
     from compsim.formats.exchange import export_dataset
     from compsim.sim.twin import load_twin
 
     loaded = load_twin(twin) if twin else None
-    return export_dataset(src, out, format, loaded, lossless, workers, like, joint_map, camera, fill)
+    return export_dataset(src, out, format, loaded, lossless, workers, like, joint_map, camera, fill, robot)
 
 
 @verb
@@ -97,11 +103,12 @@ def _inspect(
         Path, Argument(help="A dataset or an episode, in compsim's format or one that it imports.")
     ],
     camera: Annotated[str | None, Option(help="The camera whose size to report.")] = None,
+    robot: _Robot = None,
 ) -> Result:
     """Say how many episodes a dataset holds, their rate and size, and where they came from."""
     from compsim.formats.inspection import inspect_dataset
 
-    return inspect_dataset(dataset, camera)
+    return inspect_dataset(dataset, camera, robot)
 
 
 COMMANDS = {"import": _import, "export": _export, "inspect": _inspect}

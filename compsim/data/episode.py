@@ -4,29 +4,33 @@
 
 # %% auto #0
 __all__ = ['Origin', 'DESK', 'WALL', 'ARM_IDS', 'GRIPPER_IDS', 'FIRST_OBJECT', 'Scene', 'Dataset', 'Place', 'arm_mask',
-           'object_mask', 'Episode', 'camera_name', 'EpisodeWriter', 'write_episode', 'save_episode', 'open_episode',
-           'load_episode', 'episode_path', 'episode_paths', 'distinct_paths', 'same_rate', 'refuse_surplus']
+           'object_mask', 'CameraFacts', 'Episode', 'same_robot', 'describe_robot', 'camera_name', 'EpisodeWriter',
+           'write_episode', 'save_episode', 'open_episode', 'load_episode', 'episode_path', 'episode_paths',
+           'distinct_paths', 'same_rate', 'refuse_surplus']
 
 # %% ../../nbs/data/episode.ipynb #47165ffc
 import json
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, cast, get_args
 
 import h5py
 import numpy as np
+import pydantic
 from isal import isal_zlib
 
 from ..core.errors import CompsimError, choose
-from ..core.files import PathLike, atomic_path, read_text, stamp, unstamp
+from ..core.files import PathLike, Settings, atomic_path, read_text, stamp, unstamp
 from ..core.geometry import Array
 from ..core.jobs import say
 from ..core.limits import check_picture, check_steps
 from ..core.stage import is_unfinished, refuse_unfinished, stage_of
-from ..robot.kinematics import ARM_WIDTH
+from .video import Coding, Packets, Video
+from ..robot.model import RobotLabel
+from ..robot.piper import PIPER
 
 # %% ../../nbs/data/episode.ipynb #9d193b3d
 Origin = Literal["real", "stand-in", "sim", "pseudo-real"]
@@ -54,6 +58,14 @@ def object_mask(segmentation: Array) -> Array:
     return np.asarray(segmentation) >= FIRST_OBJECT
 
 # %% ../../nbs/data/episode.ipynb #ac9277d6
+class CameraFacts(Settings):
+    """What is known of a camera besides its pictures."""
+
+    mount: str | None = None  # "world", or the link that it rides on
+    arm: Literal[0, 1] = 0  # whose link that is
+    latency: float | None = None  # seconds by which its pictures lag the readings
+
+
 def _empty(*shape: int) -> Callable[[], Array]:
     return lambda: np.zeros(shape, np.uint8)
 
@@ -62,8 +74,8 @@ def _empty(*shape: int) -> Callable[[], Array]:
 class Episode:
     """What the camera saw, what the arms measured and what they were told, over T steps."""
 
-    state: Array = field(repr=False)  # (T, 7 × arms), measured
-    action: Array = field(repr=False)  # (T, 7 × arms), commanded
+    state: Array = field(repr=False)  # (T, robot.width × arms), measured
+    action: Array = field(repr=False)  # (T, robot.width × arms), commanded
     fps: float
     origin: Origin
     frames: Array = field(default_factory=_empty(0, 0, 0, 3), repr=False)  # (T, H, W, 3) RGB uint8
@@ -75,10 +87,13 @@ class Episode:
     scene: Scene = field(default_factory=dict)  # for a recording, where the objects were asked to be
     success: bool | None = None  # None if nobody judged it
     made_from: dict[str, Any] = field(default_factory=dict)  # sources and settings, as JSON data
-    camera: str = ""  # the name of the camera that took `frames`; stored only if there are others
-    other_cameras: dict[str, Array] = field(
-        default_factory=dict, repr=False
-    )  # their frames, each at its own size
+    camera: str = ""  # the name of the camera that took `frames`
+    other_cameras: dict[str, Array] = field(default_factory=dict, repr=False)  # frames, each at its own size
+    robot: RobotLabel = PIPER.label
+    other_segmentations: dict[str, Array] = field(default_factory=dict, repr=False)  # of `other_cameras`
+    camera_facts: dict[str, CameraFacts] = field(default_factory=dict, repr=False)  # by name
+    # The videos that loaded frames came from, by those frames' checksums, so that saving can keep them compressed.
+    decoded_from: dict[int, Video] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         if not 0 < self.fps < np.inf:
@@ -88,8 +103,8 @@ class Episode:
         object.__setattr__(self, "state", np.asarray(self.state, np.float32))
         object.__setattr__(self, "action", np.asarray(self.action, np.float32))
         if not len(self.frames):  # an episode without its pictures has none of any camera
-            others = {name: stack[:0] for name, stack in self.other_cameras.items()}
-            object.__setattr__(self, "other_cameras", others)
+            for kind in "other_cameras", "other_segmentations":
+                object.__setattr__(self, kind, {name: each[:0] for name, each in getattr(self, kind).items()})
         _check(self)
 
     def __len__(self) -> int:
@@ -97,7 +112,7 @@ class Episode:
 
     @property
     def arms(self) -> int:
-        return int(self.state.shape[1]) // ARM_WIDTH
+        return int(self.state.shape[1]) // self.robot.width
 
     @property
     def size(self) -> tuple[int, int]:
@@ -107,13 +122,46 @@ class Episode:
     @property
     def cameras(self) -> list[str]:
         """The cameras' names, beginning with that of `frames`."""
-        imported = self.made_from.get("imported", {}).get("camera")
-        return [self.camera or camera_name(imported or "camera"), *self.other_cameras] if self.size[0] else []
+        return [self.camera or _implied_camera(self.made_from), *self.other_cameras] if self.size[0] else []
 
     def frames_of(self, name: str) -> Array:
         """One camera's frames."""
         stacks = dict(zip(self.cameras, [self.frames, *self.other_cameras.values()], strict=False))
         return choose(camera_name(name), stacks, "camera")
+
+    def segmentation_of(self, name: str) -> Array:
+        """The parts that one camera's pixels show; empty if they are not known."""
+        sides = self.frames_of(name).shape[1:3]
+        known = {self.cameras[0]: self.segmentation, **self.other_segmentations}
+        return known.get(camera_name(name), np.zeros((0, *sides), np.uint8))
+
+    def check_robot(
+        self,
+        robot: RobotLabel,
+        name: object = "The episode",
+        owner: object = "the twin",  # what `robot` is the robot of
+    ) -> None:
+        """Refuse an episode of another kind of arm."""
+        if not same_robot(self.robot, robot):
+            raise CompsimError(
+                f"{name} is of the robot {describe_robot(self.robot)}, and {owner} is of {describe_robot(robot)}. "
+                "Use a twin and episodes of one robot. If its recordings were imported as the wrong one, "
+                "import them again with --robot."
+            )
+
+
+def same_robot(robot: RobotLabel, other: RobotLabel) -> bool:
+    """Whether two labels are of one kind of arm. Its joints may be spelt otherwise, and its fingers differ."""
+    return robot.name.casefold() == other.name.casefold() and robot.width == other.width
+
+
+def describe_robot(robot: RobotLabel) -> str:
+    """How a message refers to a robot."""
+    return f"{robot.name!r} ({len(robot.joints)} joints)"
+
+
+def _implied_camera(made_from: Mapping[str, Any]) -> str:
+    return camera_name(made_from.get("imported", {}).get("camera") or "camera")
 
 
 def camera_name(key: str) -> str:
@@ -125,9 +173,12 @@ def _check(episode: Episode) -> None:
     state, frames = episode.state, episode.frames
     if episode.origin not in get_args(Origin):
         raise CompsimError(f"The origin is {episode.origin!r}. Use one of {', '.join(get_args(Origin))}.")
-    if state.shape[1:] not in ((7,), (14,)) or episode.action.shape[1:] != state.shape[1:] or not len(state):
+    width = episode.robot.width
+    is_table = len(state) and state.shape[1:] in ((width,), (2 * width,))
+    if not is_table or episode.action.shape[1:] != state.shape[1:]:
         raise CompsimError(
-            f"State has shape {state.shape} and action {episode.action.shape}. Both must be (T, 7) or (T, 14)."
+            f"State has shape {state.shape} and action {episode.action.shape}. Both must be (T, {width}) or "
+            f"(T, {2 * width}) for the robot {episode.robot.name!r}. For another, give `robot`."
         )
     check_steps(len(state), "The episode")
     for stack in frames, *episode.other_cameras.values():
@@ -147,6 +198,7 @@ def _check(episode: Episode) -> None:
     }
     stacks = {"frames": frames, "segmentation": episode.segmentation}
     stacks |= {f"the camera {name}": stack for name, stack in episode.other_cameras.items()}
+    stacks |= {f"the segmentation of {name}": stack for name, stack in episode.other_segmentations.items()}
     pictures = {name: stack for name, stack in stacks.items() if len(stack)}
     for name, values in (numbers | pictures).items():
         if len(values) != len(state):
@@ -164,12 +216,39 @@ def _check(episode: Episode) -> None:
         )
 
 # %% ../../nbs/data/episode.ipynb #33d8f3d2
+_CHECKED = {"fletcher32": True, "shuffle": True, "compression": "gzip"}
+
+
+def _implied_robot(made_from: Mapping[str, Any]) -> RobotLabel:
+    """The robot of a file that names none."""
+    return PIPER.label._replace(stroke=made_from.get("stroke", PIPER.stroke))
+
+
+def _since_version_1(episode: Episode) -> dict[str, Any]:
+    """Whatever version 1 would lose of an episode, and nothing if it would lose nothing."""
+    facts = {
+        name: each.model_dump() for name, each in episode.camera_facts.items() if name in episode.cameras
+    }
+    is_plain = episode.cameras in ([], [_implied_camera(episode.made_from)]) and not facts
+    if (
+        is_plain
+        and episode.robot == _implied_robot(episode.made_from)
+        and not isinstance(episode.frames, Video)
+    ):
+        return {}
+    return {"robot": episode.robot._asdict(), "cameras": episode.cameras, "camera_facts": facts}
+
+
 class EpisodeWriter:
     """An episode on its way to disk: `add` each picture, then `finish`."""
 
     def __init__(self, file: h5py.File) -> None:
-        self._file, self._stacks = file, dict[str, h5py.h5d.DatasetID]()
-        self._others = dict[str, str]()  # each further camera's array
+        self._file = file
+        self._stacks = dict[str, h5py.h5d.DatasetID]()
+        self._others = dict[str, str]()  # how the names of each further camera's arrays end
+
+    def _ending(self, camera: str | None) -> str:
+        return "" if camera is None else self._others.setdefault(camera, f"_{len(self._others) + 1}")
 
     def _append(self, name: str, picture: Array) -> None:
         if name not in self._stacks:
@@ -190,15 +269,33 @@ class EpisodeWriter:
             (count, *[0] * len(sides)), isal_zlib.compress(np.ascontiguousarray(picture, stack.dtype).data, 1)
         )
 
-    def add(self, frame: Array, segmentation: Array | None = None) -> None:
+    def add(
+        self,
+        frame: Array,
+        segmentation: Array | None = None,
+        camera: str | None = None,  # a further camera's name; None for the first
+    ) -> None:
         """Append one picture."""
-        self._append("frames", frame)
+        self._append(f"frames{self._ending(camera)}", frame)
         if segmentation is not None:
-            self._append("segmentation", segmentation)
+            self._append(f"segmentation{self._ending(camera)}", segmentation)
 
-    def add_other(self, camera: str, frame: Array) -> None:
-        """Append one picture of a further camera."""
-        self._append(self._others.setdefault(camera, f"frames_{len(self._others) + 1}"), frame)
+    def add_all(
+        self, frames: Array | Video, segmentation: Array | None = None, camera: str | None = None
+    ) -> None:
+        """Store all of one camera's pictures, and keep compressed ones so."""
+        ending = self._ending(camera) if len(frames) else ""
+        if isinstance(frames, Video):
+            group = self._file.create_group(f"video{ending}")
+            group.attrs["coding"] = frames.packets.coding.model_dump_json()
+            group["packets"] = frames.in_memory().packets.data
+            group.create_dataset("index", data=frames.packets.index, **_CHECKED)
+            group.create_dataset("shown", data=frames.shown, **_CHECKED)
+        else:
+            for frame in frames:
+                self._append(f"frames{ending}", frame)
+        for parts in () if segmentation is None else segmentation:
+            self._append(f"segmentation{ending}", parts)
 
     def finish(self, episode: Episode) -> None:
         """Store all of `episode` but its pictures, having checked it against the ones added."""
@@ -212,10 +309,9 @@ class EpisodeWriter:
             for name in ("fps", "origin", "task", "seed", "scene", "success", "made_from")
         }
         about["objects"] = list(episode.object_poses)
-        if self._others:
-            about["cameras"] = whole.cameras
-        text = json.dumps(about, default=lambda x: x.tolist())
-        self._file.attrs.update(stamp("episode", 2 if self._others else 1, {"about": text}))
+        news = _since_version_1(whole)
+        text = json.dumps(about | news, default=lambda x: x.tolist())
+        self._file.attrs.update(stamp("episode", 2 if news else 1, {"about": text}))
 
 
 def _damaged(path: PathLike) -> CompsimError:
@@ -230,14 +326,34 @@ class _Stack(h5py.Dataset):  # type: ignore[misc]
             raise _damaged(self.file.filename) from error
 
 
+def _video(group: h5py.Group) -> Video:
+    path = group.file.filename
+    coding = Coding.model_validate_json(group.attrs["coding"])
+    check_picture(*coding.size, path)
+    data, index, shown = group["packets"], group["index"], group["shown"]
+    check_steps(max(len(index), len(shown)), path)
+    if (
+        data.dtype != np.uint8
+        or data.size > group.file.id.get_filesize()
+        or index.shape[1:] != (4,)
+        or shown.ndim > 1
+    ):
+        raise _damaged(path)
+    return Video(Packets(coding, data, index[:], path), shown[:])
+
+
 def _pictures(file: h5py.File, others: Sequence[str]) -> dict[str, Any]:
-    empty = {"frames": (0, 0, 0, 3), "segmentation": (0, 0, 0)}
-    stacks: dict[str, Any] = {
-        name: _Stack(file[name].id) if name in file else np.zeros(shape, np.uint8)
-        for name, shape in empty.items()
-    }
-    return stacks | {
-        "other_cameras": {name: _Stack(file[f"frames_{n}"].id) for n, name in enumerate(others, 1)}
+    def frames(ending: str) -> Any:
+        is_compressed = f"video{ending}" in file
+        return _video(file[f"video{ending}"]) if is_compressed else _Stack(file[f"frames{ending}"].id)
+
+    endings = {name: f"_{number}" for number, name in enumerate(others, 1)}
+    parts = {name: f"segmentation{end}" for name, end in endings.items() if f"segmentation{end}" in file}
+    return {
+        "frames": frames("") if "frames" in file or "video" in file else _empty(0, 0, 0, 3)(),
+        "segmentation": _Stack(file["segmentation"].id) if "segmentation" in file else _empty(0, 0, 0)(),
+        "other_cameras": {name: frames(ending) for name, ending in endings.items()},
+        "other_segmentations": {name: _Stack(file[key].id) for name, key in parts.items()},
     }
 
 
@@ -250,18 +366,34 @@ def write_episode(path: PathLike) -> Iterator[EpisodeWriter]:
             raise CompsimError(f"{path} was not written. Call finish() on its writer.")
 
 
+def _checksum(frames: Array) -> int:
+    return int(
+        isal_zlib.crc32(np.ascontiguousarray(frames).data, isal_zlib.crc32(repr(frames.shape).encode()))
+    )
+
+
+def _as_stored(episode: Episode, frames: Array) -> Array | Video:
+    """The video that these frames were decoded from, if they are untouched; or else they themselves."""
+    may_be = episode.decoded_from and isinstance(frames, np.ndarray) and frames.size
+    return episode.decoded_from.get(_checksum(frames), frames) if may_be else frames
+
+
 def save_episode(path: PathLike, episode: Episode) -> Path:
     """Write an episode, all or nothing."""
     with write_episode(path) as writer:
-        for step, frame in enumerate(episode.frames):
-            writer.add(frame, episode.segmentation[step] if len(episode.segmentation) else None)
-        for camera, stack in episode.other_cameras.items():
-            for frame in stack:
-                writer.add_other(camera, frame)
+        writer.add_all(
+            _as_stored(episode, episode.frames), episode.segmentation if len(episode.frames) else None
+        )
+        for camera, frames in episode.other_cameras.items():
+            writer.add_all(_as_stored(episode, frames), episode.other_segmentations.get(camera), camera)
         writer.finish(episode)
     return Path(path)
 
 # %% ../../nbs/data/episode.ipynb #857cbc31
+_LABEL = pydantic.TypeAdapter(RobotLabel)
+_FACTS = pydantic.TypeAdapter(dict[str, CameraFacts])
+
+
 def _read(file: h5py.File, path: PathLike) -> Episode:
     if "format" not in file.attrs and ("observations" in file or "joint_action" in file):
         raise CompsimError(
@@ -278,11 +410,14 @@ def _read(file: h5py.File, path: PathLike) -> Episode:
         poses = {name: file["object_poses"][:, index] for index, name in enumerate(about.pop("objects"))}
         about["scene"] = {name: Place(*place) for name, place in about["scene"].items()}
         numbers = {name: file[name][:] for name in ("state", "action", "timestamps")}
-        camera, *others = about.pop("cameras", [""])
+        camera, *others = about.pop("cameras", None) or [""]
+        about["robot"] = _LABEL.validate_python(about.get("robot") or _implied_robot(about["made_from"]))
+        about["camera_facts"] = _FACTS.validate_python(about.get("camera_facts", {}))
         return Episode(**numbers, **_pictures(file, others), object_poses=poses, camera=camera, **about)
-    except (CompsimError, KeyError, TypeError, ValueError) as error:
+    except (CompsimError, LookupError, TypeError, ValueError, AttributeError) as error:
+        cause = str(error).partition("\n")[0]
         raise CompsimError(
-            f"{path} is damaged ({error}). Restore it, or remove it and make it again."
+            f"{path} is damaged ({cause}). Restore it, or remove it and make it again."
         ) from error
 
 
@@ -307,12 +442,23 @@ def load_episode(path: PathLike, pictures: bool = True) -> Episode:
     """An episode in memory, with or without its pictures."""
     with open_episode(path) as episode:
         keep = slice(None if pictures else 0)
-        others = {name: stack[keep] for name, stack in episode.other_cameras.items()}
+        decoded_from = dict[int, Video]()
+
+        def loaded(stack: Array | Video) -> Array:
+            if not (pictures and isinstance(stack, Video)):
+                return cast(Array, stack[keep])
+            video = stack.in_memory()
+            frames = video[:]
+            decoded_from[_checksum(frames)] = video
+            return frames
+
         return replace(
             episode,
-            frames=episode.frames[keep],
-            segmentation=episode.segmentation[keep],
-            other_cameras=others,
+            frames=loaded(episode.frames),
+            segmentation=loaded(episode.segmentation),
+            other_cameras={name: loaded(stack) for name, stack in episode.other_cameras.items()},
+            other_segmentations={name: loaded(stack) for name, stack in episode.other_segmentations.items()},
+            decoded_from=decoded_from,
         )
 
 # %% ../../nbs/data/episode.ipynb #85fd8509

@@ -14,9 +14,9 @@ import numpy as np
 
 from ..core.errors import CompsimError
 from ..core.files import PathLike
-from .episode import Episode, load_episode
+from .episode import Episode, load_episode, same_robot
 from .pairs import Pair, kept_pairs
-from ..robot.kinematics import tip_pose
+from ..robot.piper import PIPER
 
 # %% ../../nbs/data/holdout.ipynb #e263de4e
 class Stretch(NamedTuple):
@@ -39,11 +39,13 @@ def whole(pairs: Sequence[Pair]) -> list[Stretch]:
     return [Stretch(pair, range(len(load_episode(pair.sim, pictures=False)))) for pair in pairs]
 
 
+_LEVER = 0.4  # metres that a radian moves the fingertips, for an arm whose model is not at hand
+
+
 def _moving_seconds(episode: Episode) -> list[range]:
-    tips, length = (
-        tip_pose(episode.state.reshape(len(episode), -1, 7))[..., :3, 3],
-        max(2, round(episode.fps)),
-    )
+    joints = episode.state.reshape(len(episode), episode.arms, -1)[..., :-1]
+    tips = PIPER.tip_pose(joints)[..., :3, 3] if same_robot(episode.robot, PIPER.label) else _LEVER * joints
+    length = max(2, round(episode.fps))
     seconds = [range(start, start + length) for start in range(0, len(episode) - length + 1, length)]
     return [second for second in seconds if np.linalg.norm(np.ptp(tips[second], axis=0), axis=1).max() > 0.02]
 

@@ -39,6 +39,7 @@ def load_alike(paths: Sequence[Path]) -> list[Episode]:
     for path, episode in zip(paths, episodes, strict=True):
         if not episode.size[0]:
             raise CompsimError(f"{path} has no video. Generate it again without --no-video.")
+        episode.check_robot(episodes[0].robot, path, paths[0])
         if episode.arms != episodes[0].arms or not same_rate(episode.fps, episodes[0].fps):
             raise CompsimError(
                 f"{path} has {episode.arms} arm(s) at {episode.fps:g} fps, but {paths[0]} has {episodes[0].arms} at "

@@ -174,7 +174,12 @@ def held_in_replay(twin: Twin, episode: Episode, scene: Scene, picks: dict[str, 
     tops = {name: int(pick.tips[:, 2, 3].argmax()) for name, pick in picks.items()}
     steps = slice(max(pick.grasp.closed + tops[name] for name, pick in picks.items()) + 1)
     start = Episode(
-        episode.state[steps], episode.action[steps], episode.fps, "sim", timestamps=episode.timestamps[steps]
+        episode.state[steps],
+        episode.action[steps],
+        episode.fps,
+        "sim",
+        timestamps=episode.timestamps[steps],
+        robot=episode.robot,
     )
     poses = follow(with_wide_desk(twin), start, scene).object_poses
     held = set()

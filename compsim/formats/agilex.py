@@ -14,12 +14,14 @@ import h5py
 
 from ..core.errors import CompsimError
 from ..core.geometry import Array
-from .hdf5 import decode_picture, first_text, read_columns, read_numbers, stored_views
+from .hdf5 import first_text, read_columns, read_numbers, stored_views
 from .joint_map import JointMap
+from .packing import Still, stills_view
 from .recording import Recording, Wanted, check_lengths, pick_cameras
 
 # %% ../../nbs/formats/agilex.ipynb #b342d090
-_UNITS = JointMap.of("radians", "metres")
+def _units(wanted: Wanted) -> JointMap:
+    return JointMap.of("radians", "metres", robot=wanted.robot)
 
 
 def _arms(file: h5py.File, stem: str, sides: tuple[str, str], features: Sequence[str]) -> Array:
@@ -41,7 +43,7 @@ def read_robomind(file: h5py.File, wanted: Wanted) -> Recording:
     cameras = tuple(file.get("observations/rgb_images", ()))
     keys = {name: f"observations/rgb_images/{name}" for name in pick_cameras(cameras, wanted, None, path)}
     return Recording(
-        str(path), "robomind", (path,), state, action, cameras, stored_views(file, keys, len(state)), _UNITS,
+        str(path), "robomind", (path,), state, action, cameras, stored_views(file, keys, len(state)), _units(wanted),
         fps=None, origin="sim" if file.attrs.get("sim") else "real", task=_task(file),
     )  # fmt: skip
 
@@ -59,7 +61,7 @@ def _picture_files(file: h5py.File, camera: str) -> list[Path]:
     return [Path(file.filename).parent.joinpath(*name.parts) for name in names]
 
 
-def _read_files(paths: Sequence[Path]) -> Iterator[Array]:
+def _read_files(paths: Sequence[Path]) -> Iterator[Still]:
     for path in paths:
         try:
             data = path.read_bytes()
@@ -67,7 +69,7 @@ def _read_files(paths: Sequence[Path]) -> Iterator[Array]:
             raise CompsimError(
                 f"Cannot read {path}: {error.strerror}. Copy the episode's whole folder."
             ) from error
-        yield decode_picture(data, str(path), swapped=False)
+        yield Still(data, str(path))
 
 
 def read_data_tools(file: h5py.File, wanted: Wanted) -> Recording:
@@ -79,7 +81,9 @@ def read_data_tools(file: h5py.File, wanted: Wanted) -> Recording:
     picked = pick_cameras(cameras, wanted, None, path)
     stored = stored_views(file, {name: f"camera/color/{name}" for name in picked}, len(state), bgr=True)
     named = {name: paths for name in picked if (paths := _picture_files(file, name))}
-    views = stored | {name: functools.partial(_read_files, paths) for name, paths in named.items()}
+    views = stored | {
+        name: stills_view(functools.partial(_read_files, paths)) for name, paths in named.items()
+    }
     notes = []
     if named and not wanted.cameras and not (place := named[picked[0]][0].parent).is_dir():
         notes.append(
@@ -90,6 +94,6 @@ def read_data_tools(file: h5py.File, wanted: Wanted) -> Recording:
     check_lengths(path, {"joints": len(state), "timestamps": len(state if times is None else times)})
     files = (path, *(picture for paths in named.values() for picture in paths if picture.is_file()))
     return Recording(
-        str(path), "agilex data_tools", files, state, action, cameras, views, _UNITS, fps=None, task=_task(file),
+        str(path), "agilex data_tools", files, state, action, cameras, views, _units(wanted), fps=None, task=_task(file),
         timestamps=() if times is None else (times - times[:1]).tolist(), notes=tuple(notes),
     )  # fmt: skip

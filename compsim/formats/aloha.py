@@ -6,7 +6,6 @@
 __all__ = ['read_aloha', 'write_aloha']
 
 # %% ../../nbs/formats/aloha.ipynb #532844c9
-import functools
 import glob
 from pathlib import Path
 
@@ -16,11 +15,12 @@ import numpy as np
 from ..core.files import PathLike, atomic_path
 from ..core.geometry import Array
 from ..data.episode import Episode
-from .hdf5 import encode_pictures, read_columns, read_label, stored_views
+from ..data.video import encode_pictures
+from .hdf5 import read_columns, read_label, stored_views
 from .joint_map import JointMap
+from .packing import film_view
 from .recording import Label, Recording, Wanted, exported_names, pick_cameras
-from .video import all_frames, video_facts
-from ..robot.kinematics import STROKE
+from .video import video_facts
 
 # %% ../../nbs/formats/aloha.ipynb #52e3edea
 def _videos_beside(path: Path) -> dict[str, Path]:
@@ -48,10 +48,10 @@ def read_aloha(file: h5py.File, wanted: Wanted) -> Recording:
     filmed = {name: videos[name] for name in picked if name in videos}
     rates += [video_facts(video).fps for video in filmed.values()]
     views = stored_views(file, {name: stacks[name].name for name in picked if name in stacks}, len(state))
-    views |= {name: functools.partial(all_frames, video) for name, video in filmed.items()}
+    views |= {name: film_view(video) for name, video in filmed.items()}
     return Recording(
         str(path), "aloha", (path, *filmed.values()), state, action, cameras, views,
-        units=JointMap.of("radians", "metres", label.stroke if label else STROKE),
+        units=JointMap.of("radians", "metres", robot=wanted.robot_of(label)),
         fps=rates[0] if rates else None, origin="sim" if file.attrs.get("sim") else "real", label=label,
     )  # fmt: skip
 
@@ -81,11 +81,12 @@ def _add_pictures(file: h5py.File, stacks: dict[str, Array], compress: bool) -> 
 def write_aloha(
     path: PathLike,
     episode: Episode,
-    stroke: float = STROKE,  # the gripper's full opening, in metres
+    stroke: float | None = None,  # the gripper's full opening, in place of the episode's robot's
     compress: bool = False,  # rows of JPEG in place of exact pictures
 ) -> Path:
     """Write an episode as an ALOHA file, all or nothing."""
-    to_metres = np.tile(np.array([1] * 6 + [stroke], np.float32), episode.arms)
+    stroke = stroke or episode.robot.stroke
+    to_metres = np.tile(np.array([1] * len(episode.robot.joints) + [stroke], np.float32), episode.arms)
     qpos = episode.state * to_metres
     qvel = np.gradient(qpos, episode.timestamps, axis=0) if len(qpos) > 1 else np.zeros_like(qpos)
     stacks = {name: episode.frames_of(own) for name, own in exported_names(episode, "cam_high").items()}

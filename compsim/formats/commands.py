@@ -17,14 +17,16 @@ from ..core.errors import CompsimError
 from ..core.geometry import Array
 from ..data.episode import Episode
 from .joint_map import column_name
-from ..robot.kinematics import ARM_WIDTH, JOINT_LIMITS, JOINT_SPEEDS
+from ..robot.model import RobotModel
+from ..robot.piper import PIPER
 
 # %% ../../nbs/formats/commands.ipynb #23f4e69b
-def standing_offset(state: Array, action: Array, fps: float) -> Array:
+def standing_offset(episode: Episode) -> Array:
     """For each column, how far commands stand from the measurements that follow them. Zero for grippers."""
-    is_joint = np.arange(state.shape[1]) % ARM_WIDTH < 6
+    state, action = episode.state, episode.action
+    is_joint = np.arange(state.shape[1]) % episode.robot.width < len(episode.robot.joints)
     steps = len(state)
-    lags = range(min(int(fps / 2) + 1, steps // 2) + 1)
+    lags = range(min(int(episode.fps / 2) + 1, steps // 2) + 1)
     gaps = np.stack(
         [(action[: steps - lags[-1]] - state[lag : steps - lags[-1] + lag]) * is_joint for lag in lags]
     )
@@ -39,8 +41,8 @@ NOTABLE_DEGREES = 2
 
 def notable_offsets(episode: Episode) -> dict[str, float]:
     """The standing offset of each joint that has one, in degrees."""
-    offsets = np.degrees(standing_offset(episode.state, episode.action, episode.fps))
-    names = [column_name(column, len(offsets)) for column in range(len(offsets))]
+    offsets = np.degrees(standing_offset(episode))
+    names = [column_name(column, len(offsets), episode.robot) for column in range(len(offsets))]
     return {
         name.replace("joint ", "joint").replace(" ", "_"): round(float(degrees), 1)
         for name, degrees in zip(names, offsets, strict=True)
@@ -62,7 +64,7 @@ def report_offsets(episodes: Sequence[Episode], remedy: str) -> tuple[dict[str, 
 # %% ../../nbs/formats/commands.ipynb #f449e4c3
 def relabelled(episode: Episode) -> Episode:
     """An episode without the standing offset in its actions."""
-    offset = standing_offset(episode.state, episode.action, episode.fps)
+    offset = standing_offset(episode)
     made_from = episode.made_from | {"removed_offset": offset.round(6).tolist()}
     return replace(episode, action=episode.action - offset, made_from=made_from)
 
@@ -86,10 +88,12 @@ def _straying(leader: Array, follower: Array, lags: range) -> Array:
     return np.asarray(np.min([_spread(leader[: len(leader) - lag] - follower[lag:]) for lag in lags], axis=0))
 
 
-def _joint_fault(state: Array, action: Array, offset: Array, lags: range) -> tuple[int, str] | None:
+def _joint_fault(
+    state: Array, action: Array, offset: Array, lags: range, limits: Array
+) -> tuple[int, str] | None:
     """The first of one arm's joints that does not follow, and how."""
-    lowest = np.minimum(JOINT_LIMITS[:, 0], state.min(0))
-    highest = np.maximum(JOINT_LIMITS[:, 1], state.max(0))
+    lowest = np.minimum(limits[:, 0], state.min(0))
+    highest = np.maximum(limits[:, 1], state.max(0))
     obeyed = (action - offset).clip(lowest, highest)
     straying = _straying(obeyed, state, lags)
     if len(lags) > 1:
@@ -123,19 +127,20 @@ def _gripper_fault(state: Array, action: Array, lags: range) -> str | None:
     return None
 
 
-def check_following(state: Array, action: Array, fps: float) -> None:
+def check_following(episode: Episode, robot: RobotModel = PIPER) -> None:
     """Refuse actions that are not joint commands which the readings follow, in the same units."""
-    lags = range(min(int(fps), len(state) // 4) + 1)  # up to a second
-    offset = standing_offset(state, action, fps)
-    for first in range(0, state.shape[1], ARM_WIDTH):
-        joints, gripper = slice(first, first + 6), first + 6
-        joint, fault = _joint_fault(state[:, joints], action[:, joints], offset[joints], lags) or (
-            6,
-            _gripper_fault(state[:, gripper], action[:, gripper], lags),
-        )
+    state, action = episode.state, episode.action
+    lags = range(min(int(episode.fps), len(state) // 4) + 1)  # up to a second
+    offset = standing_offset(episode)
+    for first in range(0, state.shape[1], robot.width):
+        gripper = first + robot.joints
+        joints = slice(first, gripper)
+        found = _joint_fault(state[:, joints], action[:, joints], offset[joints], lags, robot.limits)
+        joint, fault = found or (robot.joints, _gripper_fault(state[:, gripper], action[:, gripper], lags))
         if fault:
+            name = column_name(first + joint, state.shape[1], episode.robot)
             raise CompsimError(
-                f"The action is not what the arm followed: {column_name(first + joint, state.shape[1])} {fault}. "
+                f"The action is not what the arm followed: {name} {fault}. "
                 "It may be a pose, increments or speeds, or in other units than the state. Give its own units, "
                 "columns or features under `action` in a --joint-map, as in `action: {joints: radians, gripper: metres}`."
             )
@@ -145,23 +150,25 @@ _WINDOW, _UNEVEN = 3, 1.5
 _TOO_FAST = 1.02  # times the rated speed
 
 
-def top_speed(episode: Episode) -> tuple[float, int]:
+def top_speed(episode: Episode, robot: RobotModel = PIPER) -> tuple[float, int]:
     """The highest speed that any joint keeps up, as a share of its rated one, and that joint's column."""
     if len(episode) <= _WINDOW:
         return 0, 0
     speeds = np.diff(episode.state, axis=0) / np.diff(episode.timestamps)[:, None]
     runs = np.abs(sliding_window_view(speeds, _WINDOW, axis=0))
     kept_up = np.minimum(np.median(runs, axis=2), _UNEVEN * runs.min(2)).max(0)
-    shares = kept_up / np.tile([*JOINT_SPEEDS, np.inf], episode.arms)
+    shares = kept_up / np.tile([*robot.speeds, np.inf], episode.arms)
     return float(shares.max()), int(shares.argmax())
 
 
-def check_speed(episode: Episode) -> None:
-    """Refuse an episode in which a joint moves faster than a PiPER's can."""
-    share, column = top_speed(episode)
+def check_speed(episode: Episode, robot: RobotModel = PIPER) -> None:
+    """Refuse an episode in which a joint moves faster than the robot's can."""
+    share, column = top_speed(episode, robot)
     if share > _TOO_FAST:
+        name = column_name(column, episode.state.shape[1], episode.robot)
         raise CompsimError(
-            f"At {episode.fps:g} frames a second, {column_name(column, episode.state.shape[1])} moves at {share:.0%} "
-            f"of a PiPER's top speed. It was recorded at a lower rate: import it with its true "
+            f"At {episode.fps:g} frames a second, {name} moves at {share:.0%} "
+            f"of the {robot.name}'s top speed. It was recorded at a lower rate: import it with its true "
             "--fps, or correct the rate that the files state."
+            + (" If the arm is this fast, raise `speeds` in its robot file." if robot is not PIPER else "")
         )

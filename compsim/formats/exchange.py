@@ -30,16 +30,18 @@ from compsim.data.episode import (
 from ..data.lineage import Geometry, lineage_of
 from .aloha import write_aloha
 from .commands import evened, notable_offsets, relabelled, report_offsets
-from .inspection import LEFT_OUT_FILE, episode_facts, inspect_dataset, own_episodes
+from .inspection import LEFT_OUT_FILE, episode_facts, inspect_dataset, own_episodes, robot_from
 from .joint_map import JointMap, load_joint_map
 from .lerobot import UNITS
 from .lerobot_like import mould_like
 from .lerobot_writer import at_rate, own_mould, write_lerobot
+from .packing import PackedView
 from .reading import Take, read_takes
-from .recording import REDO, Recording
+from .recording import REDO, Recording, View
 from .robotwin import robotwin_cameras, write_robotwin
 from .sources import holds_episodes
-from ..robot.kinematics import STROKE
+from ..robot.model import RobotModel
+from ..robot.piper import PIPER
 from ..sim.camera import Camera
 from ..sim.twin import Twin
 
@@ -56,18 +58,23 @@ class _Unreadable(CompsimError):
     """A fault of the recording, as against one of the disk that is written to."""
 
 
+def _copy_view(view: View, camera: str | None, writer: EpisodeWriter) -> int:
+    """Store a camera's pictures, compressed if they come so, and count them."""
+    video = view.video() if isinstance(view, PackedView) else None
+    if video is not None:
+        writer.add_all(video, camera=camera)
+        return len(video)
+    count = 0
+    for frame in view():
+        writer.add(frame, camera=camera)
+        count += 1
+    return count
+
+
 def _copy_frames(recording: Recording, writer: EpisodeWriter) -> None:
     for camera, view in recording.views.items():
-        add = (
-            writer.add
-            if camera == recording.camera
-            else functools.partial(writer.add_other, camera_name(camera))
-        )
-        count = 0
         try:
-            for frame in view():
-                add(frame)
-                count += 1
+            count = _copy_view(view, None if camera == recording.camera else camera_name(camera), writer)
         except CompsimError as error:
             message = str(error)
             raise _Unreadable(
@@ -104,8 +111,8 @@ def _store_all(takes: Sequence[Take], folder: Path, unread: list[str], workers: 
     return unread + unwritten
 
 # %% ../../nbs/formats/exchange.ipynb #d779e10a
-def _joint_map(given: PathLike | JointMap | None) -> JointMap | None:
-    return given if isinstance(given, JointMap | None) else load_joint_map(given)
+def _joint_map(given: PathLike | JointMap | None, robot: RobotModel) -> JointMap | None:
+    return given if isinstance(given, JointMap | None) else load_joint_map(given, robot.label)
 
 
 def _relabelling(takes: Sequence[Take], relabel: bool | None, out: PathLike) -> bool:
@@ -130,13 +137,16 @@ def import_dataset(
     task: str | None = None,  # in place of the source's
     origin: str | None = None,  # in place of the source's
     workers: int | None = None,
+    robot: PathLike | RobotModel | None = None,  # a URDF or a robot file; the PiPER if left out
 ) -> dict[str, Any]:
     """Turn recordings into a folder of compsim episodes, and say what was found."""
-    src, units = Path(src), _joint_map(joint_map)
+    src, model = Path(src), robot_from(robot)
+    units = _joint_map(joint_map, model)
     if origin is not None:
         choose(origin, dict.fromkeys(get_args(Origin)), "origin")
     check_apart(src, out)
-    takes, notes, unread = read_takes(src, units, [camera] if isinstance(camera, str) else camera or (), fps)
+    cameras = [camera] if isinstance(camera, str) else camera or ()
+    takes, notes, unread = read_takes(src, units, cameras, fps, model)
     changes: dict[str, Any] = {
         key: value for key, value in (("task", task), ("origin", origin)) if value is not None
     }
@@ -155,6 +165,7 @@ def import_dataset(
         "joint_map": units,
         "fps": sorted({take.episode.fps for take in takes}),
         "relabel": relabelling,
+        **({} if model is PIPER else {"robot": model.label}),
     }
     with stage_folder(out, "import", **recipe, **changes) as folder:
         left_out = _store_all(takes, folder, unread, workers)
@@ -178,7 +189,7 @@ def _stroke(path: Path, episode: Episode, twin: Twin | None) -> float | None:
     if twin is None and "stroke" in episode.made_from:
         return float(episode.made_from["stroke"])
     if not (geometry := Geometry.of(twin.model_dump()) if twin else made_in):
-        return None
+        return None if episode.robot == PIPER.label else episode.robot.stroke  # the default may be a guess
     if len(set(geometry.strokes)) > 1:
         raise CompsimError(
             "The twin's grippers differ in stroke, and an export has one for both. Give a --twin in which they agree."
@@ -190,6 +201,7 @@ def _check_alike(paths: Sequence[Path], episodes: Sequence[Episode]) -> None:
     facts = [
         {
             "fps": each.fps,
+            "robot": each.robot.name,
             "arms": each.arms,
             "size": [each.frames_of(name).shape[2:0:-1] for name in each.cameras],
         }
@@ -237,7 +249,7 @@ def _check_options(format: str, lossless: bool | None, like: PathLike | None, fo
         )
     if for_like and not like:
         raise CompsimError(
-            "--joint-map, --camera and --fill describe the dataset of --like. Give that too, or leave them out."
+            "--joint-map, --robot, --camera and --fill describe the dataset of --like. Give that too, or leave them out."
         )
 
 
@@ -246,7 +258,7 @@ def _export_notes(format: str, first: Episode, strokes: Sequence[float | None]) 
     if format == "aloha" and None in strokes:
         notes.append(
             f"{strokes.count(None)} episode(s) do not record their gripper's stroke, which was taken as "
-            f"{1000 * STROKE:.0f} mm. For another, give --twin."
+            f"{1000 * PIPER.stroke:.0f} mm. For another, give --twin."
         )
     absent = [name for name in _ROBOTWIN_CAMERAS if name not in robotwin_cameras(first)]
     if format == "robotwin" and absent:
@@ -268,9 +280,10 @@ def export_dataset(
     joint_map: PathLike | JointMap | None = None,  # that dataset's units
     camera: str | None = None,  # which of its cameras the episodes show, if the names do not say
     fill: bool = False,  # write black frames and zeros for its features that the episodes lack
+    robot: PathLike | RobotModel | None = None,  # that dataset's and the episodes', if it is not a PiPER
 ) -> dict[str, Any]:
     """Write episodes in another format. `import_dataset` reads the result with no options."""
-    _check_options(format, lossless, like, bool(joint_map or camera or fill))
+    _check_options(format, lossless, like, bool(joint_map or camera or fill or robot))
     lossless = format == "aloha" if lossless is None else lossless
     if not holds_episodes(Path(src)):
         raise CompsimError(f"{src} does not hold compsim episodes. Run `compsim import` on it first.")
@@ -280,9 +293,16 @@ def export_dataset(
     episodes = [episode_facts(path)[0] for path in sources]
     if format == "lerobot":
         _check_alike(sources, episodes)
+    for path, episode in zip(sources, episodes, strict=True):
+        if twin:
+            episode.check_robot(twin.robot.label, path)
     known = [_stroke(path, episode, twin) for path, episode in zip(sources, episodes, strict=True)]
-    strokes, notes = [stroke or STROKE for stroke in known], _export_notes(format, episodes[0], known)
-    theirs = mould_like(Path(like), episodes[0], known, _joint_map(joint_map), camera, fill) if like else None
+    strokes = [stroke or episode.robot.stroke for stroke, episode in zip(known, episodes, strict=True)]
+    notes = _export_notes(format, episodes[0], known)
+    theirs = None
+    if like:
+        model = twin.robot if twin and robot is None else robot_from(robot)
+        theirs = mould_like(Path(like), episodes[0], known, _joint_map(joint_map, model), camera, fill, model)
     view = twin.camera if twin and format == "robotwin" else None
     recipe: dict[str, Any] = {
         "layout": format,

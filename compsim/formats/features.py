@@ -16,6 +16,8 @@ from ..core.errors import CompsimError, suggest
 from ..core.files import read_json
 from .joint_map import Kind
 from .recording import words_of
+from ..robot.model import RobotLabel
+from ..robot.piper import PIPER
 
 # %% ../../nbs/formats/features.ipynb #f5a5cb38
 _OTHER_ARMS = re.compile(
@@ -24,15 +26,15 @@ _OTHER_ARMS = re.compile(
 )
 
 
-def check_robot(root: Path) -> None:
-    """Refuse a LeRobot dataset that says it is of another arm. Any other source passes."""
+def check_robot(root: Path, robot: RobotLabel = PIPER.label) -> None:
+    """Refuse to read as a PiPER's a LeRobot dataset that says it is of another arm. Any other source passes."""
     path = root / "meta/info.json"
     info = read_json(path) if path.is_file() else None
     name = str(info.get("robot_type")) if isinstance(info, dict) else ""
-    if _OTHER_ARMS.search(name.lower()) and "piper" not in name.lower():
+    if robot.name == PIPER.name and _OTHER_ARMS.search(name.lower()) and PIPER.name not in name.lower():
         raise CompsimError(
-            f"{path} says that the robot is {name!r}, and compsim works with AgileX PiPER arms only. "
-            "Give a PiPER's recordings. If these are, correct `robot_type` there."
+            f"{path} says that the robot is {name!r}, and without --robot recordings are read as a PiPER's. "
+            "Give that arm's URDF with --robot. If these are a PiPER's, correct `robot_type` there."
         )
 
 # %% ../../nbs/formats/features.ipynb #5003637e
@@ -60,35 +62,36 @@ def width_of(feature: Mapping[str, Any]) -> int:
     return int(math.prod(feature.get("shape") or [1]))
 
 
-def _one_arm(keys: Sequence[str], features: Features) -> list[str]:
+def _one_arm(keys: Sequence[str], features: Features, width: int) -> list[str]:
     arms = [
         key
         for key in keys
         if words_of(key) & {"joint", "joints", "arm", "qpos"} and not words_of(key) & _NOT_JOINTS
     ]
-    joints = [key for key in arms if width_of(features[key]) in (6, 7)]
+    joints = [key for key in arms if width_of(features[key]) in (width - 1, width)]
     grippers = [key for key in keys if "gripper" in words_of(key) and width_of(features[key]) == 1]
-    return (
-        joints + grippers if sum(width_of(features[key]) for key in joints + grippers) == 7 and joints else []
-    )
+    is_whole = joints and sum(width_of(features[key]) for key in joints + grippers) == width
+    return joints + grippers if is_whole else []
 
 
-def _gathered(features: Features, kind: Kind) -> list[str]:
+def _gathered(features: Features, kind: Kind, width: int) -> list[str]:
     unwanted = _NOT_POSITIONS | (_WORDS["action"] if kind == "state" else set())
     keys = [key for key in features if words_of(key) & _WORDS[kind] and not words_of(key) & unwanted]
     sides = [[key for key in keys if side in words_of(key)] for side in ("left", "right")]
-    arms = [_one_arm(side, features) for side in list(filter(None, sides)) or [keys]]
+    arms = [_one_arm(side, features, width) for side in list(filter(None, sides)) or [keys]]
     return [key for arm in arms for key in arm] if all(arms) else []
 
 
-def joint_features(features: Features, kind: Kind, wanted: Sequence[str], root: Path) -> list[str]:
+def joint_features(
+    features: Features, kind: Kind, wanted: Sequence[str], root: Path, robot: RobotLabel = PIPER.label
+) -> list[str]:
     """The features that hold the state, or the action: those wanted, or those whose names say so."""
     if unknown := [key for key in wanted if key not in features]:
         raise CompsimError(
             f"{root} has no feature {unknown[0]!r} for the --joint-map. {suggest(unknown[0], features)}"
         )
     whole = [key for key in _WHOLE[kind] if key in features][:1]
-    if not (found := list(wanted) or whole or _gathered(features, kind)):
+    if not (found := list(wanted) or whole or _gathered(features, kind, robot.width)):
         raise CompsimError(
             f"{root} has no feature {_WHOLE[kind][0]!r}, only {', '.join(features)}. List those that hold the joints "
             f"and grippers, left arm first, in a --joint-map: `{kind}: {{features: [...]}}`."
@@ -106,9 +109,10 @@ def column_names(features: Features, keys: Sequence[str]) -> list[str]:
     return columns if len(columns) == sum(width_of(features[key]) for key in keys) else []
 
 
-def right_arm_first(names: Sequence[str]) -> bool:
+def right_arm_first(names: Sequence[str], robot: RobotLabel = PIPER.label) -> bool:
     """Whether these are the columns of a right arm and then a left one."""
-    return re.findall("left|right", " ".join(names).lower()) == ["right"] * 7 + ["left"] * 7
+    sides = re.findall("left|right", " ".join(names).lower())
+    return sides == ["right"] * robot.width + ["left"] * robot.width
 
 
 def camera_features(features: Features) -> tuple[str, ...]:

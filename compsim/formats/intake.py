@@ -15,14 +15,25 @@ from ..core.errors import CompsimError
 from ..core.estimates import free_name
 from ..core.files import PathLike, atomic_path, digest, read_json, stamp, unstamp, write_json
 from ..core.jobs import run_jobs
-from ..data.episode import Episode, camera_name, episode_path, load_episode, open_episode, save_episode
-from .commands import check_following, check_speed, evened, notable_offsets, report_offsets
+from compsim.data.episode import (
+    Episode,
+    camera_name,
+    describe_robot,
+    episode_path,
+    load_episode,
+    open_episode,
+    same_robot,
+    save_episode,
+)
+from .commands import check_following, check_speed, evened, report_offsets
 from .exchange import store_take
-from .inspection import left_out_notes, own_episodes
+from .inspection import left_out_notes, own_episodes, robot_from
 from .joint_map import load_joint_map
 from .reading import Take, fingerprint, read_takes
 from .recording import sift
 from .sources import holds_episodes
+from .squeeze import report_commands, with_commands
+from ..robot.model import RobotModel
 
 # %% ../../nbs/formats/intake.ipynb #75c00d2e
 class Intake(NamedTuple):
@@ -36,14 +47,18 @@ class Intake(NamedTuple):
 _Source = Path | Take  # one of compsim's own episodes, or another format's
 
 
+def _commanded(episode: Episode) -> Episode:
+    return with_commands(episode) if "imported" in episode.made_from else episode
+
+
 def _store(job: tuple[_Source, Path]) -> str | None:
     """Write a demonstration, or say why its pictures cannot be read."""
     source, path = job
     if not isinstance(source, Path):
         return store_take((source, path))
     with open_episode(source) as episode:
-        if notable_offsets(episode):
-            save_episode(path, evened(episode))
+        if (mended := _commanded(evened(episode))) is not episode:
+            save_episode(path, mended)
             return None
     with atomic_path(path) as partial:
         shutil.copyfile(source, partial)
@@ -59,9 +74,20 @@ class _Found(NamedTuple):
 _REMOVED = "It was removed, so the policy commands joints as they read."
 
 
-def _foreign(source: Path, joint_map: PathLike | None, camera: str | None, fps: float | None) -> _Found:
-    units = None if joint_map is None else load_joint_map(joint_map)
-    takes, notes, left_out = read_takes(source, units, [camera] if camera else [], fps)
+def _check_robot(episode: Episode, source: Path, robot: RobotModel) -> None:
+    if not same_robot(episode.robot, robot.label):
+        raise CompsimError(
+            f"{source} is of the robot {describe_robot(episode.robot)}, not {describe_robot(robot.label)}. "
+            "Give its URDF or robot file with --robot."
+        )
+
+
+def _foreign(
+    source: Path, joint_map: PathLike | None, camera: str | None, fps: float | None, robot: RobotModel
+) -> _Found:
+    units = None if joint_map is None else load_joint_map(joint_map, robot.label)
+    takes, notes, left_out = read_takes(source, units, [camera] if camera else [], fps, robot)
+    _check_robot(takes[0].episode, source, robot)
     if takes[0].recording.camera is None:
         raise CompsimError(
             " ".join(
@@ -69,18 +95,20 @@ def _foreign(source: Path, joint_map: PathLike | None, camera: str | None, fps: 
             )
         )
     notes += report_offsets([take.episode for take in takes], _REMOVED)[1] + left_out_notes(left_out)
-    even = [Take(recording, evened(episode)) for recording, episode in takes]
+    even = [Take(recording, with_commands(evened(episode))) for recording, episode in takes]
+    notes = list(dict.fromkeys(notes + report_commands([take.episode for take in even])))
     return _Found({fingerprint(take): take for take in even}, takes[0].recording.camera, notes)
 
 
-def _sound(path: Path) -> tuple[Path, Episode]:
+def _sound(path: Path, robot: RobotModel) -> tuple[Path, Episode]:
     episode = load_episode(path, pictures=False)
+    _check_robot(episode, path, robot)
     if not episode.cameras:
         raise CompsimError(f"{path} has no video. Give recordings with a fixed camera.")
     if "imported" in episode.made_from:
         try:
-            check_following(episode.state, episode.action, episode.fps)
-            check_speed(episode)
+            check_following(episode, robot)
+            check_speed(episode, robot)
         except CompsimError as error:
             raise CompsimError(
                 f"{path}, imported from {episode.made_from['imported']['source']}: {error}"
@@ -88,15 +116,16 @@ def _sound(path: Path) -> tuple[Path, Episode]:
     return path, episode
 
 
-def _own(source: Path, asked: str | None) -> _Found:
+def _own(source: Path, asked: str | None, robot: RobotModel) -> _Found:
     left_out = list[str]()
-    episodes = dict(sift(_sound, own_episodes(source), left_out))
+    episodes = dict(sift(lambda path: _sound(path, robot), own_episodes(source), left_out))
     camera = next(iter(episodes.values())).made_from.get("imported", {}).get("camera")
     if camera and asked and asked not in camera:
         raise CompsimError(
             f"The fixed camera of {source} is {camera}. Leave out --camera, or give the original recordings."
         )
     notes = report_offsets(list(episodes.values()), _REMOVED)[1] + left_out_notes(left_out)
+    notes += report_commands([_commanded(episode) for episode in episodes.values()])
     return _Found({digest(path): path for path in episodes}, camera, notes)
 
 # %% ../../nbs/formats/intake.ipynb #0a806d70
@@ -119,10 +148,14 @@ def take_in(
     camera: str | None = None,
     fps: float | None = None,
     workers: int | None = None,
+    robot: PathLike | RobotModel | None = None,
 ) -> Intake:
     """Bring `folder` into step with the recordings."""
+    model = robot_from(robot)
     takes, name, notes = (
-        _own(source, camera) if holds_episodes(source) else _foreign(source, joint_map, camera, fps)
+        _own(source, camera, model)
+        if holds_episodes(source)
+        else _foreign(source, joint_map, camera, fps, model)
     )
     files = _filed(takes, folder)
     missing = [(take, files[key]) for key, take in takes.items() if not files[key].exists()]

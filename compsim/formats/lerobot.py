@@ -24,10 +24,9 @@ from ..core.errors import CompsimError
 from ..core.files import PathLike, read_json, read_text
 from ..core.geometry import Array
 from .features import camera_features, column_names, joint_features, right_arm_first
-from .hdf5 import decode_picture
 from .joint_map import JointMap, load_joint_map
+from .packing import Still, film_view, stills_view
 from .recording import REDO, Label, Recording, View, Wanted, check_lengths, pick_cameras, sift
-from .video import read_video
 
 # %% ../../nbs/formats/lerobot.ipynb #d47ecd0d
 def _locate(root: Path, template: str, **fields: int | str) -> Path:
@@ -138,7 +137,7 @@ def _matrix(rows: pa.Table, key: str, name: str) -> Array:
         ) from error
 
 
-def _embedded_frames(path: Path, camera: str, episode: int) -> Iterator[Array]:
+def _embedded_frames(path: Path, camera: str, episode: int) -> Iterator[Still]:
     with _parquet(path) as file:
         groups = range(file.num_row_groups)
         own = [g for g in groups if episode in file.read_row_group(g, ["episode_index"])[0].to_numpy()]
@@ -146,7 +145,7 @@ def _embedded_frames(path: Path, camera: str, episode: int) -> Iterator[Array]:
             for row in batch.filter(pc.equal(batch["episode_index"], episode)).to_pylist():
                 cell = row.get(camera)
                 data = cell.get("bytes") if isinstance(cell, dict) else None
-                yield decode_picture(data or b"", f"{path}, episode {episode}", swapped=False)
+                yield Still(data or b"", f"{path}, episode {episode}")
 
 # %% ../../nbs/formats/lerobot.ipynb #20844f1e
 LABELS, UNITS = "meta/compsim.jsonl", "meta/compsim_joint_map.yaml"
@@ -173,17 +172,20 @@ class _Dataset:
         self.features, self.fps = self.info["features"], float(self.info["fps"])
         if not 0 < self.fps < np.inf:
             raise ValueError(f"fps is {self.fps}")
-        self.units = load_joint_map(root / UNITS) if (root / UNITS).exists() else None
-        own = self.units or JointMap.of("radians", "fraction")
-        self.state = joint_features(self.features, "state", wanted.state or own.part("state").features, root)
-        self.action = joint_features(
-            self.features, "action", wanted.action or own.part("action").features, root
-        )
         self.listed, self.meta = _episode_list(root, self.info, left_out)
         self.labels = []
         if (sidecar := root / LABELS).exists():
             self.labels = [Label.from_text(line, sidecar) for line in read_text(sidecar).splitlines()]
             self.meta.append(sidecar)
+        self.robot = wanted.robot_of(next(iter(self.labels), None))
+        self.units = load_joint_map(root / UNITS, self.robot) if (root / UNITS).exists() else None
+        own = self.units or JointMap.of("radians", "fraction")
+        state, action = (
+            wanted.state or own.part("state").features,
+            wanted.action or own.part("action").features,
+        )
+        self.state = joint_features(self.features, "state", state, root, self.robot)
+        self.action = joint_features(self.features, "action", action, root, self.robot)
         self.cameras = camera_features(self.features)
         self.picked = pick_cameras(self.cameras, wanted, next(iter(self.labels), None), root)
         self.videos = [camera for camera in self.picked if self.features[camera]["dtype"] == "video"]
@@ -216,7 +218,7 @@ class _Dataset:
                 name, {"rows": len(times), "video": min(round((end - start) * self.fps), len(times))}
             )
         path = _file_of(self.root, self.info, row, camera)
-        return functools.partial(read_video, path, (start + times).tolist(), self.fps)
+        return film_view(path, (start + times).tolist(), self.fps)
 
     def recording(self, row: _Row) -> Recording:
         index, (data, rows) = row["episode_index"], self._rows(row)
@@ -224,7 +226,8 @@ class _Dataset:
         check_lengths(name, {"rows": len(rows), "steps listed in meta": row["length"]})
         times = _matrix(rows, "timestamp", name).ravel()
         views: dict[str, View] = {
-            camera: functools.partial(_embedded_frames, data, camera, index) for camera in self.picked
+            camera: stills_view(functools.partial(_embedded_frames, data, camera, index))
+            for camera in self.picked
         }
         views |= {camera: self._video(row, camera, times, name) for camera in self.videos}
         videos = [_file_of(self.root, self.info, row, camera) for camera in self.videos]
@@ -238,10 +241,10 @@ class _Dataset:
         return Recording(
             name, f"lerobot {self.info['codebase_version']}", (self.root / "meta/info.json", *self.meta, data, *videos),
             state, action, self.cameras, views,
-            units=self.units or (JointMap.of("radians", "fraction", label.stroke) if label else None),
+            units=self.units or (JointMap.of("radians", "fraction", label.stroke, self.robot) if label else None),
             fps=self.fps, task=tasks if isinstance(tasks, str) else str(tasks[0]),
             timestamps=() if np.allclose(times, np.arange(len(times)) / self.fps, atol=1e-4) else times.tolist(),
-            right_arm_first=right_arm_first(names["state"]), label=label, column_names=names,
+            right_arm_first=right_arm_first(names["state"], self.robot), label=label, column_names=names,
         )  # fmt: skip
 
 

@@ -18,15 +18,15 @@ from pydantic_core import to_json
 from ..core.errors import CompsimError
 from ..core.files import read_json
 from ..core.geometry import Array
-from ..data.episode import Episode, camera_name
+from ..data.episode import Episode, camera_name, describe_robot, same_robot
 from .commands import NOTABLE_DEGREES, evened, report_offsets, standing_offset
-from .features import Features, camera_features, check_robot, joint_features, width_of
+from .features import Features, camera_features, joint_features, width_of
 from .joint_map import JointMap, Kind, Signal
 from .lerobot_writer import COUNTERS, Mould, VideoFeature
-from .reading import OWN_UNITS, read_takes
-from .recording import Recording, pick_camera
+from .reading import Take, own_units, read_takes
+from .recording import pick_camera
 from .video import encoder_for, video_facts
-from ..robot.kinematics import ARM_WIDTH
+from ..robot.model import RobotModel
 
 # %% ../../nbs/formats/lerobot_like.ipynb #e504c77f
 _KINDS: tuple[Kind, Kind] = ("state", "action")
@@ -56,12 +56,13 @@ class TheirMould(Mould):
         return hashlib.sha256(to_json(self)).hexdigest()[:16]
 
 
-def _spelt_out(units: JointMap, kind: Kind, features: Features, first: Recording, root: Path) -> Signal:
+def _spelt_out(units: JointMap, kind: Kind, features: Features, take: Take, root: Path) -> Signal:
+    first, robot = take.recording, take.episode.robot
     part = units.part(kind)
     columns = part.taken(getattr(first, kind).shape[1])
     if first.right_arm_first and not part.columns:
-        columns = columns[ARM_WIDTH:] + columns[:ARM_WIDTH]
-    return part.replace(features=joint_features(features, kind, part.features, root), columns=columns)
+        columns = columns[robot.width :] + columns[: robot.width]
+    return part.replace(features=joint_features(features, kind, part.features, root, robot), columns=columns)
 
 
 def _check_strokes(strokes: Sequence[float | None], theirs: float, root: Path) -> None:
@@ -174,20 +175,26 @@ def mould_like(
     joint_map: JointMap | None,  # that dataset's units
     camera: str | None,  # which of its cameras is our first
     fill: bool,  # write black frames and zeros for what the episodes lack
+    robot: RobotModel,  # of both
 ) -> TheirMould:
     """The mould for an export that merges with the dataset at `root`."""
     info = _their_info(root)
-    check_robot(root)
+    if not same_robot(ours.robot, robot.label):
+        raise CompsimError(
+            f"The episodes are of the robot {describe_robot(ours.robot)}, and {root} would be read as "
+            f"{describe_robot(robot.label)}. Give the episodes' robot with --robot."
+        )
     features, fixed = info["features"], _fixed_camera(info["features"], ours, camera, root)
-    takes = read_takes(root, joint_map, [fixed] if fixed else [], None).takes
+    takes = read_takes(root, joint_map, [fixed] if fixed else [], None, robot).takes
     first, example = takes[0]
+    example.check_robot(ours.robot, root, "the export")
     if example.arms != ours.arms:
         raise CompsimError(
             f"{root} has {example.arms} arm(s), and the episodes have {ours.arms}. Give one of the same rig."
         )
-    units = joint_map or first.units or OWN_UNITS
+    units = joint_map or first.units or own_units(robot.label)
     _check_strokes(strokes, units.stroke, root)
-    parts = {kind: _spelt_out(units, kind, features, first, root) for kind in _KINDS}
+    parts = {kind: _spelt_out(units, kind, features, takes[0], root) for kind in _KINDS}
     videos, notes = _videos(root, features, ours, fixed), []
     if lacking := ", ".join(_lacking(features, parts, videos, root)):
         if not fill:
@@ -197,7 +204,7 @@ def mould_like(
             )
         notes.append(f"Wrote black frames or zeros for {lacking}. Keep that out of the policy's inputs.")
     theirs = [take.episode for take in takes]
-    offset = np.median([standing_offset(each.state, each.action, each.fps) for each in theirs], axis=0)
+    offset = np.median([standing_offset(each) for each in theirs], axis=0)
     offset *= np.abs(offset).max() >= np.radians(NOTABLE_DEGREES)
     if offset.any():
         notes += report_offsets(

@@ -8,6 +8,7 @@ __all__ = ['COUNTERS', 'VideoFeature', 'Mould', 'own_mould', 'at_rate', 'write_l
 # %% ../../nbs/formats/lerobot_writer.ipynb #9e914824
 import functools
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -99,7 +100,7 @@ def _video_feature(footage: VideoFeature, fps: float) -> dict[str, Any]:
 def own_mould(episode: Episode, lossless: bool) -> Mould:
     """The mould for episodes like this one: radians, a gripper from 0 to 1, and each camera at its own size."""
     fps = int(episode.fps) if episode.fps % 1 == 0 else episode.fps
-    parts = [*(f"joint{n}" for n in range(1, 7)), "gripper"]
+    parts = [*(re.sub(r"^joint_(?=\d+$)", "joint", name) for name in episode.robot.joints), "gripper"]
     sides = ["left_", "right_"] if episode.arms == 2 else [""]
     names = [f"{side}{part}.pos" for side in sides for part in parts]
     joints = {"dtype": "float32", "shape": [len(names)], "names": names}
@@ -112,7 +113,10 @@ def own_mould(episode: Episode, lossless: bool) -> Mould:
         )
     pictures = {key: _video_feature(footage, fps) for key, footage in videos.items()}
     return Mould(
-        "piper", fps, {"action": joints, "observation.state": joints, **counters, **pictures}, videos
+        episode.robot.name,
+        fps,
+        {"action": joints, "observation.state": joints, **counters, **pictures},
+        videos,
     )
 
 # %% ../../nbs/formats/lerobot_writer.ipynb #bf9bbc4b

@@ -21,14 +21,16 @@ from ..core.errors import CompsimError, suggest
 from ..core.files import PathLike, Settings, stamp, unstamp
 from ..core.geometry import Array
 from ..data.episode import Episode, Origin, Place
-from .joint_map import JointMap
+from .joint_map import MAX_STROKE, JointMap
+from ..robot.model import RobotLabel
+from ..robot.piper import PIPER
 
 # %% ../../nbs/formats/recording.ipynb #9977612c
 class Label(Settings):
     """The facts about an exported episode that its format cannot hold."""
 
     fps: pydantic.PositiveFloat
-    stroke: float = pydantic.Field(gt=0, le=0.2)
+    stroke: float = pydantic.Field(gt=0, le=MAX_STROKE)
     steps: int
     origin: Origin
     task: str
@@ -38,6 +40,8 @@ class Label(Settings):
     made_from: dict[str, Any]
     timestamps: tuple[float, ...]  # empty if they are even
     cameras: tuple[str, ...] = ()  # the episode's, in their order, if the export has several
+    robot: str = PIPER.name
+    joints: tuple[str, ...] = pydantic.Field(default=PIPER.joint_names, min_length=1)
 
     @classmethod
     def of(cls, episode: Episode, stroke: float, cameras: Sequence[str] = ()) -> "Label":
@@ -51,12 +55,15 @@ class Label(Settings):
             steps=len(episode),
             timestamps=times,
             cameras=tuple(cameras),
+            robot=episode.robot.name,
+            joints=episode.robot.joints,
         )
 
     def to_text(self) -> str:
         """The label as one line of JSON."""
-        version = 2 if self.cameras else 1
-        return json.dumps(stamp("label", version, self.model_dump(mode="json", exclude_defaults=True)))
+        data = self.model_dump(mode="json", exclude_defaults=True)
+        version = 2 if {"cameras", "robot", "joints"} & set(data) else 1
+        return json.dumps(stamp("label", version, data))
 
     @classmethod
     def from_text(cls, text: str, source: PathLike) -> "Label":
@@ -91,6 +98,11 @@ class Wanted(NamedTuple):
     cameras: Sequence[str] = ()
     state: Sequence[str] = ()  # the features to lay side by side
     action: Sequence[str] = ()
+    robot: RobotLabel = PIPER.label
+
+    def robot_of(self, label: Label | None) -> RobotLabel:
+        """The robot of a recording: the one that compsim exported it with, or else the one asked for."""
+        return RobotLabel(label.robot, label.joints, label.stroke) if label else self.robot
 
 
 @dataclass(frozen=True, eq=False)

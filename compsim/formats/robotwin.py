@@ -16,7 +16,8 @@ from ..core.errors import CompsimError
 from ..core.files import PathLike, atomic_path, read_json
 from ..core.geometry import Array
 from ..data.episode import Episode
-from .hdf5 import encode_pictures, first_text, read_columns, read_label, stored_views
+from ..data.video import encode_pictures
+from .hdf5 import first_text, read_columns, read_label, stored_views
 from .joint_map import JointMap
 from compsim.formats.recording import (
     Label,
@@ -27,7 +28,6 @@ from compsim.formats.recording import (
     pick_cameras,
     words_of,
 )
-from ..robot.kinematics import ARM_WIDTH, STROKE
 from ..sim.camera import Camera
 
 # %% ../../nbs/formats/robotwin.ipynb #c0721d52
@@ -81,15 +81,15 @@ def read_robotwin(file: h5py.File, wanted: Wanted) -> Recording:
     return Recording(
         str(path), "robotwin", (path,), state, action, cameras,
         stored_views(file, keys, len(state), spare=0 if newer else 1),
-        units=JointMap.of("radians", "fraction", label.stroke if label else STROKE),
+        units=JointMap.of("radians", "fraction", robot=wanted.robot_of(label)),
         fps=_rate(file, simulated), origin="sim" if simulated else "real", task=_task(file), label=label,
     )  # fmt: skip
 
 # %% ../../nbs/formats/robotwin.ipynb #07021b33
-def _add_joints(group: h5py.Group, values: Array, parts: tuple[str, str]) -> None:
-    for side, arm in zip(("left", "right"), np.hsplit(values, values.shape[1] // ARM_WIDTH), strict=False):
-        group[f"{side}_{parts[0]}"] = arm[:, :6]
-        group[f"{side}_{parts[1]}"] = arm[:, 6] if parts == _OLDER else arm[:, 6:]
+def _add_joints(group: h5py.Group, values: Array, arms: int, parts: tuple[str, str]) -> None:
+    for side, arm in zip(("left", "right"), np.hsplit(values, arms), strict=False):
+        group[f"{side}_{parts[0]}"] = arm[:, :-1]
+        group[f"{side}_{parts[1]}"] = arm[:, -1] if parts == _OLDER else arm[:, -1:]
 
 
 def robotwin_cameras(episode: Episode) -> dict[str, str]:
@@ -132,19 +132,18 @@ def _add_matrices(file: h5py.File, episode: Episode, camera: Camera) -> None:
 def write_robotwin(
     path: PathLike,
     episode: Episode,
-    stroke: float = STROKE,
+    stroke: float | None = None,  # in place of the episode's robot's
     camera: Camera | None = None,  # adds the camera's matrices
 ) -> Path:
     """Write an episode as a RoboTwin file in both layouts, all or nothing."""
     targets = np.concatenate([episode.state[:1], episode.action[:-1]])
     cameras = robotwin_cameras(episode)
+    label = Label.of(episode, stroke or episode.robot.stroke, list(cameras) if episode.other_cameras else ())
     with atomic_path(path) as partial, h5py.File(partial, "w") as file:
-        file.attrs["compsim"] = Label.of(
-            episode, stroke, list(cameras) if episode.other_cameras else ()
-        ).to_text()
-        _add_joints(file.create_group("joint_action"), targets, _OLDER)
-        _add_joints(file.create_group("state"), episode.state, _NEWER)
-        _add_joints(file.create_group("action"), episode.action, _NEWER)
+        file.attrs["compsim"] = label.to_text()
+        _add_joints(file.create_group("joint_action"), targets, episode.arms, _OLDER)
+        _add_joints(file.create_group("state"), episode.state, episode.arms, _NEWER)
+        _add_joints(file.create_group("action"), episode.action, episode.arms, _NEWER)
         file["joint_action/vector"] = targets
         file["data_format_version"], file["instructions"] = "v1.0", json.dumps([episode.task])
         file["additional_info/frequency"] = np.int32(episode.fps) if episode.fps % 1 == 0 else episode.fps

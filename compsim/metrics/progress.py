@@ -225,7 +225,9 @@ def _unmet(task: Task, twin: Twin, motion: Episode) -> str:
 def _opening(motion: Episode, steps: int) -> Episode:
     cut = {key: getattr(motion, key)[:steps] for key in ("state", "action", "timestamps")}
     poses = {name: track[:steps] for name, track in motion.object_poses.items()}
-    return Episode(fps=motion.fps, origin="sim", object_poses=poses, scene=motion.scene, **cut)
+    return Episode(
+        fps=motion.fps, origin="sim", object_poses=poses, scene=motion.scene, robot=motion.robot, **cut
+    )
 
 
 def _missed_finish(run: Handling, course: Course, since: int) -> _Miss:

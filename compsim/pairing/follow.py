@@ -13,7 +13,6 @@ import numpy as np
 
 from ..core.geometry import Array
 from ..data.episode import Episode, Scene
-from ..robot.kinematics import ARM_WIDTH
 from ..sim.camera import Size
 from ..sim.film import stack_poses, views_at
 from ..sim.physics import Physics
@@ -23,17 +22,26 @@ from ..sim.view import shared_view
 # %% ../../nbs/pairing/follow.ipynb #92ca0a35
 def follow(twin: Twin, recording: Episode, scene: Scene) -> Episode:
     """The recording's motion in the twin, with the poses of objects that start as in `scene`."""
+    recording.check_robot(twin.robot.label)
     poses = {}
     if scene:
         targets = recording.state[1:].astype(float)
-        targets[:, 6::ARM_WIDTH] = recording.action[:-1, 6::ARM_WIDTH]
+        grippers = slice(twin.robot.joints, None, twin.robot.width)
+        targets[:, grippers] = recording.action[:-1, grippers]
         physics = Physics(twin, scene, recording.state[0])
         moments = [physics.object_poses]
         for target, seconds in zip(targets, np.diff(recording.timestamps), strict=True):
             physics.run(target, min(seconds, 2), keep_up=True)  # after a longer gap all is at rest anyway
             moments.append(physics.object_poses)
         poses = stack_poses(moments)
-    motion = Episode(recording.state, recording.action, recording.fps, "sim", timestamps=recording.timestamps)
+    motion = Episode(
+        recording.state,
+        recording.action,
+        recording.fps,
+        "sim",
+        timestamps=recording.timestamps,
+        robot=recording.robot,
+    )
     return replace(motion, object_poses=poses, scene=scene, task=recording.task, seed=recording.seed)
 
 # %% ../../nbs/pairing/follow.ipynb #f9b1a173

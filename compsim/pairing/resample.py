@@ -28,6 +28,7 @@ def resample(episode: Episode, fps: float) -> tuple[Episode, Array]:
         values_at(new + 1 / fps - old_step, old, episode.action),
         fps,
         episode.origin,
+        robot=episode.robot,
     )
     about = {name: getattr(episode, name) for name in ("task", "seed", "scene", "success", "made_from")}
     return replace(even, **about), np.searchsorted((old[1:] + old[:-1]) / 2, new)

@@ -161,7 +161,10 @@ class StandInRig:
             np.array([state for state, _ in self._log]),
             stack_poses([poses for _, poses in self._log]),
         )
-        return task.success(Episode(states, states, self.fps, self.origin, object_poses=poses), self.truth)
+        motion = Episode(
+            states, states, self.fps, self.origin, object_poses=poses, robot=self.truth.robot.label
+        )
+        return task.success(motion, self.truth)
 
     def measure(self, name: str) -> tuple[float, float, float]:
         """An object's size by calipers, to half a millimetre."""

@@ -80,7 +80,10 @@ class Tape:
             "scene": self._scene,
             "success": success,
         }
+        if robot := getattr(rig, "robot", None):  # a rig that names none has PiPERs
+            about["robot"] = robot.label
         if motion := getattr(rig, "motion", None):  # only a rehearsal knows where its objects were
+            about["robot"] = motion.robot
             about["object_poses"] = {name: poses[: len(self)] for name, poses in motion.object_poses.items()}
         self._pictures.seek(0)
         with write_episode(path) as writer:

@@ -36,7 +36,15 @@ def act_out(twin: Twin, scene: Scene, start: Array, actions: Iterable[Array], fp
         states.append(physics.state)
         poses.append(physics.object_poses)
         physics.run(command, 1 / fps)
-    return Episode(np.array(states), commands, fps, "sim", object_poses=stack_poses(poses), scene=scene)
+    return Episode(
+        np.array(states),
+        commands,
+        fps,
+        "sim",
+        object_poses=stack_poses(poses),
+        scene=scene,
+        robot=twin.robot.label,
+    )
 
 # %% ../../nbs/sim/film.ipynb #060301c3
 def values_at(times: ArrayLike, timestamps: Array, values: Array) -> Array:

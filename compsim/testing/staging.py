@@ -80,7 +80,7 @@ def staged_demonstration(
         staged_picture(twin, row, still | {"block": transform(at)})[0]
         for row, at in zip(state, block, strict=True)
     ]
-    return Episode(state, action, 2, "sim", np.array(frames))
+    return Episode(state, action, 2, "sim", np.array(frames), robot=twin.robot.label)
 
 # %% ../../nbs/testing/staging.ipynb #6a7cc688
 def staged_still(twin: Twin, scene: Scene, *set_downs: SetDown) -> tuple[Watched, dict[str, Array]]:
