@@ -94,9 +94,11 @@ def _foreign(
                 [f"{source} has no video. Give recordings with a fixed camera.", *takes[0].recording.notes]
             )
         )
-    notes += report_offsets([take.episode for take in takes], _REMOVED)[1] + left_out_notes(left_out)
+    notes += report_offsets([take.episode for take in takes], _REMOVED)[1]
     even = [Take(recording, with_commands(evened(episode))) for recording, episode in takes]
-    notes = list(dict.fromkeys(notes + report_commands([take.episode for take in even])))
+    notes = list(dict.fromkeys(notes + report_commands([take.episode for take in even]))) + left_out_notes(
+        left_out
+    )
     return _Found({fingerprint(take): take for take in even}, takes[0].recording.camera, notes)
 
 
@@ -124,8 +126,10 @@ def _own(source: Path, asked: str | None, robot: RobotModel) -> _Found:
         raise CompsimError(
             f"The fixed camera of {source} is {camera}. Leave out --camera, or give the original recordings."
         )
-    notes = report_offsets(list(episodes.values()), _REMOVED)[1] + left_out_notes(left_out)
-    notes += report_commands([_commanded(episode) for episode in episodes.values()])
+    notes = report_offsets(list(episodes.values()), _REMOVED)[1]
+    notes += report_commands([_commanded(episode) for episode in episodes.values()]) + left_out_notes(
+        left_out
+    )
     return _Found({digest(path): path for path in episodes}, camera, notes)
 
 # %% ../../nbs/formats/intake.ipynb #0a806d70
