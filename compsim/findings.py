@@ -31,13 +31,14 @@ from .discover.fixtures import find_fixtures, place_others
 from .discover.pictures import camera_picture, scene_picture
 from .discover.places import place_carried
 from .discover.request import Request, in_world_of, stated_recipe, stated_values
+from .discover.steady import Steadied, steady
 from .formats.intake import Intake, take_in
 from .pairing.follow import follow
 from .pairing.size import picture_size
 from .planning.violation import Violation
 from .replay import replay, with_delay
 from .sim.camera import Intrinsics, Size
-from .sim.twin import Arm, Twin, load_twin, save_twin, twin_recipe
+from .sim.twin import Arm, Twin, load_twin, read_twin_data, save_twin, twin_recipe
 from .tasks.derive.task import derive_task
 from .tasks.goals import Goal
 from .tasks.registry import get_task
@@ -196,8 +197,18 @@ class Findings:
         options = request.joint_map, request.camera, request.fps, self.workers
         return take_in(request.recordings, folders.demonstrations, folders.superseded, *options)
 
+    @functools.cached_property
+    def _steadied(self) -> Steadied:
+        """A camera whose pose is stated has a view of its own, so the pictures are then left as they are."""
+        paths = self.intake.paths
+        stated = read_twin_data(self.request.twin) if self.request.twin else {}
+        if "world_to_camera" in _entries(stated, "camera"):
+            return Steadied(paths, [np.eye(3)] * len(paths))
+        return steady(paths, self.workspace.steadied)
+
     def demonstrations(self) -> list[Path]:
-        return self.intake.paths
+        """The imported demonstrations, all in one view."""
+        return self._steadied.paths
 
     @functools.cached_property
     def _episodes(self) -> dict[Path, Episode]:
@@ -283,7 +294,8 @@ class Findings:
         twin, paths = load_twin(calibrated), self.demonstrations()
 
         def work(draft: Path) -> _Notes:
-            save_twin(draft, _furnished(twin, paths, self._stated, self.request))
+            points = {name: self._steadied.pixel(point) for name, point in self.request.points.items()}
+            save_twin(draft, _furnished(twin, paths, self._stated, self.request.replace(points=points)))
             return {}
 
         def explains(new: list[Path]) -> bool:

@@ -35,7 +35,8 @@ def render_like(
             "Use an uncropped picture from the calibrated camera."
         )
     if state is None:
-        twin, state = twin.replace(arms=[twin.arms[0].replace(position=(0, 0, -10))]), np.zeros(7)
+        twin = twin.replace(arms=[twin.arms[0].replace(position=(0, 0, -10))])
+        state = np.zeros(twin.robot.width)
     poses = {name: to_vector(resting_pose(twin, name, place)) for name, place in scene.items()}
     return shared_view(twin, size).render(state, poses)
 

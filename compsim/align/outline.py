@@ -15,8 +15,6 @@ from scipy.spatial import ConvexHull
 from ..core.errors import CompsimError
 from ..core.geometry import Array, apply, transform
 from ..data.episode import Place
-from ..robot.kinematics import ARM_WIDTH
-from ..robot.shape import link_pieces
 from ..sim.assets import object_parts
 from ..sim.camera import Camera
 from ..sim.twin import CONTAINERS, ObjectModel, Twin
@@ -57,19 +55,20 @@ def depth_inside(outline: list[Array], pixels: Array) -> Array:
 # %% ../../nbs/align/outline.ipynb #450e9901
 def arm_pixels(twin: Twin, state: Array, size: tuple[int, int]) -> Array:
     """A (height, width) mask of what the arms may hide at these readings."""
-    if np.shape(state) != (ARM_WIDTH * len(twin.arms),) or not np.isfinite(state).all():
+    width = twin.robot.width
+    if np.shape(state) != (width * len(twin.arms),) or not np.isfinite(state).all():
         raise CompsimError(
             f"The twin has {len(twin.arms)} arm(s), but the readings have shape {np.shape(state)} or hold NaN. "
-            "Give 7 finite numbers per arm."
+            f"Give {width} finite numbers per arm."
         )
     camera, mask = twin.camera.resized(size), np.zeros(size[::-1], np.uint8)
     lens, world_to_camera = camera.intrinsics, np.array(camera.world_to_camera)
     # Far outside the picture, a lens's distortion polynomial folds points back into it.
     widest = 1.1 * np.abs(lens.rays([(0, 0), size])[:, :2]).max(axis=0)
     at_origin = Camera.at(lens, np.eye(4))
-    for arm, reading in zip(twin.arms, np.reshape(state, (-1, ARM_WIDTH)), strict=True):
+    for arm, reading in zip(twin.arms, np.reshape(state, (-1, width)), strict=True):
         poses = world_to_camera @ arm.links_to_world(reading)
-        for pose, pieces in zip(poses, link_pieces(), strict=True):
+        for pose, pieces in zip(poses, arm.pieces, strict=True):
             for points in (apply(pose, piece) for piece in pieces):
                 if len(ahead := points[points[:, 2] > 0.01]):
                     rays = (ahead / ahead[:, 2:]).clip((*-widest, 1), (*widest, 1))

@@ -48,6 +48,7 @@ class Workspace:
         self.calibration = self.root / "calibration"
         self.alignment = self.root / "alignment"
         self.demonstrations = self.root / "demonstrations"
+        self.steadied = self.root / "steadied"
         self.places = self.root / "places"
         self.task = self.root / "task"
         self.pairs = self.root / "pairs"

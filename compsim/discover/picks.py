@@ -14,7 +14,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from ..core.errors import CompsimError
-from ..core.geometry import Array, apply
+from ..core.geometry import Array, apply, transform
 from ..data.episode import Episode, Scene
 from ..data.grasps import Grasp, find_grasps
 from ..pairing.follow import follow
@@ -91,7 +91,8 @@ def find_picks(twin: Twin, episode: Episode) -> list[Pick]:
         arm = twin.arms[grasp.arm]
         stop = None if grasp.released is None else max(grasp.released, grasp.closed) + 1
         tips = arm.tip_to_world(readings[grasp.closed : stop, grasp.arm])
-        picks.append(Pick(grasp, tips, grasp.opening * arm.stroke, _fate(tips)))
+        tips = tips @ transform(arm.model.grip_centre(grasp.opening))
+        picks.append(Pick(grasp, tips, float(arm.model.opening(grasp.opening)), _fate(tips)))
     return picks
 
 # %% ../../nbs/discover/picks.ipynb #2ba3549a

@@ -33,7 +33,7 @@ def carry_match(twin: Twin, motion: Episode) -> float | None:
         arm = twin.arms[grasp.arm]
         held = slice(grasp.closed, None if grasp.released is None else max(grasp.released, grasp.closed) + 1)
         way = travel(arm.tip_to_world(readings[held, grasp.arm])[:, :3, 3])
-        if way > _LEAST_TRAVEL and grasp.opening * arm.stroke > thinnest / 2:
+        if way > _LEAST_TRAVEL and arm.model.opening(grasp.opening) > thinnest / 2:
             ways = (travel(track[held, :3]) for track in motion.object_poses.values())
             shares.append(max(ways, default=0) / way)
     return min(1, *shares) if shares else None
