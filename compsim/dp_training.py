@@ -21,17 +21,18 @@ from .core.errors import CompsimError
 from .core.files import PathLike, digest
 from .core.geometry import Array
 from .core.jobs import say
-from .data.episode import Dataset, open_episode
+from .data.episode import Dataset, load_episode, open_episode, same_robot
+from .data.lineage import Geometry, Lineage
 from .data.pairs import load_pairs
 from .data.store import load_alike, spill
 from .models.action.finder import Finder
-from .models.action.places import Labels, fingertips, labels_for, remembered
+from .models.action.places import Labels, about_the_grip, fingertips, labels_for, remembered
 from .models.checkpoint import model_path
 from .models.goals import goal_labels
 from .models.policy import DiffusionPolicy
 from .models.rounds import Judge, has_more_to_do, round_scores, train_in_rounds
 from .models.training import fit, is_first_process, seeded, training_folder
-from .robot.kinematics import ARM_WIDTH
+from .robot.piper import PIPER
 from .sim.camera import Size, resize, same_shape
 
 # %% ../nbs/07_dp_training.ipynb #c90cea6d
@@ -192,7 +193,7 @@ def _train_on_places(
     beliefs = [each[:, : policy.agenda.objects] for each in _beliefs(finder, data)]
     labels = policy.agenda.study(data.episodes, beliefs)
     places = np.concatenate(beliefs)
-    is_gripper = np.arange(data.states.shape[1]) % ARM_WIDTH == ARM_WIDTH - 1
+    is_gripper = np.arange(data.states.shape[1]) % policy.arm.width == policy.arm.joints
     holds = is_gripper & (data.states - data.actions > 0.02) & (data.states > 0.04)
 
     def loss(generator: torch.Generator) -> Tensor:
@@ -235,9 +236,22 @@ def _train_round(
             _train_on_pictures(policy, data, training, own, f"Training {name}")
 
 
-def _untrained(data: _Mixture, labels: Labels | None, size: Size) -> DiffusionPolicy:
+def _check_arm_known(lineage: Lineage, path: Path) -> None:
+    robot = load_episode(path, pictures=False).robot
+    if lineage.geometry is None and not same_robot(robot, PIPER.label):
+        raise CompsimError(
+            f"{path} is of a {robot.name}, and a policy needs that arm's kinematics, which come from the twin. "
+            "Run `compsim replay` on the recordings, and give the pairs as --real."
+        )
+
+
+def _untrained(
+    data: _Mixture, labels: Labels | None, geometry: Geometry | None, size: Size
+) -> DiffusionPolicy:
     settings = data.settings
-    finding = (labels.objects, labels.geometry, labels.obstacle) if labels else (0, None, False)
+    finding = 0, geometry, False
+    if labels:
+        finding = labels.objects, about_the_grip(labels, data.episodes), labels.obstacle
     policy = seeded(
         lambda: DiffusionPolicy(settings, data.arms, size, data.fps, *finding), settings.training.seed
     )
@@ -268,6 +282,7 @@ def train_policy(
         raise CompsimError("There are no episodes to train on. Give real ones, generated ones or both.")
     if pretrain and not (real and generated):
         raise CompsimError("Pre-training needs generated episodes, and real ones to fine-tune on. Give both.")
+    _check_arm_known(lineage, [*real, *generated][0])
     any_rounds = settings.replace(rounds=PolicySettings().rounds)  # allowing more continues a training
     recipe = {"real": digest(*real), "generated": digest(*generated), "settings": any_rounds, "size": size}
     with training_folder(out, "train-policy", **recipe, pretrain=pretrain) as folder:
@@ -285,7 +300,7 @@ def train_policy(
                     "The twin has not labelled these episodes, so the policy will be less precise. Give the pairs as --real."
                 )
         data = _Mixture(real, generated, settings, size, folder)
-        policy = _untrained(data, labels, size)
+        policy = _untrained(data, labels, lineage.geometry, size)
         policy.lineages = (lineage,)
         train = functools.partial(_train_round, policy, data, labels, pretrain, folder.name)
         if judge:

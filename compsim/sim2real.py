@@ -32,6 +32,7 @@ from .models.repaint import repaint
 from .models.simulator import Guidance, Simulator
 from .models.sketch import Layout
 from .models.training import fit, is_first_process, seeded, training_folder
+from .robot.assembly import robot_to_data
 from .sim.camera import Size
 from .sim.twin import Twin, load_twin
 
@@ -50,6 +51,7 @@ def twin_layout(twin: Twin, size: Size) -> Layout:
         joint_offsets=tuple(arm.joint_offsets for arm in twin.arms),
         strokes=tuple(arm.stroke for arm in twin.arms),
         latency=twin.latency,
+        robot=robot_to_data(twin.robot),
     )
 
 

@@ -16,12 +16,15 @@ from typing import Any, Protocol, Self
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
+from pydantic import SerializerFunctionWrapHandler, model_serializer
 
 from ..core.errors import CompsimError
 from ..core.files import PathLike, Settings, digest, stamp, unstamp
 from ..core.geometry import Array, transform
 from ..core.stage import recipe_of
 from .episode import Episode, load_episode
+from ..robot.assembly import chain_from_data, chain_to_data
+from ..robot.model import Chain, RobotModel
 
 # %% ../../nbs/data/lineage.ipynb #9c984180
 _Matrix = tuple[tuple[float, ...], ...]
@@ -36,6 +39,13 @@ def _plain(values: ArrayLike) -> Any:
 
 def _base_to_world(arm: Mapping[str, Any]) -> Array:
     return transform(arm["position"], (*arm["tilt"], arm["yaw"]))
+
+
+def _move_alike(arm: Chain, other: Chain) -> bool:
+    if arm is other or arm.joints != other.joints:
+        return arm is other
+    joints = np.linspace(*arm.limits.T, 7)
+    return bool(np.abs(arm.tip_pose(joints) - other.tip_pose(joints)).max() < _METRES)
 
 
 def _moved(what: str, pose: _Matrix, other: _Matrix, slack: float) -> list[str]:
@@ -56,6 +66,16 @@ class Geometry(Settings):
     arms_to_base: tuple[_Matrix, ...]
     strokes: tuple[float, ...]
     above_desk: float  # the base's height
+    chain: dict[str, Any] | None = None  # as `chain_to_data` gives it
+
+    @model_serializer(mode="wrap")
+    def _without_idle_keys(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        return {key: value for key, value in serialize(self).items() if value is not None}
+
+    @property
+    def arm(self) -> Chain:
+        """The joints of each arm."""
+        return chain_from_data(self.chain)
 
     @classmethod
     def measured(
@@ -65,6 +85,7 @@ class Geometry(Settings):
         bases_to_world: ArrayLike,
         strokes: ArrayLike,
         desk_height: float,
+        chain: dict[str, Any] | None = None,
     ) -> Self:
         """From poses in any world whose z is up."""
         bases = np.asarray(bases_to_world, float)
@@ -77,6 +98,7 @@ class Geometry(Settings):
             arms_to_base=_plain(world_to_base @ bases),
             strokes=_plain(strokes),
             above_desk=_plain(bases[0, 2, 3] - desk_height),
+            chain=chain,
         )
 
     @classmethod
@@ -86,7 +108,12 @@ class Geometry(Settings):
         bases = [_base_to_world(arm) for arm in arms]
         strokes = [arm["stroke"] for arm in arms]
         return cls.measured(
-            camera["world_to_camera"], camera["intrinsics"], bases, strokes, twin["table"]["height"]
+            camera["world_to_camera"],
+            camera["intrinsics"],
+            bases,
+            strokes,
+            twin["table"]["height"],
+            twin.get("chain"),
         )
 
     def drawn(self, rays: Array) -> Array:
@@ -106,6 +133,10 @@ class Geometry(Settings):
         """In words, whatever is further apart than `slack` times the tolerance."""
         if len(self.strokes) != len(other.strokes):
             return [f"there are {len(self.strokes)} arm(s) against {len(other.strokes)}"]
+        if not _move_alike(self.arm, other.arm):
+            return [
+                f"the arm is a {self.arm.name} against a {other.arm.name} with other joints or fingertips"
+            ]
         found = _moved("the camera", self.camera_to_base, other.camera_to_base, slack)
         if (gap := self._lens_gap(other)) > slack * _OF_WIDTH:
             found.append(f"the lens draws things up to {gap:.1%} of the picture's width aside")
@@ -120,6 +151,9 @@ class Geometry(Settings):
 
 # %% ../../nbs/data/lineage.ipynb #3dbc7ad3
 class _Twin(Protocol):
+    @property
+    def robot(self) -> RobotModel: ...
+
     def model_dump(self) -> dict[str, Any]: ...
 
 
@@ -164,7 +198,8 @@ class Lineage(Settings):
     @classmethod
     def of(cls, twin: _Twin | None, task: _Task | None = None) -> Self:
         """Of what is made in this `Twin`, for this `Task`."""
-        made = cls.from_recipes(twin.model_dump() if twin else None, task.recipe() if task else None)
+        data = twin.model_dump() | {"chain": chain_to_data(twin.robot)} if twin else None
+        made = cls.from_recipes(data, task.recipe() if task else None)
         is_routine = hasattr(getattr(task, "program", None), "contacts")  # `tasks` builds on this module
         return made.replace(derived=is_routine)
 

@@ -21,6 +21,7 @@ from ..data.backdrop import nearest_part, pixel_scale, seamless_desk
 from ..data.episode import DESK, Episode
 from ..data.lineage import Geometry, Lineage, check_twin
 from .sketch import Lamp, Layout, Sketcher
+from ..robot.assembly import chain_to_data
 
 # %% ../../nbs/models/desks.ipynb #cc60b1c0
 SAME_DESK = 20  # grey levels by which two alignments of one desk may differ
@@ -44,7 +45,12 @@ class DeskLook(Settings):
             return Lineage()
         (fx, _, cx), (_, fy, cy), _ = layout.lens
         lens = {"width": size[0], "height": size[1], "fx": fx, "fy": fy, "cx": cx, "cy": cy}
-        places = layout.bases_to_world, layout.strokes, layout.desk_centre[2]
+        places = (
+            layout.bases_to_world,
+            layout.strokes,
+            layout.desk_centre[2],
+            chain_to_data(layout.robot_model),
+        )
         lens_and_terms = {**lens, "distortion": layout.distortion}
         return Lineage(geometry=Geometry.measured(layout.world_to_camera, lens_and_terms, *places))
 

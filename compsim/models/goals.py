@@ -18,7 +18,7 @@ from torch.nn import functional
 from ..core.geometry import Array
 from ..data.episode import Episode
 from ..data.grasps import Grasp, find_grasps
-from ..robot.kinematics import ARM_WIDTH, tip_jacobian
+from ..robot.model import Chain
 
 # %% ../../nbs/models/goals.ipynb #c9c72648
 _LEAST_STROKE = 0.12
@@ -64,30 +64,32 @@ class Span(NamedTuple):
 def goal_spans(episode: Episode) -> Iterator[Span]:
     """Each arm's, in order of time."""
     grasps = find_grasps(episode)
+    grippers = episode.action.reshape(len(episode), episode.arms, -1)[..., -1]
     for arm in range(episode.arms):
         since = 0
         own = [grasp for grasp in grasps if grasp.arm == arm]
-        for switch, opens in _purposeful(_switches(episode.action[:, ARM_WIDTH * arm + 6]), own):
+        for switch, opens in _purposeful(_switches(grippers[:, arm]), own):
             yield Span(arm, int(opens), slice(since, switch + round(episode.fps / 2)), switch)
             since = switch
         yield Span(arm, GOALS.index("rest"), slice(since, None), len(episode) - 1)
 
 
 def goal_labels(episode: Episode) -> Array:
-    """(T, arms, 3, 6) joints at each arm's `GOALS`, and NaN for those that it is not heading for."""
-    arms = episode.action.reshape(len(episode), -1, ARM_WIDTH)
-    labels = np.full((*arms.shape[:2], len(GOALS), 6), np.nan, np.float32)
+    """(T, arms, 3, joints) at each arm's `GOALS`, and NaN for those that it is not heading for."""
+    joints = episode.action.reshape(len(episode), episode.arms, -1)[..., :-1]
+    labels = np.full((len(episode), episode.arms, len(GOALS), joints.shape[-1]), np.nan, np.float32)
     for arm, goal, steps, reached in goal_spans(episode):
-        labels[steps, arm, goal] = arms[reached, arm, :6]
+        labels[steps, arm, goal] = joints[reached, arm]
     return labels
 
 # %% ../../nbs/models/goals.ipynb #48fc220a
 def tip_error(
-    errors: Tensor,  # (..., N, 6) in radians
-    joints: Tensor,  # (..., 6), about which they are small
+    arm: Chain,
+    errors: Tensor,  # (..., N, joints) in radians
+    joints: Tensor,  # (..., joints), about which they are small
 ) -> Tensor:
     """(..., N) metres by which the fingertips miss. A radian of turn counts as 4 cm, and the last 2 mm are smoothed."""
-    jacobian = tip_jacobian(joints.detach().cpu().numpy()) * (1, 1, 1, 0.04, 0.04, 0.04)
+    jacobian = arm.tip_jacobian(joints.detach().cpu().numpy()) * (1, 1, 1, 0.04, 0.04, 0.04)
     return ((errors @ torch.from_numpy(jacobian).to(errors)).square().sum(-1) + 0.002**2).sqrt()
 
 # %% ../../nbs/models/goals.ipynb #f2dcac6e
@@ -99,38 +101,41 @@ def mlp(*widths: int) -> nn.Module:
 
 
 def with_two_rolls(outputs: Tensor) -> Tensor:
-    """From (..., 7) outputs to (..., 2, 6) offers, which differ in the last joint."""
-    shared, rolls = outputs[..., :5], outputs[..., 5:] + outputs.new_tensor([-0.4, 0.4])
-    return torch.cat([shared[..., None, :].expand(*rolls.shape, 5), rolls[..., None]], -1)
+    """From (..., joints + 1) outputs to (..., 2, joints) offers, which differ in the last joint."""
+    shared = outputs[..., :-2]
+    rolls = outputs[..., -2:] + outputs.new_tensor([-0.4, 0.4])
+    return torch.cat([shared[..., None, :].expand(*rolls.shape, -1), rolls[..., None]], -1)
 
 
 class GoalHead(nn.Module):
     """From `sight` numbers about the picture to the goals of `arms` arms. Joints go in and come out scaled."""
 
-    def __init__(self, sight: int, arms: int) -> None:
+    def __init__(self, sight: int, arms: int, joints: int) -> None:
         super().__init__()
         self.shape = (-1, arms, len(GOALS))
-        self.joints = mlp(sight + arms, 128, 128, arms * len(GOALS) * (5 + 2))
-        self.roll = mlp(sight + 2 * ARM_WIDTH * arms, 64, arms * len(GOALS) * 2)
+        self.width = joints + 1
+        self.joints = mlp(sight + arms, 128, 128, arms * len(GOALS) * self.width)
+        self.roll = mlp(sight + 2 * self.width * arms, 64, arms * len(GOALS) * 2)
 
     def forward(self, sight: Tensor, now: Tensor, speeds: Tensor) -> tuple[Tensor, Tensor]:
-        """(B, arms, 3, 2, 6) offers, and (B, arms, 3, 2) logits for them."""
-        grippers = now[:, ARM_WIDTH - 1 :: ARM_WIDTH]
-        offers = with_two_rolls(self.joints(torch.cat([sight, grippers], 1)).view(*self.shape, 7))
+        """(B, arms, 3, 2, joints) offers, and (B, arms, 3, 2) logits for them."""
+        grippers = now[:, self.width - 1 :: self.width]
+        offers = with_two_rolls(self.joints(torch.cat([sight, grippers], 1)).view(*self.shape, self.width))
         return offers, self.roll(torch.cat([0.25 * sight.detach(), now, speeds], 1)).view(*self.shape, 2)
 
 
 def goal_loss(
+    arm: Chain,
     offers: Tensor,  # in radians
     logits: Tensor,
-    labels: Tensor,  # (B, arms, 3, 6)
-    spread: Tensor,  # (arms, 1, 1, 6): the scale of each joint
+    labels: Tensor,  # (B, arms, 3, joints)
+    spread: Tensor,  # (arms, 1, 1, joints): the scale of each joint
 ) -> tuple[Tensor, Tensor]:
     """The loss, and which offers to take: the nearer where there is a label, and otherwise the likelier."""
     known, labels = ~labels[..., 0].isnan(), labels.nan_to_num()
     errors = offers - labels[..., None, :]
     scaled = functional.smooth_l1_loss(errors / spread, torch.zeros_like(errors), reduction="none", beta=0.02)
-    losses = 5 * tip_error(errors, labels) + 0.1 * scaled.mean(-1)
+    losses = 5 * tip_error(arm, errors, labels) + 0.1 * scaled.mean(-1)
     least, nearer = losses.min(-1)
     choosing = functional.cross_entropy(logits.movedim(-1, 1), nearer, reduction="none")
     loss = (known * (0.97 * least + 0.03 * losses.mean(-1) + 0.02 * choosing)).sum(-1).mean()

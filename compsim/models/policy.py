@@ -27,25 +27,26 @@ from .action.unet import UNet
 from .checkpoint import Saved
 from .diffusion import LEVELS, denoise, embed_level, make_scheduler
 from .goals import GOALS, GoalHead, goal_loss, mlp, tip_error
-from ..robot.kinematics import ARM_WIDTH
+from ..robot.piper import PIPER
 
 # %% ../../nbs/models/policy.ipynb #5e37a74b
 class _Seen(NamedTuple):
     summary: Tensor  # (B, condition)
-    now: Tensor  # (B, arms, 7), scaled
-    ways: Tensor  # (B, arms, goals, 6) from there; there may be no goals
+    now: Tensor  # (B, arms, width), scaled
+    ways: Tensor  # (B, arms, goals, joints) from there; there may be no goals
 
 
 _CLOSE_ENOUGH = 0.02  # radians
 
 
 def _nearness(turns: Tensor) -> Tensor:
-    """The log of how far the three positioning joints have to turn, so that the last centimetre counts."""
-    return 0.4 * (turns[..., :3].square().sum(-1) + _CLOSE_ENOUGH**2).log() + 1.5
+    """The log of how far the joints before the wrist's have to turn, so that the last centimetre counts."""
+    positioning = turns[..., : max(3, turns.shape[-1] - 3)]
+    return 0.4 * (positioning.square().sum(-1) + _CLOSE_ENOUGH**2).log() + 1.5
 
 
 class DiffusionPolicy(Saved):
-    """A visuomotor policy for `arms` PiPERs, from pictures of `size` at `fps`."""
+    """A visuomotor policy for one arm or two, from pictures of `size` at `fps`."""
 
     kind = "policy"
     centre: Tensor
@@ -58,28 +59,31 @@ class DiffusionPolicy(Saved):
         size: Sequence[int],
         fps: float,
         objects: int = 0,  # for a finder to find; with none there is an encoder
-        geometry: Geometry | dict[str, Any] | None = None,  # of the lab, for the finder
+        geometry: Geometry | dict[str, Any] | None = None,  # of the lab; without one the arms are PiPERs
         obstacle: bool = False,  # whether it finds a piece of clutter too
     ) -> None:
         super().__init__()
         self.settings = settings = PolicySettings.parse(settings, "policy settings")
-        self.arms, self.size, self.fps, width = arms, (size[0], size[1]), fps, ARM_WIDTH * arms
+        self.arms, self.size, self.fps = arms, (size[0], size[1]), fps
         self.about = {"settings": settings, "arms": arms, "size": size, "fps": fps}
+        lab = Geometry.parse(geometry, "the policy's geometry") if geometry or objects else None
+        self.about |= {"geometry": lab} if lab else {}
+        self.arm = lab.arm if lab else PIPER
+        width = self.arm.width * arms
         goals = arms * len(GOALS) * settings.goal
         felt = width * (2 * settings.observation_steps - 1)
         self.finder: Finder | None = None
-        if objects:
-            geometry = Geometry.parse(geometry, "the policy's geometry")
-            self.about |= {"objects": objects, "geometry": geometry, "obstacle": obstacle}
-            self.finder = Finder(objects + obstacle, size, geometry)
-            self.agenda = Agenda(objects, geometry, felt)
+        if lab and objects:
+            self.about |= {"objects": objects, "obstacle": obstacle}
+            self.finder = Finder(objects + obstacle, size, lab)
+            self.agenda = Agenda(objects, lab, felt)
             clues = self.agenda.clues
         else:
             sight = (2 + LOOKS) * settings.keypoints * settings.frames
             self.encoder = Encoder(settings)
-            self.goal = GoalHead(sight, arms) if goals else None
+            self.goal = GoalHead(sight, arms, self.arm.joints) if goals else None
             clues = sight + felt
-        self.observe = mlp(clues + (6 + 1) * goals, *[settings.condition] * 3)
+        self.observe = mlp(clues + (self.arm.joints + 1) * goals, *[settings.condition] * 3)
         self.heading_for = nn.Linear(settings.condition, goals) if goals and not objects else None
         self.level = nn.Linear(32, settings.condition)
         self.unet, self.scheduler = UNet(width, width + goals, settings), make_scheduler(settings.predict)
@@ -113,15 +117,15 @@ class DiffusionPolicy(Saved):
 
     def _see(self, sight: Tensor, states: Tensor, labels: Tensor | None = None) -> tuple[_Seen, Tensor]:
         joints, loss = (states - self.centre) / self.spread, sight.new_zeros(())
-        now, speeds = torch.unflatten(joints[:, -1], 1, (-1, ARM_WIDTH)), 4 * joints.diff(dim=1)
-        centre, spread = (x.view(-1, 1, 1, ARM_WIDTH)[..., :6] for x in (self.centre, self.spread))
-        ways = now.new_zeros(len(now), self.arms, 0, 6)
+        now, speeds = torch.unflatten(joints[:, -1], 1, (-1, self.arm.width)), 4 * joints.diff(dim=1)
+        centre, spread = (x.view(-1, 1, 1, self.arm.width)[..., :-1] for x in (self.centre, self.spread))
+        ways = now.new_zeros(len(now), self.arms, 0, self.arm.joints)
         if self.goal:
             offers, logits = self.goal(sight, joints[:, -1], speeds[:, -1:].sum(1))
             taken = logits.argmax(-1)
             if labels is not None:
-                loss, taken = goal_loss(offers * spread + centre, logits, labels, spread)
-            ways = offers.detach().take_along_dim(taken[..., None, None], 3)[..., 0, :] - now[:, :, None, :6]
+                loss, taken = goal_loss(self.arm, offers * spread + centre, logits, labels, spread)
+            ways = offers.detach().take_along_dim(taken[..., None, None], 3)[..., 0, :] - now[:, :, None, :-1]
         clues = [0.25 * sight, 2 * ways, _nearness(ways * spread[:, 0]), joints, speeds]
         summary = self.observe(torch.cat([clue.flatten(1) for clue in clues], dim=1))
         if (
@@ -146,9 +150,9 @@ class DiffusionPolicy(Saved):
         clues, goals, loss = (
             self.agenda.decide(places, body) if labels is None else self.agenda(places, body, labels)
         )
-        now = torch.unflatten(body.joints[:, -1], 1, (-1, ARM_WIDTH))
-        turns = goals - torch.unflatten(states[:, -1], 1, (-1, 1, ARM_WIDTH))[..., :6]
-        ways = (turns / self.spread.view(-1, 1, ARM_WIDTH)[..., :6]).nan_to_num()
+        now = torch.unflatten(body.joints[:, -1], 1, (-1, self.arm.width))
+        turns = goals - torch.unflatten(states[:, -1], 1, (-1, 1, self.arm.width))[..., :-1]
+        ways = (turns / self.spread.view(-1, 1, self.arm.width)[..., :-1]).nan_to_num()
         about = [clues, 2 * ways.flatten(1), _nearness(turns).nan_to_num().flatten(1)]
         return _Seen(self.observe(torch.cat(about, dim=1)), now, ways), loss
 
@@ -157,17 +161,17 @@ class DiffusionPolicy(Saved):
         if not self.settings.goal or self.settings.predict == "epsilon":
             return out[..., : noisy.shape[2]]
         correction, gripper, shares = torch.split(
-            torch.unflatten(out, 2, (self.arms, -1)), [6, 1, len(GOALS)], dim=3
+            torch.unflatten(out, 2, (self.arms, -1)), [self.arm.joints, 1, len(GOALS)], dim=3
         )
         move = 0.3 * (correction + (shares[..., None] * seen.ways[:, None]).sum(3))
-        return torch.cat([seen.now[:, None, :, :6] + move, gripper], dim=3).flatten(2)
+        return torch.cat([seen.now[:, None, :, :-1] + move, gripper], dim=3).flatten(2)
 
     def loss(
         self,
         frames: Tensor,  # (B / run, frames + run − 1, H, W, 3): the pictures of `run` consecutive samples
         states: Tensor,  # (B, observation_steps, D)
         actions: Tensor,  # (B, horizon, D)
-        goals: Tensor,  # (B, arms, 3, 6), from `goal_labels`
+        goals: Tensor,  # (B, arms, 3, joints), from `goal_labels`
         generator: torch.Generator,
     ) -> Tensor:
         """The denoising loss, plus that of the goals. With a finder, give `Belief.places` and the agenda's labels."""
@@ -183,8 +187,12 @@ class DiffusionPolicy(Saved):
         predicted = self._predict(self.scheduler.add_noise(clean, noise, levels), levels, seen)
         if self.settings.predict == "epsilon":
             return loss + functional.mse_loss(predicted, noise)
-        errors = ((predicted - clean) * self.spread).view(draws, *actions.shape[:2], self.arms, ARM_WIDTH)
-        at_tips = tip_error(errors[..., :6].transpose(2, 3), states[:, -1].view(-1, self.arms, ARM_WIDTH))
+        errors = ((predicted - clean) * self.spread).view(
+            draws, *actions.shape[:2], self.arms, self.arm.width
+        )
+        at_tips = tip_error(
+            self.arm, errors[..., :-1].transpose(2, 3), states[:, -1].view(-1, self.arms, self.arm.width)
+        )
         return loss + 0.5 * functional.smooth_l1_loss(predicted, clean, beta=0.02) + 2.5 * at_tips.mean()
 
     def _checked_frames(self, frames: Sequence[Array]) -> list[Array]:
@@ -207,7 +215,7 @@ class DiffusionPolicy(Saved):
         return [cv2.resize(picture, self.size, interpolation=cv2.INTER_AREA) for picture in pictures]
 
     def _checked_states(self, states: Sequence[Array]) -> Array:
-        readings, wanted = np.asarray(states), (self.settings.observation_steps, ARM_WIDTH * self.arms)
+        readings, wanted = np.asarray(states), (self.settings.observation_steps, self.arm.width * self.arms)
         if readings.shape != wanted:
             raise CompsimError(
                 f"The policy got readings of shape {readings.shape}. Give {wanted}, oldest first."

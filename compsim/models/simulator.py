@@ -20,13 +20,14 @@ from ..core.geometry import Array
 from ..data.episode import ARM_IDS, GRIPPER_IDS, Episode, object_mask
 from .checkpoint import Saved
 from .desks import DeskLook
+from ..robot.piper import PIPER
 
 # %% ../../nbs/models/simulator.ipynb #3d2acb5d
 class Conditions(NamedTuple):
     """What is known about B clips of T frames."""
 
     visual: Tensor  # (B, T, 6, H, W), from `visual_condition`
-    control: Tensor  # (B, T, 14 × arms), from `controls`
+    control: Tensor  # (B, T, 2 × the state's width), from `controls`
     sketch: Tensor  # (B, T, H, W, 2) `uint8`, part of the control condition
     desk: Tensor  # (B,): which of the model's desks
 
@@ -73,7 +74,7 @@ SEES = {"joint": (1, 1), "visual": (1, 0), "control": (0, 1), "none": (0, 0)}
 class PairsSummary(NamedTuple):
     """What the training pairs show as a whole."""
 
-    controls: Array  # (frames, 14 × arms)
+    controls: Array  # (frames, 2 × the state's width)
     backgrounds: Array  # (desks, 2, H, W, 3): each empty desk with its usual shadows, and with none
 
 # %% ../../nbs/models/simulator.ipynb #e184f721
@@ -100,6 +101,9 @@ class Simulator(Saved):
         self.settings = Sim2RealSettings.parse(settings, "neural simulator settings")
         self.arms, self.size, self.fps = arms, (size[0], size[1]), fps
         self.desks = [DeskLook.parse(desk, "a neural simulator's desk") for desk in desks]
+        layouts = [desk.layout for desk in self.desks if desk.layout]
+        self.robot = layouts[0].robot_model if layouts else PIPER
+        self.control_width = 2 * self.robot.width * arms
         self.about = {
             "settings": self.settings,
             "arms": arms,
@@ -111,8 +115,8 @@ class Simulator(Saved):
         self.register_buffer(
             "backgrounds", torch.zeros(max(1, len(desks)), 2, size[1], size[0], 3, dtype=torch.uint8)
         )
-        self.register_buffer("control_mean", torch.zeros(14 * arms))
-        self.register_buffer("control_scale", torch.ones(14 * arms))
+        self.register_buffer("control_mean", torch.zeros(self.control_width))
+        self.register_buffer("control_scale", torch.ones(self.control_width))
 
     @property
     def guidance(self) -> Guidance:

@@ -6,8 +6,7 @@
 __all__ = ['Layout', 'Lamp', 'seen_states', 'piece_count', 'Sketcher']
 
 # %% ../../nbs/models/sketch.ipynb #86c85581
-import functools
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -15,8 +14,9 @@ import numpy as np
 from ..core.files import Settings
 from ..core.geometry import Array, transform
 from ..data.episode import Episode
-from ..robot.kinematics import ARM_WIDTH, link_poses
-from ..robot.shape import link_pieces
+from ..robot.assembly import robot_from_data
+from ..robot.model import RobotModel
+from ..robot.piper import PIPER
 
 # %% ../../nbs/models/sketch.ipynb #f7c92683
 _Matrix = tuple[tuple[float, ...], ...]
@@ -35,6 +35,11 @@ class Layout(Settings):
     strokes: tuple[float, ...]
     latency: float
     desk_yaw: float = 0
+    robot: dict[str, Any] | None = None  # as `robot_to_data` gives it; a model stored with none is of a PiPER
+
+    @property
+    def robot_model(self) -> RobotModel:
+        return robot_from_data(self.robot) if self.robot else PIPER
 
 
 class Lamp(NamedTuple):
@@ -53,18 +58,19 @@ def seen_states(episode: Episode, latency: float) -> Array:
 # %% ../../nbs/models/sketch.ipynb #96f3ebe5
 def _cut(piece: Array) -> list[Array]:
     start, end = piece[: len(piece) // 2], piece[len(piece) // 2 :]
-    if np.ptp(end - start, axis=0).max() > 1e-6 or (length := np.linalg.norm(end[0] - start[0])) < 0.1:
+    is_tube = len(start) == len(end) and np.ptp(end - start, axis=0).max() <= 1e-6
+    length = np.linalg.norm(end[0] - start[0])
+    if not is_tube or length < 0.1:
         return [piece]
     rings = np.linspace(start, end, round(float(length) / 0.03) + 1)
     return [rings[index : index + 2].reshape(-1, 3) for index in range(len(rings) - 1)]
 
 
-@functools.cache
-def _pieces(cut: bool) -> tuple[Array, Array]:
+def _pieces(robot: RobotModel, cut: bool) -> tuple[Array, Array]:
     """Each piece's link, and its corners as (pieces, 4, corners), repeated to one length."""
     found = [
         (link, part)
-        for link, pieces in enumerate(link_pieces())
+        for link, pieces in enumerate(robot.pieces)
         for piece in pieces
         for part in (_cut(piece) if cut else [piece])
     ]
@@ -73,9 +79,9 @@ def _pieces(cut: bool) -> tuple[Array, Array]:
     return np.array([link for link, _ in found]), corners
 
 
-def piece_count() -> int:
+def piece_count(robot: RobotModel) -> int:
     """How many pieces an arm is drawn in. A sketch numbers them from 1."""
-    return len(_pieces(True)[0])
+    return len(_pieces(robot, True)[0])
 
 # %% ../../nbs/models/sketch.ipynb #f230749d
 _CROSS = np.array([[0, 1, 0], [1, 1, 1], [0, 1, 0]], np.uint8)
@@ -95,6 +101,9 @@ class Sketcher:
 
     def __init__(self, layout: Layout, size: tuple[int, int]) -> None:
         self.layout, self.size, lens = layout, size, np.array(layout.lens)
+        robot = layout.robot_model
+        self._arms = [robot.with_stroke(stroke) for stroke in layout.strokes]
+        self._pieces = {cut: _pieces(robot, cut) for cut in (False, True)}
         pixels = (np.mgrid[: 2 * size[1], : 2 * size[0]][::-1].reshape(2, -1).T - 0.5) / 2
         rays = cv2.undistortPoints(pixels[:, None], lens, np.array(layout.distortion))[:, 0]
         places = (rays * 2 * lens[0, 0]).clip(-4 * max(size), 4 * max(size))
@@ -108,21 +117,14 @@ class Sketcher:
         )
 
     def links(self, state: Array) -> Array:
-        """(arms, 9, 4, 4) poses of the links in the world."""
+        """(arms, links, 4, 4) poses of the links in the world."""
         layout = self.layout
-        arms = zip(
-            state.reshape(-1, ARM_WIDTH),
-            layout.bases_to_world,
-            layout.joint_offsets,
-            layout.strokes,
-            strict=True,
-        )
-        return np.array(
-            [base @ link_poses(np.add(arm, (*offsets, 0)), stroke) for arm, base, offsets, stroke in arms]
-        )
+        readings = state.reshape(len(self._arms), -1) + np.pad(layout.joint_offsets, ((0, 0), (0, 1)))
+        poses = [arm.link_poses(own) for arm, own in zip(self._arms, readings, strict=True)]
+        return np.asarray(np.array(layout.bases_to_world)[:, None] @ poses)
 
     def _fill(self, links_to_canvas: Array, cut: bool) -> Array:
-        link, corners = _pieces(cut)
+        link, corners = self._pieces[cut]
         points = (links_to_canvas[:, link] @ corners).reshape(-1, 3, corners.shape[2])
         places = (points[:, :2] / points[:, 2:].clip(0.01)).transpose(0, 2, 1).clip(-1e5, 1e5)
         within = (

@@ -19,6 +19,7 @@ from ..core.files import PathLike, write_json
 from ..data.episode import ARM_IDS, FIRST_OBJECT, Episode, episode_path, save_episode
 from ..data.pairs import Pair, save_pairs
 from .pretrained import quietly
+from ..robot.piper import PIPER
 
 # %% ../../nbs/models/tiny.ipynb #fbc1328c
 def _lively(model: Any) -> Any:
@@ -101,7 +102,7 @@ def tiny_pairs(
     """Write a folder of pairs."""
     pairs = [Pair(Path(folder), episode_path(folder, index).name) for index in range(count)]
     for index, pair in enumerate(pairs):
-        state, parts = np.zeros((frames, 7)), np.zeros((frames, size[1], size[0]), np.uint8)
+        state, parts = np.zeros((frames, PIPER.width)), np.zeros((frames, size[1], size[0]), np.uint8)
         state[:, 0] = (np.arange(frames) + 3 * index) % (size[0] - 8)
         for step, left in enumerate(state[:, 0].astype(int)):
             parts[step, :6, left + 2 : left + 6], parts[step, 6:14, left : left + 8] = (

@@ -31,6 +31,7 @@ from compsim.core.files import (
 )
 from ..core.geometry import Array, apply, transform
 from ..data.episode import Place, Scene
+from ..robot.assembly import chain_to_data
 from ..robot.model import RobotModel
 from ..robot.robot_file import load_robot
 from .camera import Camera, Intrinsics
@@ -77,13 +78,7 @@ class Arm(Settings):
 
     @model_serializer(mode="wrap")
     def _without_idle_keys(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        """A PiPER names no robot. Another arm repeats no stroke that its robot file gives, so it follows that file."""
-        data: dict[str, Any] = serialize(self)
-        if self.robot is None:
-            data.pop("robot", None)
-        elif self.stroke == load_robot(self.robot).stroke:
-            data.pop("stroke", None)
-        return data
+        return {key: value for key, value in serialize(self).items() if key != "robot" or self.robot}
 
     def replace(self, **changes: Any) -> Self:
         """A validated copy with some fields changed. Another robot brings its own stroke, joints and meshes."""
@@ -304,6 +299,9 @@ def _file_names(data: dict[str, Any]) -> Iterator[tuple[dict[str, Any], str]]:
 def save_twin(path: PathLike, twin: Twin) -> Path:
     """Write a twin. The files that it names are stored relative to it, so the folder can move."""
     data = twin.model_dump(mode="json", exclude_none=True)
+    for arm, entry in zip(twin.arms, data["arms"], strict=True):
+        if arm.robot and arm.stroke == load_robot(arm.robot).stroke:
+            del entry["stroke"]  # so that it follows a correction of the robot file
     for entry, key in _file_names(data):
         entry[key] = name_in(path, entry[key])
     comment = "Metres, radians, kilograms and seconds. The world's +z is up. Colours: RGB, 0 to 255."
@@ -349,6 +347,7 @@ def twin_recipe(twin: Twin) -> dict[str, Any]:
     for arm in data["arms"]:
         if "robot" in arm:
             arm["robot"] = twin.robot.fingerprint
+            data["chain"] = chain_to_data(twin.robot)
     # Only what a file of version 1 could not say is added to what stages recorded of such a file.
     if not twin.table.yaw:
         del data["table"]["yaw"]

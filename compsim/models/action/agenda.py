@@ -22,7 +22,6 @@ from .anchors import MOST_ANCHORS, Anchor, find_anchors, moved_onto
 from .clearance import is_blocked
 from .places import PLACE, fingertips
 from ..goals import GOALS, Span, goal_labels, goal_loss, goal_spans, mlp, with_two_rolls
-from ...robot.kinematics import ARM_WIDTH
 
 # %% ../../../nbs/models/action/agenda.ipynb #ce62ac85
 class _Example(NamedTuple):
@@ -53,8 +52,8 @@ _PLACE_SCALE = (0.08, 0.08, 0.08, 2, 2, 2, 2)
 class Body(NamedTuple):
     """The recent readings, and their scale."""
 
-    states: Tensor  # (B, steps, 7 × arms)
-    centre: Tensor  # (7 × arms,)
+    states: Tensor  # (B, steps, width × arms)
+    centre: Tensor  # (width × arms,)
     spread: Tensor
 
     @property
@@ -70,7 +69,7 @@ class Heading(NamedTuple):
     """What the arms are about to do."""
 
     clues: Tensor  # (B, `Agenda.clues`)
-    goals: Tensor  # (B, arms, 3, 6) joints in radians, and NaN where the arm is not heading for that goal
+    goals: Tensor  # (B, arms, 3, joints) in radians, and NaN where the arm is not heading for that goal
     loss: Tensor
 
 
@@ -95,14 +94,15 @@ class Agenda(nn.Module):
         super().__init__()
         self.objects = objects
         self.geometry = geometry
+        self.arm = geometry.arm
         arms = len(geometry.strokes)
         self.shape = (arms, len(GOALS), (objects + 1) * _WAYS)
         kinds = int(np.prod(self.shape))
         situation = PLACE * objects + felt + 4 * arms * objects
         self.clues = situation + kinds
         self.choose = mlp(situation, 96, 96, kinds)
-        self.joints = mlp(PLACE * objects + kinds, 96, 96, 5 + 2)
-        self.roll = mlp(PLACE * objects + kinds + 2 * ARM_WIDTH, 32, 2)
+        self.joints = mlp(PLACE * objects + kinds, 96, 96, self.arm.width)
+        self.roll = mlp(PLACE * objects + kinds + 2 * self.arm.width, 32, 2)
         self.register_buffer("mean_place", torch.zeros(objects, PLACE))
         self.register_buffer("agendas", torch.full((_MOST_AGENDAS, arms, len(GOALS)), -1))
         self.register_buffer("known", torch.tensor([1, 1]))  # the agendas that may be chosen, and all
@@ -138,7 +138,7 @@ class Agenda(nn.Module):
         places: Sequence[Array],  # each episode's `Belief.places`
     ) -> Array:
         """Find the anchors and agendas. Return all `goal_labels`, each followed by its kind or by −1."""
-        labels = [np.insert(goal_labels(episode), 6, -1, axis=-1) for episode in episodes]
+        labels = [np.insert(goal_labels(episode), self.arm.joints, -1, axis=-1) for episode in episodes]
         alike = defaultdict[tuple[int, int, int], list[tuple[Array, _Example]]](list)
         for episode, believed, own in zip(episodes, places, labels, strict=True):
             for each in _examples(episode, believed, self.geometry):
@@ -150,9 +150,9 @@ class Agenda(nn.Module):
             anchors, follows = find_anchors(settled, np.array([each.tip for _, each in group]))
             self._keep_anchors(int(np.ravel_multi_index((arm, goal, first), self.shape)), anchors)
             for (own, each), way in zip(group, follows, strict=True):
-                own[each.span.steps, arm, goal, 6] = first + way
+                own[each.span.steps, arm, goal, -1] = first + way
         self.mean_place.copy_(torch.as_tensor(np.concatenate(places)[:, :, 0].mean(0)))
-        self._keep_agendas(np.concatenate(labels)[..., 6])
+        self._keep_agendas(np.concatenate(labels)[..., -1])
         return np.concatenate(labels)
 
     def _choice_loss(self, situation: Tensor, marks: Tensor) -> Tensor:
@@ -170,7 +170,7 @@ class Agenda(nn.Module):
 
     def _on_anchors(self, joints: Tensor, kind: Tensor, settled: Tensor) -> Tensor:
         tips = (self.lines[kind] * functional.pad(settled.flatten(1), (0, 1), value=1)[:, None]).sum(-1)
-        return joints.new_tensor(moved_onto(joints.cpu().numpy(), tips.cpu().numpy()))
+        return joints.new_tensor(moved_onto(self.arm, joints.cpu().numpy(), tips.cpu().numpy()))
 
     def _situation(self, places: Tensor, body: Body) -> Tensor:
         tips = places.new_tensor(fingertips(self.geometry, body.states[:, -1].cpu().numpy()))
@@ -182,11 +182,11 @@ class Agenda(nn.Module):
         self,
         places: Tensor,  # (B, objects, 2, 7): present and settled
         body: Body,
-        labels: Tensor,  # (B, arms, 3, 7) from `study`
+        labels: Tensor,  # (B, arms, 3, joints + 1) from `study`
     ) -> Heading:
         """In training."""
         situation = self._situation(places, body)
-        marks = self._marks(labels[..., 6].long())
+        marks = self._marks(labels[..., -1].long())
         goals, loss = self._goals(marks, places[:, :, 1], body, labels)
         return Heading(
             torch.cat([situation, marks], dim=1), goals, loss + self._choice_loss(situation, marks)
@@ -211,19 +211,20 @@ class Agenda(nn.Module):
         arm, goal, _ = torch.unravel_index(kind, self.shape)
         relevant = (self._scaled(settled)[row] * self.depends_on[kind, :, None]).flatten(1)
         about = torch.cat([relevant, functional.one_hot(kind, marks.shape[1])], dim=1)
-        centre, spread = (x.view(-1, 1, ARM_WIDTH)[arm, :, :6] for x in (body.centre, body.spread))
+        centre, spread = (x.view(-1, 1, self.arm.width)[arm, :, :-1] for x in (body.centre, body.spread))
         offers = with_two_rolls(self.joints(about).float()) * spread + centre
         felt = [
-            x.view(len(x), -1, ARM_WIDTH)[row, arm] for x in (body.joints[:, -1], body.speeds[:, -1:].sum(1))
+            x.view(len(x), -1, self.arm.width)[row, arm]
+            for x in (body.joints[:, -1], body.speeds[:, -1:].sum(1))
         ]
         logits = self.roll(torch.cat([0.25 * about, *felt], dim=1))
         taken = logits.argmax(-1, keepdim=True)
         if labels is not None:
-            wanted = labels[row, arm, goal, None, :6]
-            loss, taken = goal_loss(offers[:, None], logits[:, None], wanted, spread[:, None])
+            wanted = labels[row, arm, goal, None, :-1]
+            loss, taken = goal_loss(self.arm, offers[:, None], logits[:, None], wanted, spread[:, None])
 
         proposed = offers.detach().take_along_dim(taken[..., None], 1)[:, 0]
         exact = self._on_anchors(proposed, kind, settled[row]) if labels is None else wanted[:, 0]
-        goals = settled.new_full((len(marks), *self.shape[:2], 6), torch.nan)
+        goals = settled.new_full((len(marks), *self.shape[:2], self.arm.joints), torch.nan)
         goals[row, arm, goal] = torch.where(self.anchored[kind, None], exact, proposed)
         return goals, loss

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.geometry import Array
-from ...robot.kinematics import tip_jacobian, tip_pose
+from ...robot.model import Chain
 
 # %% ../../../nbs/models/action/anchors.ipynb #cc62c95d
 MOST_ANCHORS = 5
@@ -94,11 +94,12 @@ def find_anchors(
     return anchors, follows
 
 # %% ../../../nbs/models/action/anchors.ipynb #16afef43
-def moved_onto(joints: Array, tips: Array) -> Array:
-    """(N, 6) joints, changed as little as may be so that the fingertips are at (N, 3) `tips`."""
+def moved_onto(arm: Chain, joints: Array, tips: Array) -> Array:
+    """(N, joints), changed as little as may be so that the fingertips are at (N, 3) `tips`."""
     for _ in range(2):
-        miss = tips - tip_pose(joints)[:, :3, 3]
-        jacobian = tip_jacobian(joints)[..., :3]
+        poses, jacobian = arm.tip_and_jacobian(joints)
+        miss = tips - poses[:, :3, 3]
+        jacobian = jacobian[..., :3]
         stiffness = jacobian.swapaxes(1, 2) @ jacobian + 1e-4 * np.eye(3)
         joints = joints + (jacobian @ np.linalg.solve(stiffness, miss[..., None]))[..., 0]
     return joints

@@ -10,7 +10,6 @@ import numpy as np
 
 from ...core.geometry import Array
 from ...data.lineage import Geometry
-from ...robot.kinematics import FINGER_LENGTH, tip_pose
 
 # %% ../../../nbs/models/action/clearance.ipynb #842c046e
 _BESIDE = 0.1  # metres: half the hand's width, and half a cup
@@ -19,13 +18,14 @@ _RUN_UP = 0.05
 
 
 def is_blocked(
-    joints: Array,  # (..., arms, 6) at a closing; NaN for an arm that has none
+    joints: Array,  # (..., arms, joints) at a closing; NaN for an arm that has none
     obstacle: Array,  # (3,) its centre, in the first arm's base frame
     geometry: Geometry,
 ) -> Array:
     """(...,) whether any hand would meet the obstacle."""
-    tips = np.array(geometry.arms_to_base) @ tip_pose(joints)
-    back = np.linspace(0, FINGER_LENGTH + _RUN_UP, 10)[:, None]
+    tips = np.array(geometry.arms_to_base) @ geometry.arm.tip_pose(joints)
+    hand = np.linalg.norm(geometry.arm.tip_to_wrist[:3, 3])
+    back = np.linspace(0, hand + _RUN_UP, 10)[:, None]
     line = tips[..., None, :3, 3] - back * tips[..., None, :3, 2]
     top = 2 * obstacle[2] + geometry.above_desk
     is_near = np.linalg.norm(line[..., :2] - obstacle[:2], axis=-1) < _BESIDE

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['PLACE', 'true_places', 'Labels', 'labels_for', 'fingertips', 'in_picture', 'at_height', 'Belief', 'recall',
-           'remembered']
+           'remembered', 'about_the_grip']
 
 # %% ../../../nbs/models/action/places.ipynb #c92201eb
 from collections.abc import Sequence
@@ -14,11 +14,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...core.geometry import Array, apply, to_matrix
+from ...core.geometry import Array, apply, to_matrix, transform
 from ...data.episode import Episode, load_episode
 from ...data.lineage import Geometry, Lineage, lineage_of, shared_lineage
 from ...data.pairs import Pair
-from ...robot.kinematics import ARM_WIDTH, tip_pose
+from ..goals import GOALS, goal_spans
 
 # %% ../../../nbs/models/action/places.ipynb #bd254ad1
 PLACE = 7
@@ -91,9 +91,11 @@ def labels_for(real: Sequence[Path], generated: Sequence[Path], pairs: Sequence[
 
 # %% ../../../nbs/models/action/places.ipynb #acf097f6
 def fingertips(geometry: Geometry, states: Array) -> Array:
-    """(..., arms, 3) points in the first arm's base frame, from (..., 7 × arms) readings."""
-    joints = np.reshape(states, (*np.shape(states)[:-1], -1, ARM_WIDTH))
-    return np.asarray((np.array(geometry.arms_to_base) @ tip_pose(joints))[..., :3, 3], np.float32)
+    """(..., arms, 3) points in the first arm's base frame, from all the arms' readings."""
+    joints = np.reshape(states, (*np.shape(states)[:-1], len(geometry.arms_to_base), -1))
+    return np.asarray(
+        (np.array(geometry.arms_to_base) @ geometry.arm.tip_pose(joints))[..., :3, 3], np.float32
+    )
 
 
 def in_picture(geometry: Geometry, points: Array) -> Array:
@@ -165,3 +167,19 @@ def remembered(seen: Array, tips: Array, stride: int) -> Belief:
         before = Belief(*(part[np.maximum(now - stride, 0)] for part in beliefs))
         beliefs.sightings[now], beliefs.settled[now], _ = recall(before, seen[now], tips[now])
     return beliefs
+
+# %% ../../../nbs/models/action/places.ipynb #b045b66f
+def about_the_grip(labels: Labels, episodes: Sequence[Episode]) -> Geometry:
+    """The labels' geometry, with the arm's tip at the middle of what it grips."""
+    geometry, asides = labels.geometry, []
+    if geometry.chain is None:
+        return geometry
+    for episode, places in zip(episodes, labels.places, strict=True):
+        commands = episode.action.reshape(len(episode), episode.arms, -1)
+        for arm, goal, steps, reached in goal_spans(episode):
+            if places is not None and GOALS[goal] == "close":
+                tip = geometry.arms_to_base[arm] @ geometry.arm.tip_pose(commands[reached, arm])
+                around = apply(np.linalg.inv(tip), places[(steps.start + reached) // 2, :, :3])
+                asides.append(around[np.linalg.norm(around, axis=1).argmin(), 1])
+    tip_to_flange = geometry.arm.tip_to_flange @ transform((0, np.median(asides or [0]), 0))
+    return geometry.replace(chain=geometry.chain | {"tip_to_flange": tip_to_flange.tolist()})

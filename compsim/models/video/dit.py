@@ -76,11 +76,11 @@ class NeuralSimulator(Simulator):
         settings = self.settings
         width, patch, pixels = settings.width, settings.patch, settings.pixel_width
         self.grid, self.window = (-(-size[1] // patch), -(-size[0] // patch)), 8
-        self.pieces = nn.Parameter(0.1 * torch.randn(piece_count(), _PIECE))
+        self.pieces = nn.Parameter(0.1 * torch.randn(piece_count(self.robot), _PIECE))
         self.patches = nn.Conv2d(10 + _PIECE, width, patch, patch)
         self.position = nn.Parameter(0.1 * torch.randn(self.grid[0] * self.grid[1], width))
         self.condition = nn.Sequential(
-            nn.Linear(32 + 14 * arms + 2, width), nn.SiLU(), nn.Linear(width, width), nn.SiLU()
+            nn.Linear(32 + self.control_width + 2, width), nn.SiLU(), nn.Linear(width, width), nn.SiLU()
         )
         self.blocks = nn.ModuleList(
             _Block(width, settings.heads, settings.reach) for _ in range(settings.depth)

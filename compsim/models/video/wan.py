@@ -79,7 +79,7 @@ class WanSimulator(Simulator):
         width, patch = patches.out_channels, patches.kernel_size
         self.visual_patches = _zeroed(nn.Conv3d(patches.in_channels + 4 * 3, width, patch, patch))
         self.control_embedding = nn.Sequential(
-            nn.Linear(4 * 14 * arms, width), nn.SiLU(), _zeroed(nn.Linear(width, width))
+            nn.Linear(4 * self.control_width, width), nn.SiLU(), _zeroed(nn.Linear(width, width))
         )
 
     def embed(self, given: Conditions, frames: int = 0) -> tuple[Tensor, Tensor]:
