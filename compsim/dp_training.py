@@ -193,7 +193,7 @@ def _train_on_places(
     beliefs = [each[:, : policy.agenda.objects] for each in _beliefs(finder, data)]
     labels = policy.agenda.study(data.episodes, beliefs)
     places = np.concatenate(beliefs)
-    is_gripper = np.arange(data.states.shape[1]) % policy.arm.width == policy.arm.joints
+    is_gripper = np.arange(data.states.shape[1]) % policy.robot.width == policy.robot.joints
     holds = is_gripper & (data.states - data.actions > 0.02) & (data.states > 0.04)
 
     def loss(generator: torch.Generator) -> Tensor:

@@ -68,8 +68,8 @@ class DiffusionPolicy(Saved):
         self.about = {"settings": settings, "arms": arms, "size": size, "fps": fps}
         lab = Geometry.parse(geometry, "the policy's geometry") if geometry or objects else None
         self.about |= {"geometry": lab} if lab else {}
-        self.arm = lab.arm if lab else PIPER
-        width = self.arm.width * arms
+        self.robot = lab.arm if lab else PIPER
+        width = self.robot.width * arms
         goals = arms * len(GOALS) * settings.goal
         felt = width * (2 * settings.observation_steps - 1)
         self.finder: Finder | None = None
@@ -81,9 +81,9 @@ class DiffusionPolicy(Saved):
         else:
             sight = (2 + LOOKS) * settings.keypoints * settings.frames
             self.encoder = Encoder(settings)
-            self.goal = GoalHead(sight, arms, self.arm.joints) if goals else None
+            self.goal = GoalHead(sight, arms, self.robot.joints) if goals else None
             clues = sight + felt
-        self.observe = mlp(clues + (self.arm.joints + 1) * goals, *[settings.condition] * 3)
+        self.observe = mlp(clues + (self.robot.joints + 1) * goals, *[settings.condition] * 3)
         self.heading_for = nn.Linear(settings.condition, goals) if goals and not objects else None
         self.level = nn.Linear(32, settings.condition)
         self.unet, self.scheduler = UNet(width, width + goals, settings), make_scheduler(settings.predict)
@@ -117,14 +117,14 @@ class DiffusionPolicy(Saved):
 
     def _see(self, sight: Tensor, states: Tensor, labels: Tensor | None = None) -> tuple[_Seen, Tensor]:
         joints, loss = (states - self.centre) / self.spread, sight.new_zeros(())
-        now, speeds = torch.unflatten(joints[:, -1], 1, (-1, self.arm.width)), 4 * joints.diff(dim=1)
-        centre, spread = (x.view(-1, 1, 1, self.arm.width)[..., :-1] for x in (self.centre, self.spread))
-        ways = now.new_zeros(len(now), self.arms, 0, self.arm.joints)
+        now, speeds = torch.unflatten(joints[:, -1], 1, (-1, self.robot.width)), 4 * joints.diff(dim=1)
+        centre, spread = (x.view(-1, 1, 1, self.robot.width)[..., :-1] for x in (self.centre, self.spread))
+        ways = now.new_zeros(len(now), self.arms, 0, self.robot.joints)
         if self.goal:
             offers, logits = self.goal(sight, joints[:, -1], speeds[:, -1:].sum(1))
             taken = logits.argmax(-1)
             if labels is not None:
-                loss, taken = goal_loss(self.arm, offers * spread + centre, logits, labels, spread)
+                loss, taken = goal_loss(self.robot, offers * spread + centre, logits, labels, spread)
             ways = offers.detach().take_along_dim(taken[..., None, None], 3)[..., 0, :] - now[:, :, None, :-1]
         clues = [0.25 * sight, 2 * ways, _nearness(ways * spread[:, 0]), joints, speeds]
         summary = self.observe(torch.cat([clue.flatten(1) for clue in clues], dim=1))
@@ -150,9 +150,9 @@ class DiffusionPolicy(Saved):
         clues, goals, loss = (
             self.agenda.decide(places, body) if labels is None else self.agenda(places, body, labels)
         )
-        now = torch.unflatten(body.joints[:, -1], 1, (-1, self.arm.width))
-        turns = goals - torch.unflatten(states[:, -1], 1, (-1, 1, self.arm.width))[..., :-1]
-        ways = (turns / self.spread.view(-1, 1, self.arm.width)[..., :-1]).nan_to_num()
+        now = torch.unflatten(body.joints[:, -1], 1, (-1, self.robot.width))
+        turns = goals - torch.unflatten(states[:, -1], 1, (-1, 1, self.robot.width))[..., :-1]
+        ways = (turns / self.spread.view(-1, 1, self.robot.width)[..., :-1]).nan_to_num()
         about = [clues, 2 * ways.flatten(1), _nearness(turns).nan_to_num().flatten(1)]
         return _Seen(self.observe(torch.cat(about, dim=1)), now, ways), loss
 
@@ -161,7 +161,7 @@ class DiffusionPolicy(Saved):
         if not self.settings.goal or self.settings.predict == "epsilon":
             return out[..., : noisy.shape[2]]
         correction, gripper, shares = torch.split(
-            torch.unflatten(out, 2, (self.arms, -1)), [self.arm.joints, 1, len(GOALS)], dim=3
+            torch.unflatten(out, 2, (self.arms, -1)), [self.robot.joints, 1, len(GOALS)], dim=3
         )
         move = 0.3 * (correction + (shares[..., None] * seen.ways[:, None]).sum(3))
         return torch.cat([seen.now[:, None, :, :-1] + move, gripper], dim=3).flatten(2)
@@ -188,10 +188,10 @@ class DiffusionPolicy(Saved):
         if self.settings.predict == "epsilon":
             return loss + functional.mse_loss(predicted, noise)
         errors = ((predicted - clean) * self.spread).view(
-            draws, *actions.shape[:2], self.arms, self.arm.width
+            draws, *actions.shape[:2], self.arms, self.robot.width
         )
         at_tips = tip_error(
-            self.arm, errors[..., :-1].transpose(2, 3), states[:, -1].view(-1, self.arms, self.arm.width)
+            self.robot, errors[..., :-1].transpose(2, 3), states[:, -1].view(-1, self.arms, self.robot.width)
         )
         return loss + 0.5 * functional.smooth_l1_loss(predicted, clean, beta=0.02) + 2.5 * at_tips.mean()
 
@@ -215,7 +215,7 @@ class DiffusionPolicy(Saved):
         return [cv2.resize(picture, self.size, interpolation=cv2.INTER_AREA) for picture in pictures]
 
     def _checked_states(self, states: Sequence[Array]) -> Array:
-        readings, wanted = np.asarray(states), (self.settings.observation_steps, self.arm.width * self.arms)
+        readings, wanted = np.asarray(states), (self.settings.observation_steps, self.robot.width * self.arms)
         if readings.shape != wanted:
             raise CompsimError(
                 f"The policy got readings of shape {readings.shape}. Give {wanted}, oldest first."
