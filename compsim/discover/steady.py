@@ -23,49 +23,74 @@ from ..sim.camera import resize
 
 # %% ../../nbs/discover/steady.ipynb #3c842145
 _WIDTH = 640  # at which pictures are compared
-_FIT = 2.0  # pixels of that width, within which a match agrees
+_FIT = 3.0  # pixels of that width, within which a match agrees
 _STILL = 1.0  # and within which it has not moved
 _FEWEST = 25  # matches
-_LEAST_SPREAD = 0.3  # the share of the picture that they span
+_STILL_SHARE = 0.2  # of the corners, that show a camera to have stood still
+_LEAST_SPREAD = 0.3  # the share of the picture that a turn must explain
 
 
-class _Features(NamedTuple):
-    pixels: Array
-    looks: Array
-    size: tuple[int, int]
-
-
-def _features(picture: Array) -> _Features:
+def _grey(picture: Array) -> Array:
     size = (_WIDTH, round(_WIDTH * len(picture) / picture.shape[1]))
-    grey = cv2.cvtColor(resize(picture, size), cv2.COLOR_RGB2GRAY)
-    points, looks = cv2.SIFT.create(2000, contrastThreshold=0.01).detectAndCompute(grey, None)  # type: ignore[call-overload]
-    return _Features(np.array([point.pt for point in points]), looks, size)
+    way = cv2.INTER_LINEAR if picture.shape[1] < _WIDTH else cv2.INTER_AREA
+    return cv2.resize(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), size, interpolation=way)
 
 
-def _are_spread(pixels: Array, size: tuple[int, int]) -> bool:
-    if len(pixels) < _FEWEST:
-        return False
-    return bool(cv2.contourArea(cv2.convexHull(pixels.astype(np.float32))) > _LEAST_SPREAD * np.prod(size))
-
-
-def _turn(ours: _Features, theirs: _Features) -> Array | None:
-    """The homography from our pixels to theirs; None if the view is the same, or nothing shows that it is not."""
-    if min(len(ours.pixels), len(theirs.pixels)) < _FEWEST or ours.size != theirs.size:
+def _rough_turn(ours: Array, theirs: Array) -> Array | None:
+    sift = cv2.SIFT.create(2000, contrastThreshold=0.01)
+    (our_points, our_looks), (their_points, their_looks) = (
+        sift.detectAndCompute(grey, np.ones_like(grey)) for grey in (ours, theirs)
+    )
+    if min(len(our_points), len(their_points)) < _FEWEST:
         return None
-    nearest = cv2.BFMatcher().knnMatch(ours.looks, theirs.looks, 2)
+    nearest = cv2.BFMatcher().knnMatch(our_looks, their_looks, 2)
     matches = [best for best, second in nearest if best.distance < 0.8 * second.distance]
-    here = ours.pixels[[match.queryIdx for match in matches]]
-    there = theirs.pixels[[match.trainIdx for match in matches]]
     if len(matches) < _FEWEST:
         return None
-    homography, agrees = cv2.findHomography(here, there, cv2.RANSAC, _FIT)
-    if homography is None or not _are_spread(here[agrees[:, 0] > 0], ours.size):
+    here = np.array([our_points[match.queryIdx].pt for match in matches])
+    there = np.array([their_points[match.trainIdx].pt for match in matches])
+    return cv2.findHomography(here, there, cv2.RANSAC, 2 * _FIT)[0]
+
+
+def _followed(ours: Array, theirs: Array, homography: Array) -> tuple[Array, Array]:
+    """Corners from all over our picture, and exactly where each is in theirs."""
+    ours = cv2.warpPerspective(ours, homography, ours.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
+    ours, theirs = (  # without the broad shading, which changes with the light
+        cv2.addWeighted(grey, 2, cv2.GaussianBlur(grey, (0, 0), 6), -2, 128) for grey in (ours, theirs)
+    )
+    there = cv2.goodFeaturesToTrack(theirs, 1000, 0.002, 10)
+    if there is None:
+        return np.zeros((0, 2)), np.zeros((0, 2))
+    here, found, _ = cv2.calcOpticalFlowPyrLK(theirs, ours, there, there.copy(), maxLevel=1)
+    back, _, _ = cv2.calcOpticalFlowPyrLK(ours, theirs, here, here.copy(), maxLevel=1)
+    sure = (found[:, 0] == 1) & (np.linalg.norm(back - there, axis=-1)[:, 0] < _STILL)
+    return cv2.perspectiveTransform(here, np.linalg.inv(homography))[sure, 0], there[sure, 0]
+
+
+def _same_view(ours: Array, theirs: Array) -> bool:
+    if ours.shape != theirs.shape:
+        return False
+    here, there = _followed(ours, theirs, np.eye(3))
+    return bool((np.linalg.norm(here - there, axis=1) < _STILL).sum() >= _STILL_SHARE * len(here))
+
+
+def _turn(ours: Array, theirs: Array) -> Array | None:
+    """The homography from our pixels to theirs, if one explains the change all over the picture."""
+    homography = _rough_turn(ours, theirs)
+    for _ in range(3):
+        if homography is None:
+            return None
+        here, there = _followed(ours, theirs, homography)
+        if len(here) < _FEWEST:
+            return None
+        homography, agrees = cv2.findHomography(here, there, cv2.RANSAC, _FIT)
+    if homography is None or agrees.sum() < max(_FEWEST, len(here) / 3):
         return None
-    stayed = np.linalg.norm(here - there, axis=1) < _STILL
-    return None if 4 * stayed.sum() > agrees.sum() else np.asarray(homography)
+    spread = cv2.contourArea(cv2.convexHull(here[agrees[:, 0] > 0])) / ours.size
+    return np.asarray(homography) if spread > _LEAST_SPREAD else None
 
 
-def _at_size(homography: Array, compared: tuple[int, int], size: tuple[int, int]) -> Array:
+def _at_size(homography: Array, compared: Sequence[int], size: Sequence[int]) -> Array:
     across, down = np.divide(compared, size)
     scaling = np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2], [0, 0, 1]])
     return np.asarray(np.linalg.inv(scaling) @ homography @ scaling)
@@ -73,9 +98,10 @@ def _at_size(homography: Array, compared: tuple[int, int], size: tuple[int, int]
 
 def turn_between(picture: Array, other: Array) -> Array | None:
     """The 3×3 homography from one picture's pixels to another's, if the camera was turned between them."""
-    ours = _features(picture)
-    homography = _turn(ours, _features(other))
-    return None if homography is None else _at_size(homography, ours.size, (picture.shape[1], len(picture)))
+    ours, theirs = _grey(picture), _grey(other)
+    if ours.shape != theirs.shape or _same_view(ours, theirs) or (homography := _turn(ours, theirs)) is None:
+        return None
+    return _at_size(homography, ours.shape[::-1], picture.shape[1::-1])
 
 # %% ../../nbs/discover/steady.ipynb #00335cb7
 _STILL_FRAMES = 15
@@ -113,10 +139,10 @@ def _first_frame(path: Path) -> Array:
 
 
 def _commonest(paths: Sequence[Path]) -> Path:
-    groups = list[tuple[_Features, list[Path]]]()
+    groups = list[tuple[Array, list[Path]]]()
     for path in reversed(paths):
-        own = _features(_first_frame(path))
-        if home := next((members for first, members in groups if _turn(own, first) is None), None):
+        own = _grey(_first_frame(path))
+        if home := next((members for first, members in groups if _same_view(own, first)), None):
             home.append(path)
         else:
             groups.append((own, [path]))
