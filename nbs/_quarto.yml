@@ -27,6 +27,7 @@ website:
       - section: Guides
         contents:
           - guides/recordings.ipynb
+          - guides/own_arm.ipynb
           - guides/own_rig.ipynb
           - guides/own_task.ipynb
           - guides/no_board.ipynb
