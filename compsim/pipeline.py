@@ -322,6 +322,10 @@ class Pipeline:
         """The config's, with any `effort` that it gives this task."""
         return self.config.policy_for(self.task.name)
 
+    def rehearsal_rig(self) -> Rig:
+        """The twin, seen through the neural simulator."""
+        return rehearsal_rig(self.twin(), self.task, self.neural_simulator(), like=self.generated())
+
     def policy_job(self, regime: str, workers: int | None = 1) -> Callable[[], Path]:
         """The training of a regime's policy, with its data ready, for any process to run."""
         data, out = self.regime_data(regime), self.workspace.policies / regime
@@ -329,8 +333,7 @@ class Pipeline:
         settings = self.policy_settings
         judge = None
         if settings.rounds > 1:
-            rig = rehearsal_rig(self.twin(), self.task, self.neural_simulator(), like=self.generated())
-            judge = RehearsalJudge(rig, self.task, self.config.trials, workers)
+            judge = RehearsalJudge(self.rehearsal_rig(), self.task, self.config.trials, workers)
         pretrain = _EVERY_REGIME[regime].pretrain
         return functools.partial(
             train_policy, *data, out, settings, size, pretrain, pairs=self.pairs(), judge=judge
@@ -344,7 +347,7 @@ class Pipeline:
     @_once
     def rehearsal(self, regime: str) -> list[Trial]:
         """How a regime's policy does in the twin, on scenes from the whole region that it was not trained on."""
-        rig = rehearsal_rig(self.twin(), self.task, self.neural_simulator(), like=self.generated())
+        rig = self.rehearsal_rig()
         out, count = self.workspace.rehearsal / regime, self.config.trials
         work = functools.partial(
             evaluate, self.policy(regime), rig, self.task, out, count, ["whole"], "rehearsal", self.workers

@@ -23,7 +23,6 @@ from compsim.metrics.success import Trial
 from compsim.models.rounds import round_scores
 from compsim.pipeline import RUN_REGIME, Pipeline
 from compsim.real_eval import evaluate
-from compsim.rehearsal import rehearsal_rig
 from compsim.rigs.registry import simulated_rig
 
 RIG_SEED = 7  # the policy was tuned on 5
@@ -62,7 +61,7 @@ def measure(name: str, kind: str, work: Path, workers: int) -> Figures:
     lab = Pipeline(Workspace(root, task=name, rig_seed=RIG_SEED) if is_stand_in else Workspace(root), workers)
     out = root / "measured" / kind
     policy = trained(lab, kind, out / "policy")
-    twin = rehearsal_rig(lab.twin(), lab.task, lab.neural_simulator(), like=lab.generated())
+    twin = lab.rehearsal_rig()
     rehearsed = evaluate(policy, twin, lab.task, out / "rehearsal", 30, ["whole"], "rehearsal", workers)
     figures = {"lab": name, "kind": kind, "rehearsal": count(rehearsed)}
     figures["rounds"] = [score.model_dump() for score in round_scores(policy.parent)]

@@ -116,11 +116,16 @@ class Geometry(Settings):
             twin.get("chain"),
         )
 
+    @property
+    def lens_matrix(self) -> Array:
+        fx, fy, cx, cy = self.lens
+        return np.array([[fx, 0, cx], [0, fy, cy], [0, 0, 1]])
+
     def drawn(self, rays: Array) -> Array:
         """Where (N, 3) points in the camera's frame are in the picture, as shares of its sides."""
-        fx, fy, cx, cy = self.lens
-        matrix = np.array([[fx, 0, cx], [0, fy, cy], [0, 0, 1]])
-        points, _ = cv2.projectPoints(rays, np.zeros(3), np.zeros(3), matrix, np.array(self.distortion))
+        points, _ = cv2.projectPoints(
+            rays, np.zeros(3), np.zeros(3), self.lens_matrix, np.array(self.distortion)
+        )
         return np.asarray(points[:, 0])
 
     def _lens_gap(self, other: Self) -> float:

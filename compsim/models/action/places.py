@@ -106,10 +106,8 @@ def in_picture(geometry: Geometry, points: Array) -> Array:
 
 def at_height(geometry: Geometry, shares: Array, heights: Array) -> Array:
     """The points at these heights that are drawn at (..., 2) `shares`."""
-    fx, fy, cx, cy = geometry.lens
-    matrix = np.array([[fx, 0, cx], [0, fy, cy], [0, 0, 1]])
     drawn = np.reshape(shares, (-1, 1, 2)).astype(float)
-    flat = cv2.undistortPoints(drawn, matrix, np.array(geometry.distortion))[:, 0]
+    flat = cv2.undistortPoints(drawn, geometry.lens_matrix, np.array(geometry.distortion))[:, 0]
     camera = np.array(geometry.camera_to_base)
     rays = np.column_stack([flat, np.ones(len(flat))]) @ camera[:3, :3].T
     lengths = (np.ravel(heights) - camera[2, 3]) / rays[:, 2]
