@@ -22,7 +22,6 @@ from .data.episode import Dataset, Scene, episode_path, refuse_surplus, save_epi
 from .data.failures import Failure, FailureKind, failure_path, load_failures, save_failure
 from .data.lineage import Lineage, lineages_of
 from .planning.violation import PlanError, Violation
-from .robot.kinematics import ARM_WIDTH
 from .sim.camera import Size
 from .sim.film import film
 from .sim.randomize import film_randomized
@@ -183,8 +182,9 @@ def generate(
         wander=(wander, 0, math.inf),
     )
     twin, first = task.furnish(twin), None if start is None else tuple(map(float, start))
-    if first is not None and not (len(first) == ARM_WIDTH * len(twin.arms) and math.isfinite(sum(first))):
-        raise CompsimError(f"The start is {first}. Give {ARM_WIDTH} numbers for each of the twin's arms.")
+    width = twin.robot.width
+    if first is not None and not (len(first) == width * len(twin.arms) and math.isfinite(sum(first))):
+        raise CompsimError(f"The start is {first}. Give {width} numbers for each of the twin's arms.")
     if first is not None and max(map(abs, first)) > 2 * math.pi:
         raise CompsimError(f"The start is {first}. Give the joints in radians, and each gripper from 0 to 1.")
     if randomize and not video:

@@ -155,5 +155,7 @@ def rehearsal_rig(
 ) -> RehearsalRig:
     """The rig on which a task is rehearsed."""
     episodes = [load_episode(path, pictures=False) for path in episode_paths(like)[:_ENOUGH_STARTS]]
-    start = task.start or (shared_start(episodes) if episodes else ready_state(len(twin.arms)))
+    start = task.start or (
+        shared_start(episodes, twin.robot) if episodes else ready_state(len(twin.arms), twin.robot)
+    )
     return RehearsalRig(task.furnish(twin), model_path(simulator), np.array(start))

@@ -13,24 +13,23 @@ import numpy as np
 from ..core.errors import CompsimError
 from ..core.geometry import Array
 from ..data.episode import arm_mask
-from ..robot.piper import PIPER
-from ..robot.reach import reach_down
+from ..robot.reach import arm_length, reach_down
 from ..sim.twin import Twin
 from ..sim.view import shared_view
 
 # %% ../../nbs/align/sight.ipynb #2192afa4
-_RADII = (0.25, 0.45)  # metres from the base
+_RADII = (0.33, 0.59)  # from the base, in arm's lengths
 _HEADINGS = np.radians([0, 30, -30, 60, -60, 100, -100, 140, -140])
 _HOVER = 0.05  # metres above the base
 _WIDTH = 160  # pixels
 _FEWEST = 12  # pixels that count as a sight of an arm
 
 
-def _reaches(arms: int) -> Array:
-    """(n, 7 × arms) readings that spread over what the arms can reach."""
-    places = itertools.product(_HEADINGS, _RADII)
-    poses = [reach_down(PIPER, (far * np.cos(turn), far * np.sin(turn), _HOVER)) for turn, far in places]
-    return np.array([np.tile(np.append(joints, 1), arms) for joints in poses if joints is not None])
+def _reaches(twin: Twin) -> Array:
+    """(n, width × arms) readings that spread over what the arms can reach."""
+    places = itertools.product(_HEADINGS, np.multiply(_RADII, arm_length(twin.robot)).round(2))
+    poses = [reach_down(twin.robot, (far * np.cos(turn), far * np.sin(turn), _HOVER)) for turn, far in places]
+    return np.array([np.tile(np.append(joints, 1), len(twin.arms)) for joints in poses if joints is not None])
 
 
 def _sees_an_arm(twin: Twin, states: Array) -> bool:
@@ -61,9 +60,9 @@ def _obstacle(twin: Twin, states: Array) -> str:
 def check_sight(
     twin: Twin,
     source: object = "the twin",  # its file, for the message
-    states: Array | None = None,  # (n, 7 × arms) readings; by default, poses all over the desk
+    states: Array | None = None,  # (n, width × arms) readings; by default, poses all over the desk
 ) -> None:
     """Raise unless the twin's camera sees an arm at some of these readings."""
-    states = _reaches(len(twin.arms)) if states is None else states
+    states = _reaches(twin) if states is None else states
     if not _sees_an_arm(twin, states):
         raise CompsimError(f"The camera of {source} cannot see the arms: {_obstacle(twin, states)}")

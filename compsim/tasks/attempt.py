@@ -31,7 +31,7 @@ def attempt(
     """A successful motion, or a `PlanError` that says why there is none."""
     style = task.styled(style)
     robot = task.rehearse(twin, scene, fps, style, seed, task.variant)
-    start = np.array(style.start) if style.start else ready_state(len(twin.arms))
+    start = np.array(style.start) if style.start else ready_state(len(twin.arms), twin.robot)
     _judge(task, motion := act_out(twin, scene, start, robot.actions, fps), twin)
     if robot.pushes.any():
         motion = replace(act_out(twin, scene, start, robot.actions + robot.pushes, fps), action=motion.action)

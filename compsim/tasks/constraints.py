@@ -98,12 +98,8 @@ class Constraints:
         """The arms, each following its own track from frame `since`, never meet."""
         mover = self._mover
         if len(mover.tracks) > 1:
-            met = (
-                arm_gap(
-                    self._desk.twin.arms, mover.states(np.arange(since, len(mover))).reshape(-1, 14), 0.001
-                )
-                < 0
-            )
+            states = mover.states(np.arange(since, len(mover)))
+            met = arm_gap(self._desk.twin.arms, states.reshape(len(states), -1), 0.001) < 0
             if met.any():
                 seconds = (since + met.argmax()) / mover.fps
                 raise Violation(

@@ -23,6 +23,7 @@ from .planning.solids import surface_at
 
 # %% ../../nbs/tasks/goals.ipynb #2b7ecb15
 _Length = Annotated[float, Field(gt=0, le=1)]
+_SQUEEZE = 0.014  # metres by which fingers that grip are wider apart than they are told to be
 _SINKING = 0.001  # metres by which a resting object may seem to be in what it rests on
 
 
@@ -31,6 +32,10 @@ class _Check(Settings):
 
     def _problem(self, track: Track, motion: Episode, twin: Twin) -> str:
         raise NotImplementedError
+
+
+def _grippers(states: Array, twin: Twin) -> Array:
+    return states.reshape(len(states), len(twin.arms), -1)[..., -1]
 
 
 def _too_far(track: Track, x: float, y: float, within: float, target: str) -> str:
@@ -190,7 +195,9 @@ class Slid(_Check):
     kind: Literal["slid"] = "slid"
 
     def _problem(self, track: Track, motion: Episode, twin: Twin) -> str:
-        squeezing = motion.state[:, 6::7] - motion.action[:, 6::7] > 0.2
+        robot = twin.robot
+        bite = robot.opening(_grippers(motion.state, twin)) - robot.opening(_grippers(motion.action, twin))
+        squeezing = bite > min(_SQUEEZE, 0.2 * robot.stroke)
         gripped = (track.fingers().all(2) & squeezing).any()
         return f"{track.name} was picked up, not pushed" if track.rise.max() > 0.005 or gripped else ""
 
@@ -314,7 +321,7 @@ class Goal(Settings):
                 found.append(f"{name} was knocked out of place")
         kinds = {type(check) for check in self.checks}
         in_hand = kinds & {Held, HandedOver, Carried} or kinds <= {Lifted, Shaken}
-        opened = motion.state[:, 6::7] > 0.8
+        opened = _grippers(motion.state, twin) > 0.8
         if not (in_hand or LetGo in kinds) and (opened.any(0) & ~opened[-1]).any():
             found.append("a gripper is not open at the end")
         return list(dict.fromkeys(filter(None, found)))

@@ -18,7 +18,7 @@ from ..core.geometry import Array
 from ..core.jobs import say
 from ..data.episode import Dataset, Episode, Scene, load_episode, same_rate
 from ..data.pairs import usable_episodes
-from ..robot.kinematics import ARM_WIDTH, JOINT_LIMITS
+from ..robot.model import RobotModel
 from ..sim.film import values_at
 from ..sim.twin import Twin
 from .derive.perform import Routine
@@ -29,10 +29,10 @@ from .task import Task
 _GLANCE = 0.2  # seconds
 
 
-def _joint_speeds(times: Array, states: Array) -> Array:
+def _joint_speeds(times: Array, states: Array, robot: RobotModel) -> Array:
     """The speeds of all joints together, with zero where the arms are as good as still."""
     samples = values_at(np.arange(times[0], times[-1] + 2 * _GLANCE, _GLANCE), times, states)
-    joints = samples.reshape(len(samples), -1, ARM_WIDTH)[..., :6]
+    joints = samples.reshape(len(samples), -1, robot.width)[..., :-1]
     speeds = np.linalg.norm(np.diff(joints, axis=0), axis=(1, 2)) / _GLANCE
     return np.where(speeds > max(0.05 * np.quantile(speeds, 0.95), 0.03), speeds, 0)
 
@@ -64,7 +64,11 @@ def _usable(demonstrations: Dataset, task: Task, twin: Twin) -> list[Episode]:
             raise CompsimError(
                 f"{path} has {episode.arms} arm(s) and the twin has {len(twin.arms)}. Give the twin of that lab."
             )
-        if episode.success is not False and _joint_speeds(episode.timestamps, episode.state).any():
+        episode.check_robot(twin.robot.label, path)
+        if (
+            episode.success is not False
+            and _joint_speeds(episode.timestamps, episode.state, twin.robot).any()
+        ):
             episodes.append(episode)
     if not episodes:
         raise CompsimError(
@@ -79,11 +83,13 @@ def _shows(episode: Episode, task: Task, twin: Twin) -> bool:
     return named and len(episode.scene) >= len(task.roles) and set(episode.scene) <= set(twin.objects)
 
 
-def shared_start(episodes: Sequence[Episode]) -> tuple[float, ...]:
+def shared_start(episodes: Sequence[Episode], robot: RobotModel) -> tuple[float, ...]:
     """The median first state, within the joints' limits."""
-    firsts = np.array([episode.state[0] for episode in episodes], float).reshape(len(episodes), -1, ARM_WIDTH)
-    start = np.median(firsts, axis=0).round(3).clip(*np.vstack([JOINT_LIMITS, (0, 1)]).T)
-    if (apart := np.median(np.abs(firsts - start)[..., :6].max((1, 2)))) > 0.2:
+    firsts = np.array([episode.state[0] for episode in episodes], float).reshape(
+        len(episodes), -1, robot.width
+    )
+    start = np.median(firsts, axis=0).round(3).clip(*np.vstack([robot.limits, (0, 1)]).T)
+    if (apart := np.median(np.abs(firsts - start)[..., :-1].max((1, 2)))) > 0.2:
         say(f"The demonstrations start about {np.degrees(apart):.0f}° from their median pose, which is used.")
     return tuple(start.ravel().tolist())
 
@@ -101,7 +107,7 @@ def _fit_pace(task: Task, twin: Twin, style: Style, episodes: Sequence[Episode],
     measure: Callable[[Array], float] = (
         _briskness if (paired := _shows(episodes[0], task, twin)) else _mean_speed
     )
-    theirs = [measure(_joint_speeds(episode.timestamps, episode.state)) for episode in episodes]
+    theirs = [measure(_joint_speeds(episode.timestamps, episode.state, twin.robot)) for episode in episodes]
     targets: list[tuple[Scene, float]] = (
         [(episode.scene, own) for episode, own in zip(episodes[:_MOST_SCENES], theirs, strict=False)]
         if paired
@@ -117,7 +123,7 @@ def _fit_pace(task: Task, twin: Twin, style: Style, episodes: Sequence[Episode],
             with suppress(PlanError):
                 actions = task.plan(twin, scene, fps, replace(style, pace=pace))
                 seconds = max(seconds, len(actions) / fps)
-                if (speeds := _joint_speeds(np.arange(len(actions)) / fps, actions)).any():
+                if (speeds := _joint_speeds(np.arange(len(actions)) / fps, actions, twin.robot)).any():
                     ratios.append(target / measure(speeds))
         if not ratios:
             say(
@@ -143,7 +149,7 @@ def manner_of(
     """The demonstrations' median first state, their rate, and the pace at which the task's program keeps up with them."""
     twin = task.furnish(twin)
     episodes = _usable(demonstrations, task, twin)
-    start = start or task.start or shared_start(episodes)
+    start = start or task.start or shared_start(episodes, twin.robot)
     fps = fps or _shared_rate(episodes)
     if isinstance(task.program, Routine):  # its motions are the demonstrations' own
         return Manner(start, fps, pace or 1.0)

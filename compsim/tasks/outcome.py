@@ -15,9 +15,12 @@ from ..data.episode import Episode
 from ..sim.physics import starting_poses
 from ..sim.twin import Twin
 from .planning.desk import find_object
-from .planning.solids import PIECE_LINKS, arm_solids, gaps, lowest, object_solids, piece_poses
+from .planning.solids import arm_solids, gaps, lowest, object_solids, piece_links, piece_poses
 
 # %% ../../nbs/tasks/outcome.ipynb #56037fe4
+_ON = 0.004  # metres
+
+
 class Track:
     """One object through a motion. It may be one of the twin's fixed objects."""
 
@@ -41,13 +44,16 @@ class Track:
 
     def fingers(self, steps: slice = slice(None)) -> Array:
         """(T, arms, 2): whether each finger is on it, to within 4 mm."""
-        fingers, found = PIECE_LINKS >= 7, []
-        for index, arm in enumerate(self._twin.arms):
-            pieces = piece_poses(arm, self._motion.state[steps, 7 * index : 7 * index + 7].astype(float))[
-                :, fingers
-            ]
-            gap = gaps(arm_solids().only(fingers), pieces, self.solid, self.poses[steps, None], within=0.004)
-            found.append(gap.reshape(len(gap), 2, -1).min(2) < 0.004)
+        robot = self._twin.robot
+        pads = np.array([piece_links(robot) == pad.link for pad in robot.pads])
+        either = pads.any(0)
+        solids = arm_solids(robot).only(either)
+        readings = np.hsplit(self._motion.state[steps].astype(float), len(self._twin.arms))
+        found = []
+        for arm, own in zip(self._twin.arms, readings, strict=True):
+            poses = piece_poses(arm, own)[:, either]
+            near = gaps(solids, poses, self.solid, self.poses[steps, None], within=_ON)[..., 0] < _ON
+            found.append(near @ pads[:, either].T)
         return np.stack(found, axis=1)
 
     def unsettled(self, upright: bool = True) -> str:

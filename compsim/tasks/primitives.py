@@ -17,11 +17,13 @@ from ..core.errors import choose
 from ..core.geometry import Array, yaw_of
 from ..data.episode import Place, Scene
 from ..planning.violation import PlanError, Violation
+from ..robot.reach import arm_length
 from ..sim.twin import Twin
 from .constraints import Constraints
 from .planning.attitudes import shifted, turned
 from .planning.desk import Arrangement, find_object
-from .planning.grasping import close_on, pick_up, set_down, stray, way_out
+from .planning.fingers import roomy
+from .planning.grasping import close_on, open_from, pick_up, set_down, stray, way_out
 from .planning.handling import carry, lower_into, push_to, stand_up
 from .planning.mover import Mover, Style, ready_state
 from .roles import Role, Side
@@ -30,7 +32,8 @@ from .roles import Role, Side
 _all_ = ["PlanError", "Style", "ready_state"]
 
 # %% ../../nbs/tasks/primitives.ipynb #55e2588e
-_LOOSE = 0.2  # of the stroke: enough to let go, where a container's walls leave no room to open wide
+_MEETING_PLACES = (0.33, 0.38, 0.42, 0.35)  # ahead of the bases, in arm's lengths
+_LOOSE = 0.2  # of the gripper's range: enough to let go, where a container's walls leave no room to open wide
 _SQUARE = (
     0.1  # radians within which bases count as lying along an axis, so that a survey's errors change no choice
 )
@@ -92,14 +95,15 @@ class Robot:
     @property
     def actions(self) -> Array:
         """The commands so far, one row a frame."""
-        return self._mover.states(np.arange(1, len(self._mover))).reshape(-1, 7 * len(self._mover.tracks))
+        width = sum(robot.width for robot in self._desk.robots)
+        return self._mover.states(np.arange(1, len(self._mover))).reshape(-1, width)
 
     @property
     def pushes(self) -> Array:
         """How far the style's knocks put the joints from each command."""
         pushes = np.zeros_like(self.actions)
         for arm, frame, offsets in self._mover.pushes:
-            pushes[frame - 1 :][: len(offsets), 7 * arm : 7 * arm + 7] = offsets
+            np.hsplit(pushes, len(self._mover.tracks))[arm][frame - 1 :][: len(offsets)] = offsets
         return pushes
 
     @property
@@ -181,9 +185,9 @@ class Robot:
         self._rules.may_move(index)
         self._rules.may_set_down(index, x, y)
         self._hesitate(index)
-        set_down(self._mover, index, x, y, yaw)
-        self.open(arm)
-        self._shift(index, way_out(self._mover.tip(index)))
+        opening = self._roomy(index)
+        set_down(self._mover, index, x, y, yaw, opening)
+        self._leave(arm, opening)
 
     @_step
     def push(self, arm: Side, name: str, x: float, y: float) -> None:
@@ -238,13 +242,13 @@ class Robot:
     def close(self, arm: Side) -> None:
         """Close the gripper on nothing. To pick something up, use grasp."""
         index = self._index(arm)
-        self._mover.go(index, np.append(self._mover.now(index)[:6], 0), 0.4, direct=True)
+        self._mover.go(index, np.append(self._mover.now(index)[:-1], 0), 0.4, direct=True)
 
     @_step
     def home(self, arm: Side) -> None:
         """Go back to where the arm started, out of the other's way."""
         self._rules.may_move(index := self._index(arm))
-        self._mover.go(index, np.append(self._mover.tracks[index][0][:6], self._mover.now(index)[6]))
+        self._mover.go(index, np.append(self._mover.tracks[index][0][:-1], self._mover.now(index)[-1]))
 
     @_step
     def handover(self, arm: Side) -> None:
@@ -259,11 +263,11 @@ class Robot:
         ahead = np.array([-across[1], across[0]])
         if ahead @ (np.cos(left.yaw), np.sin(left.yaw)) < 0:
             ahead = -ahead
-        x, y = middle + ahead * (0.25, 0.29, 0.32, 0.27)[self._variant % 4]
+        share = _MEETING_PLACES[self._variant % len(_MEETING_PLACES)]
+        x, y = middle + ahead * round(share * arm_length(self._desk.robots[index]), 2)
         self.move(arm, x, y, np.ptp(self._desk.span(name)) / 2 + 0.08)
         self.grasp(self.other_arm(arm), name)
-        self.open(arm)
-        self._shift(index, 1.4 * way_out(self._mover.tip(index)))
+        self._leave(arm, self._roomy(index), ways_out=1.4)
 
     @_step
     def stack(self, arm: Side, name: str, onto: str) -> None:
@@ -352,9 +356,25 @@ class Robot:
         grip = self._desk.grips.pop(index, None)
         if grip and all(other.name != grip.name for other in self._desk.grips.values()):
             self._rules.placed.add(grip.name)
-        self._mover.go(
-            index, np.append(self._mover.now(index)[:6], opening), 0.4, self._desk.poses, direct=True
-        )
+        if grip:
+            open_from(self._mover, index, grip.opening, opening)
+        else:
+            opened = np.append(self._mover.now(index)[:-1], opening)
+            self._mover.go(index, opened, 0.4, self._desk.poses, direct=True)
+
+    def _roomy(self, index: int) -> float:
+        return float(roomy(self._desk.robots[index], self._rules.held(index).opening))
+
+    def _leave(self, arm: Side, opening: float, ways_out: float = 1) -> None:
+        """Let go and draw back. A jaw opens fully only once it is clear."""
+        index = self._index(arm)
+        if opening == 1:
+            self.open(arm)
+        else:
+            self._let_go(index, opening)
+        self._shift(index, ways_out * way_out(self._mover.tip(index)))
+        if opening < 1:
+            self.open(arm)
 
     def _hesitate(self, index: int) -> None:
         seconds = min(self._mover.rng.exponential(self._style.pause), 3 * self._style.pause)

@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike
 from ..core.errors import CompsimError, choose
 from ..core.geometry import apply, transform
 from ..data.episode import Place, Scene
+from ..robot.assembly import is_built_in
 from ..sim.twin import ObjectModel, Twin
 
 # %% ../../nbs/tasks/roles.ipynb #eb7fb317
@@ -139,12 +140,12 @@ def draw_roles(
 _PAPERS_PATCH = Region(x=(-0.2, 0.2), y=(-0.3, 0.12))
 _UNDER_THE_PAPERS_ARMS = (Region((-0.5, -0.14), (-0.5, -0.07)), Region((0.14, 0.5), (-0.5, -0.07)))
 _BEYOND_THE_ROLES = 0.1
-_ROUND_A_BASE = 0.14
+_ROUND_A_BASE = 0.09  # metres beyond its own shape
 
 
 def _is_the_papers(twin: Twin) -> bool:
     behind = all(arm.position[1] < _PAPERS_PATCH.y[0] and np.sin(arm.yaw) > 0.5 for arm in twin.arms)
-    return behind and bool(twin.table.covers((0, 0)))
+    return is_built_in(twin.robot) and behind and bool(twin.table.covers((0, 0)))
 
 
 def _patch(roles: Sequence[Role], twin: Twin) -> tuple[Region, Sequence[Region]]:
@@ -152,7 +153,9 @@ def _patch(roles: Sequence[Role], twin: Twin) -> tuple[Region, Sequence[Region]]
     spans = np.array([role.whole for role in roles])
     bases = [np.array(arm.position[:2]) for arm in twin.arms]
     patch = Region.between(spans.min((0, 2)) - _BEYOND_THE_ROLES, spans.max((0, 2)) + _BEYOND_THE_ROLES)
-    return patch, [Region.between(base - _ROUND_A_BASE, base + _ROUND_A_BASE) for base in bases]
+    footprint = max((np.abs(piece[:, :2]).max() for piece in twin.robot.pieces[0]), default=0)
+    room = round(footprint + _ROUND_A_BASE, 2)
+    return patch, [Region.between(base - room, base + room) for base in bases]
 
 # %% ../../nbs/tasks/roles.ipynb #056c20e2
 def add_clutter(

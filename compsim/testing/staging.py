@@ -13,7 +13,6 @@ from ..core.errors import CompsimError
 from ..core.geometry import Array, to_vector, transform
 from ..data.episode import DESK, FIRST_OBJECT, Episode, Place, Scene, arm_mask
 from ..discover.watching import SetDown, Watched
-from ..robot.piper import PIPER
 from ..robot.reach import reach_down
 from ..sim.camera import Camera, Intrinsics
 from ..sim.physics import resting_pose
@@ -51,8 +50,8 @@ _ASIDE = np.array([-0.05, -0.25, 0.2])
 _UP = np.array([0, 0, 0.11])
 
 
-def _readings(tip: Array, opening: float) -> Array:
-    if (joints := reach_down(PIPER, tip)) is None:
+def _readings(twin: Twin, tip: Array, opening: float) -> Array:
+    if (joints := reach_down(twin.robot, tip)) is None:
         raise CompsimError(f"The arm cannot reach {np.round(tip, 2).tolist()}. Stage the move nearer to it.")
     return np.append(joints, opening)
 
@@ -66,11 +65,11 @@ def staged_demonstration(
     middle = np.array([0, 0, BLOCK.size[2] / 2])
     start = np.add(middle, (*BLOCK_START[:2], 0))
     end = middle + release
-    held = BLOCK.size[1] / twin.arms[0].stroke
+    held = float(twin.robot.gripper_value(BLOCK.size[1]))
     tips = [_ASIDE, start + _UP, *[start] * 3, start + _UP, end + _UP, *[end] * 3, end + _UP, _ASIDE]
     holding = np.isin(np.arange(len(tips)), range(3, 8))
     state = np.array(
-        [_readings(tip, held if closed else 1) for tip, closed in zip(tips, holding, strict=True)]
+        [_readings(twin, tip, held if closed else 1) for tip, closed in zip(tips, holding, strict=True)]
     )
     action = state.copy()
     action[holding, -1] = 0
@@ -86,7 +85,7 @@ def staged_demonstration(
 def staged_still(twin: Twin, scene: Scene, *set_downs: SetDown) -> tuple[Watched, dict[str, Array]]:
     """What watching a demonstration of `scene` would give, and the mask of each object and of the "desk"."""
     poses = {name: resting_pose(twin, name, place) for name, place in scene.items()}
-    picture, parts = staged_picture(twin, _readings(_ASIDE, 1), poses)
+    picture, parts = staged_picture(twin, _readings(twin, _ASIDE, 1), poses)
     masks = {name: parts == part for part, name in enumerate(scene, FIRST_OBJECT)} | {"desk": parts == DESK}
     starts, swept = np.array([BLOCK_START[:2]]), np.zeros((0, 3))
     return Watched(twin.camera, 0, 1, picture, arm_mask(parts), set_downs, starts, swept), masks

@@ -64,7 +64,7 @@ def _is_free(twin: Twin, name: str, place: Place, arm_pieces: Sequence[Array]) -
         (object_solids(twin.objects[other]), resting_pose(twin, other, at)[None, None])
         for other, at in twin.fixtures.items()
     ]
-    obstacles = [*fixtures, *((arm_solids(), pieces) for pieces in arm_pieces)]
+    obstacles = [*fixtures, *((arm_solids(twin.robot), pieces) for pieces in arm_pieces)]
     return all(gaps(solid, pose[None, None], *each, within=_ROOM).min() >= _ROOM for each in obstacles)
 
 # %% ../../../nbs/tasks/derive/regions.ipynb #dd9b8078

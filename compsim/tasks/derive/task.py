@@ -82,7 +82,7 @@ def derive_task(
     routine = Routine(steps, {step.like: tuple(map(cut_contact, holds)) for step, holds in found})
     shown = [hold.replay.motion for hold in found[0][1]]
     scenes = _role_scenes(steps, [motion.scene for motion in shown])
-    start = rounded(shared_start(shown))
+    start = rounded(shared_start(shown, twin.robot))
     roles = [
         derive_role(twin, routine, name, scenes, np.array(start), spread) | _arms(name, steps)
         for name in scenes[0]

@@ -15,20 +15,18 @@ from ...core.errors import suggest
 from ...core.geometry import Array, apply
 from ...data.episode import Scene
 from ...planning.violation import Violation
-from ...robot.kinematics import tip_pose
-from ...robot.piper import PIPER
 from ...robot.reach import reach_poses
 from ...sim.assets import is_hollow
 from ...sim.physics import starting_poses
 from ...sim.twin import Twin
 from compsim.tasks.planning.solids import (
-    PIECE_LINKS,
     Solids,
     arm_solids,
     gaps,
     lowest,
     object_solids,
     obstacle_solids,
+    piece_links,
     piece_poses,
     surface_at,
 )
@@ -51,7 +49,8 @@ def find_object(word: str, names: Iterable[str]) -> str:
 # %% ../../../nbs/tasks/planning/desk.ipynb #877b0e38
 _MARGIN, _DESK_MARGIN, _LOAD_MARGIN = 0.006, 0.002, 0.004
 _TOUCH = -0.003  # the gap allowed where a load is meant to touch
-_MOVING, _HAND, _BASE = PIECE_LINKS >= 2, PIECE_LINKS >= 5, PIECE_LINKS <= 1
+_FIRST_MOVING_LINK = 2  # those before it stand on the desk, or turn on the spot
+_FOLD = 4  # joints between two links that can meet
 
 
 class Grip(NamedTuple):
@@ -59,7 +58,7 @@ class Grip(NamedTuple):
 
     name: str
     object_to_tip: Array
-    opening: float  # of the fingers, which the object keeps apart
+    opening: float  # the gripper's value, at which the object stops the fingers
 
 
 class Arrangement:
@@ -68,23 +67,34 @@ class Arrangement:
     def __init__(self, twin: Twin, scene: Scene) -> None:
         self.twin, self.grips = twin, dict[int, Grip]()
         self.poses = starting_poses(twin, scene)
-        self._bases, self._still = [arm.base_to_world for arm in twin.arms], dict[tuple[int, bytes], Array]()
+        self.robots = [arm.model for arm in twin.arms]
+        self._bases = [arm.base_to_world for arm in twin.arms]
+        self._still = dict[tuple[int, bytes], Array]()
+        links = piece_links(self.robots[0])
+        first_of_hand = self.robots[0].joints - 1
+        self._moving = links >= _FIRST_MOVING_LINK
+        self._hand = links >= first_of_hand
+        self._base = links <= max(_FIRST_MOVING_LINK - 1, first_of_hand - _FOLD)
 
     def arm_name(self, arm: int) -> str:
         return f"the {('left', 'right')[arm]} arm" if len(self.twin.arms) > 1 else "the arm"
 
     def tip(self, arm: int, readings: Array) -> Array:
         """The fingertips' poses in the world."""
-        return np.asarray(self._bases[arm] @ tip_pose(readings[..., :6] + self.twin.arms[arm].joint_offsets))
+        robot = self.robots[arm]
+        joints = readings[..., : robot.joints] + self.twin.arms[arm].joint_offsets
+        return np.asarray(self._bases[arm] @ robot.tip_pose(joints))
 
     def reach(self, arm: int, tips: Array, margin: float = 0.03) -> Array:
-        """(n, 6) readings for (n, 4, 4) poses of the fingertips, NaN where out of reach."""
-        joints = reach_poses(PIPER, np.linalg.inv(self._bases[arm]) @ tips, margin)
+        """(n, joints) readings for (n, 4, 4) poses of the fingertips, NaN where out of reach."""
+        joints = reach_poses(self.robots[arm], np.linalg.inv(self._bases[arm]) @ tips, margin)
         return np.asarray(joints - self.twin.arms[arm].joint_offsets)
 
     def heading(self, arm: int, point: Array) -> float:
-        """The direction from an arm's base to a point."""
-        return float(np.arctan2(*(point[:2] - self._bases[arm][:2, 3])[::-1]))
+        """The direction from the foot of an arm's first joint to a point."""
+        foot = self._bases[arm] @ (*self.robots[arm].joint_to_parent[0, :2, 3], 0, 1)
+        x, y = point[:2] - foot[:2]
+        return float(np.arctan2(y, x))
 
     def span(self, name: str) -> tuple[float, float]:
         """The heights of an object's lowest and highest points."""
@@ -117,7 +127,7 @@ class Arrangement:
 
     def _pieces(self, arm: int, readings: Array) -> Array:
         if arm in self.grips:
-            readings = np.column_stack([readings[:, :6], readings[:, 6].clip(self.grips[arm].opening)])
+            readings = np.column_stack([readings[:, :-1], readings[:, -1].clip(self.grips[arm].opening)])
         if (readings != readings[0]).any():
             return piece_poses(self.twin.arms[arm], readings)
         if (key := (arm, readings[0].tobytes())) not in self._still:  # as the idle arm is, again and again
@@ -127,14 +137,16 @@ class Arrangement:
     def slack(
         self,
         arm: int,
-        states: Array,  # (T, arms, 7)
+        states: Array,  # (T, arms, width)
         touching: Collection[str | None] = (),  # objects that the fingers or their load may come up to
     ) -> dict[str, Array]:
         """(T,) slacks, by what would hit what."""
         pieces, who, grip = self._pieces(arm, states[:, arm]), self.arm_name(arm), self.grips.get(arm)
-        solids, height = arm_solids(), self.twin.table.height
-        moving = solids.only(_MOVING), pieces[:, _MOVING]
-        base = gaps(solids.only(_HAND), pieces[:, _HAND], solids.only(_BASE), pieces[:, _BASE])
+        solids = arm_solids(self.robots[arm])
+        height = self.twin.table.height
+        moving = solids.only(self._moving), pieces[:, self._moving]
+        hand = solids.only(self._hand), pieces[:, self._hand]
+        base = gaps(*hand, solids.only(self._base), pieces[:, self._base])
         found = {
             f"{who} would hit the desk": lowest(*moving).min(1) - height - _DESK_MARGIN,
             f"{who} would hit its own base": base.min((1, 2)) - _MARGIN,

@@ -10,17 +10,19 @@ import numpy as np
 
 from ...core.geometry import Array, apply, transform
 from ...planning.violation import Violation
+from ...robot.reach import takes_any_attitude
 from ...sim.assets import is_hollow
 from .attitudes import attitudes, both_ways, leaning, shifted, turned
+from .fingers import tips_for
 from .grasping import HOVER, first_clear, no_room, reachable, set_down
 from .mover import Mover
-from .solids import PIECE_LINKS, arm_solids, gaps, object_solids, piece_poses
+from .solids import arm_solids, gaps, object_solids, piece_links, piece_poses
 
 # %% ../../../nbs/tasks/planning/handling.ipynb #3c82c1f7
 def go_to_first(mover: Mover, arm: int, tips: Array, kinds: Array, seconds: float = 0.5) -> None:
     """Move to the first of some poses that is within reach and clear."""
     _, commands = reachable(mover, arm, tips, kinds, margin=0.08)
-    commands[:, 6] = mover.now(arm)[6]
+    commands[:, -1] = mover.now(arm)[-1]
     if "" not in (reasons := mover.obstacles(arm, commands[:40])):
         raise no_room(reasons)
     mover.go(arm, commands[reasons.index("")], seconds)
@@ -47,7 +49,9 @@ def stand_up(mover: Mover, arm: int) -> None:
     poses = shifted(turned(upright, (0, 0, 1), both_ways(np.pi, 0.05))[:, None], moves).reshape(-1, 4, 4)
     tips = poses @ np.linalg.inv(grip.object_to_tip)
     joints = desk.reach(arm, tips, 0.08)
-    order = np.argsort(np.square(joints - mover.now(arm)[:6]).sum(1) + 4 * joints[:, 3] ** 2)
+    robot = desk.robots[arm]
+    twist = (joints - robot.home)[:, -3] * takes_any_attitude(robot)  # of the forearm
+    order = np.argsort(np.square(joints - mover.now(arm)[:-1]).sum(1) + 4 * twist**2)
     go_to_first(mover, arm, tips[order], np.arange(len(tips)) // 5, seconds=1.2)
 
 # %% ../../../nbs/tasks/planning/handling.ipynb #e2e6d619
@@ -56,13 +60,15 @@ _RUN_UP = 0.02
 
 def _contact(mover: Mover, arm: int, name: str, command: Array, way: Array) -> float:
     """How far the fingers go from `command` before they meet the object."""
-    steps, fingers = np.arange(0, 0.1, 0.001), PIECE_LINKS >= 6
+    robot = mover.desk.robots[arm]
+    steps = np.arange(0, 0.1, 0.001)
+    fingers = piece_links(robot) >= robot.first_gripper_link
     poses = shifted(
         piece_poses(mover.desk.twin.arms[arm], command[None])[:, fingers], steps[:, None, None] * way
     )
     solid = object_solids(mover.desk.twin.objects[name]), mover.desk.poses[name][None, None]
     return float(
-        steps[(gaps(arm_solids().only(fingers), poses, *solid, within=0.001).min((1, 2)) <= 0).argmax()]
+        steps[(gaps(arm_solids(robot).only(fingers), poses, *solid, within=0.001).min((1, 2)) <= 0).argmax()]
     )
 
 
@@ -79,13 +85,15 @@ def push_to(mover: Mover, arm: int, name: str, x: float, y: float) -> None:
     way, corners = slide / distance, solid.corners[0] @ pose[:3, :3].T
     across = np.array([-way[1], way[0], 0])
     behind = np.append(pose[:2, 3], low + 0.012) - way * (0.012 + _RUN_UP - (corners @ way).min())
-    turns, kinds = attitudes(
-        desk.heading(arm, behind + slide / 2), [np.arctan2(across[1], across[0])], (0, 0.9), tilt=0.35
-    )
+    robot = desk.robots[arm]
+    heading = desk.heading(arm, behind + slide / 2)
+    turns, kinds = attitudes(robot, heading, [np.arctan2(across[1], across[0])], (0, 0.9), tilt=0.35)
+    opening = robot.gripper_value(0.6 * np.ptp(corners @ across))
+    turns = tips_for(robot, turns, opening, opening)
     ends = desk.reach(arm, shifted(turns, behind + slide + 2 * _RUN_UP * way), 0.06)
     order = np.argsort(np.isnan(ends[:, 0]), kind="stable")  # first those that last to the end
     tips, commands = reachable(mover, arm, shifted(turns, behind)[order], kinds[order], 0.06)
-    commands[:, 6] = min(1, 0.6 * np.ptp(corners @ across) / desk.twin.arms[arm].stroke)
+    commands[:, -1] = opening
     index, hover = first_clear(
         mover, arm, tips, commands, [], [np.array([0, 0, high - low + 0.02])] * len(tips)
     )
@@ -96,7 +104,7 @@ def push_to(mover: Mover, arm: int, name: str, x: float, y: float) -> None:
             "spatial",
             f"{desk.arm_name(arm)} cannot reach all along the push. Use the other arm or a nearer place.",
         )
-    line = np.column_stack([joints, np.full(12, commands[index, 6])])
+    line = np.column_stack([joints, np.full(12, opening)])
     mover.go(arm, hover)
     mover.follow(arm, np.array([hover, line[0]]), 0.7)
     if reason := mover.blocked(arm, line, past=name) or _swept(mover, name, slide):

@@ -12,9 +12,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...core.errors import CompsimError
 from ...core.geometry import Array
 from ...planning.violation import Violation
-from ...robot.kinematics import ARM_WIDTH, JOINT_SPEEDS
+from ...robot.model import RobotModel
+from ...robot.piper import PIPER
 from .attitudes import leaning, shifted
 from .desk import Arrangement
 
@@ -31,10 +33,16 @@ class Style:
     knock: float = 0  # standard deviation, in radians, of the pushes that an arm gets on its way
 
 
-def ready_state(arms: int) -> Array:
+_INWARDS = 0.35  # radians
+
+
+def ready_state(arms: int, robot: RobotModel = PIPER) -> Array:
     """Where episodes start: grippers open and pointing down, turned a little towards the middle."""
-    turns = [-0.35, 0.35] if arms == 2 else [0]
-    return np.array([[turn, 1.0, -0.85, 0, 1.1, 0, 1] for turn in turns]).ravel()
+    states = np.tile(np.append(robot.home, 1), (arms, 1))
+    if arms == 2:
+        leftwards = np.sign(robot.joint_to_parent[0, 2, 2])  # the first joint's axis may point down
+        states[:, 0] += leftwards * np.array([-_INWARDS, _INWARDS])
+    return states.ravel()
 
 # %% ../../../nbs/tasks/planning/mover.ipynb #d90a3f55
 _TIP_SPEED = 0.3  # on average, in metres a second
@@ -48,13 +56,26 @@ def _along(path: Array, shares: Array) -> Array:
     return np.asarray(path[before] + (place - before)[:, None] * (path[before + 1] - path[before]))
 
 
+def _first_commands(desk: Arrangement, style: Style) -> Array:
+    arms = len(desk.robots)
+    robot = desk.robots[0]
+    start = ready_state(arms, robot) if style.start is None else np.array(style.start, float)
+    if len(start) != arms * robot.width:
+        raise CompsimError(
+            f"The start has {len(start)} numbers, and the twin's {arms} {robot.name} arm(s) need {arms * robot.width}. "
+            "Give the twin that the task was made for, or another start."
+        )
+    return start.reshape(arms, -1)
+
+
 class Mover:
     """The arms' tracks, and moves that add to them."""
 
     def __init__(self, desk: Arrangement, fps: float, style: Style, rng: np.random.Generator) -> None:
         self.desk, self.fps, self.style, self.rng = desk, fps, style, rng
-        start = ready_state(len(desk.twin.arms)) if style.start is None else np.array(style.start, float)
-        self.tracks = [[row] for row in start.reshape(len(desk.twin.arms), ARM_WIDTH)]
+        self._robot = desk.robots[0]
+        self._placing = max(3, self._robot.joints - 3)  # how many joints come before the wrist
+        self.tracks = [[row] for row in _first_commands(desk, style)]
         self.pushes: list[tuple[int, int, Array]] = []  # the arm, the first frame, and offsets of its joints
         self._knocks = rng.spawn(1)[
             0
@@ -64,7 +85,7 @@ class Mover:
         return max(map(len, self.tracks))
 
     def states(self, frames: Array) -> Array:
-        """(n, arms, 7) commands at some frames. An arm whose track has ended keeps still."""
+        """(n, arms, width) commands at some frames. An arm whose track has ended keeps still."""
         return np.stack(
             [np.array(track)[np.minimum(frames, len(track) - 1)] for track in self.tracks], axis=1
         )
@@ -86,7 +107,7 @@ class Mover:
             self.wait(arm, len(self) - len(track))
 
     def obstacles(self, arm: int, goals: Array, touching: Touching = ()) -> list[str]:
-        """For each of (n, 7) goals, what is wrong with standing there; empty if nothing is."""
+        """For each of (n, width) goals, what is wrong with standing there; empty if nothing is."""
         states = self.states(np.full(len(goals), len(self)))
         states[:, arm] = goals
         slack = self.desk.slack(arm, states, touching)
@@ -98,15 +119,17 @@ class Mover:
 
     def _frames(self, arm: int, path: Array, seconds: float) -> int:
         seconds = max(seconds, 0.3 + self._travel(arm, path) / _TIP_SPEED) / self.style.pace
-        quickest = 2 * (len(path) - 1) * (np.abs(np.diff(path[:, :6], axis=0)) / JOINT_SPEEDS).max()
+        quickest = 2 * (len(path) - 1) * (np.abs(np.diff(path[:, :-1], axis=0)) / self._robot.speeds).max()
         return int(np.ceil(self.fps * max(seconds, quickest)))
 
     def blocked(
         self, arm: int, path: Array, touching: Touching = (), past: str = "", stop: bool = False
     ) -> str:
-        """What is wrong with a path of (n, 7) commands, if anything. It may stay as near to a thing as it starts,
+        """What is wrong with a path of (n, width) commands, if anything. It may stay as near to a thing as it starts,
         unless it is to `stop` there."""
-        sweep = self._travel(arm, path) + 0.08 * np.abs(np.diff(path[:, 3:], axis=0)).sum(0).max()
+        sweep = (
+            self._travel(arm, path) + 0.08 * np.abs(np.diff(path[:, self._placing :], axis=0)).sum(0).max()
+        )
         shares = np.linspace(0, 1, int(sweep / _CHECK_EVERY) + 3)
         frames = np.arccos(1 - 2 * shares) / np.pi * self._frames(arm, path, 0.5)
         states = self.states(len(self.tracks[arm]) - 1 + frames.round().astype(int))
@@ -129,7 +152,7 @@ class Mover:
         """The command for a pose, with the least extra lean that brings it within reach."""
         joints = self.desk.reach(arm, leaning(tip, self.desk.heading(arm, tip[:3, 3]), most), margin=0.08)
         found = joints[np.isfinite(joints[:, 0])]
-        return np.append(found[0], self.now(arm)[6]) if len(found) else None
+        return np.append(found[0], self.now(arm)[-1]) if len(found) else None
 
     def _detours(self, arm: int, start: Array, goal: Array) -> Iterator[list[Array | None]]:
         def moved(command: Array, offset: Array | tuple[float, float, float]) -> Array | None:
@@ -167,9 +190,9 @@ class Mover:
         if self.style.knock and frames > 0.7 * self.fps:
             shares = np.arange(1, frames + 1) / frames
             size = np.interp(shares, np.array([0, 0.2, 0.7]) + self._knocks.uniform(0, 0.25), [0, 1, 0])
-            offsets = np.outer(
-                size, self._knocks.normal(0, self.style.knock, ARM_WIDTH) * (1, 1, 1, 0, 0, 0, 0)
-            )
+            push = self._knocks.normal(0, self.style.knock, self._robot.width)
+            push[self._placing :] = 0
+            offsets = np.outer(size, push)
             pushed = _along(path, (1 - np.cos(np.pi * shares)) / 2) + offsets
             if not self.blocked(arm, np.vstack([path[0], pushed])):
                 self.pushes.append((arm, len(self.tracks[arm]), offsets))

@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from ...core.errors import CompsimError
+from ...robot.reach import arm_length
 from ...sim.twin import ObjectModel, Twin
 from ..built_in import BUILT_IN
 from ..catalogue import OBJECTS
@@ -62,6 +63,11 @@ def _objects(objects: dict[str, ObjectModel]) -> str:
     )
 
 
+def _in_lengths(twin: Twin, share: float) -> str:
+    """So many of the arm's lengths, in metres."""
+    return f"{round(share * arm_length(twin.robot), 2):g}"
+
+
 def _desk(twin: Twin) -> str:
     corners = ", ".join(f"({x:.2f}, {y:.2f})" for x, y, _ in twin.table.corners)
     sides = ["left", "right"] if len(twin.arms) == 2 else ["only"]
@@ -73,7 +79,7 @@ def _desk(twin: Twin) -> str:
     return (
         "Units are metres, radians and seconds. Seen from above, +y is a quarter turn anticlockwise from +x. "
         f"The desk's corners are at {corners}. {' '.join(arms)} "
-        "An arm works from about 0.15 to 0.45 m from its base."
+        f"An arm works from about {_in_lengths(twin, 0.2)} to {_in_lengths(twin, 0.59)} m from its base."
     )
 
 # %% ../../../nbs/tasks/synthesis/prompts.ipynb #175310d2
@@ -105,8 +111,9 @@ def goal_prompt(instruction: str, twin: Twin) -> list[Message]:
 
 roles: one for each object on the desk.
 - known: the object's name. new: optional variants of it.
-- whole: where it may start, about 0.28 by 0.2 m, within the arms' reach. in_domain: a 0.08 m square inside that. \
-The in_domain squares of two roles lie 0.15 m or more apart.
+- whole: where it may start, about {_in_lengths(twin, 0.37)} by {_in_lengths(twin, 0.26)} m, within the arms' reach. \
+in_domain: a {_in_lengths(twin, 0.1)} m square inside that. \
+The in_domain squares of two roles lie {_in_lengths(twin, 0.2)} m or more apart.
 - Optional: yaw [least, most]; arms that may touch it ([] for none); approach (top or side); \
 after (an object that must be placed first).
 objects: only for things that are not listed below, as name: {{shape: box or cylinder, size: [width, depth, height], \

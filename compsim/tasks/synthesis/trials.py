@@ -48,7 +48,8 @@ def read_goal(text: str, name: str, instruction: str, twin: Twin) -> TaskSpec:
 # %% ../../../nbs/tasks/synthesis/trials.ipynb #ed75caa8
 def check_goal(task: Task, twin: Twin) -> None:
     """Refuse a task whose scenes cannot be set out, or whose goal needs no work."""
-    twin, ready = task.furnish(twin), ready_state(len(twin.arms))
+    twin = task.furnish(twin)
+    ready = ready_state(len(twin.arms), twin.robot)
     for role in task.roles:
         if not twin.table.covers(list(itertools.product(*role.whole))).all():
             raise CompsimError(f"The whole region of {role.known} reaches off the desk. Make it smaller.")

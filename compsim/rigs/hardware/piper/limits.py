@@ -17,9 +17,10 @@ from ....core.errors import UnsafeAction
 from ....core.geometry import Array
 from .settings import Bounds, SafetyLimits
 from ....robot.kinematics import ARM_WIDTH, JOINT_LIMITS, JOINT_SPEEDS, solve_ik, tip_jacobian, tip_pose
+from ....robot.piper import PIPER
 from ....robot.shape import FIRST_GRIPPER_LINK
 from ....sim.twin import Twin
-from ....tasks.planning.solids import PIECE_LINKS, arm_gap, arm_solids, gaps, lowest, piece_poses
+from ....tasks.planning.solids import arm_gap, arm_solids, gaps, lowest, piece_links, piece_poses
 
 # %% ../../../../nbs/rigs/hardware/piper/limits.ipynb #f5160c9c
 _STRAY = 0.03  # radians past a joint's limit that are clipped, not refused: real logs stray a little
@@ -27,14 +28,14 @@ _SAMPLE = 0.05  # radians between the poses that are checked along a move
 _LIFT = 0.08  # metres above the desk at which the way home starts
 _FIRST_FREE_LINK = 3  # those before it cannot reach the desk
 _SAG = 0.002  # metres by which a straight move in the joints may dip between two poses on the desk
-_UPPER_ARM = PIECE_LINKS <= 2  # with the base: all that the hand can reach of its own arm
-_HAND = PIECE_LINKS >= 4  # the wrist and the gripper
+_UPPER_ARM = piece_links(PIPER) <= 2  # with the base: all that the hand can reach of its own arm
+_HAND = piece_links(PIPER) >= 4  # the wrist and the gripper
 # A folded arm's wrist rests on its upper arm, where the pieces, which are a little fat, overlap.
-_RESTING = np.where(PIECE_LINKS[_HAND] < FIRST_GRIPPER_LINK, 0.008, 0)
+_RESTING = np.where(piece_links(PIPER)[_HAND] < FIRST_GRIPPER_LINK, 0.008, 0)
 
 
 def _self_gaps(pieces: Array) -> Array:
-    solids = arm_solids()
+    solids = arm_solids(PIPER)
     between = gaps(
         solids.only(_HAND), pieces[:, _HAND], solids.only(_UPPER_ARM), pieces[:, _UPPER_ARM], 0.005
     )
@@ -74,18 +75,19 @@ class Guard:
 
     def _heights(self, pieces: Array) -> Array:
         return np.asarray(
-            lowest(arm_solids(), pieces)[:, PIECE_LINKS >= _FIRST_FREE_LINK].min(1) - self._twin.table.height
+            lowest(arm_solids(PIPER), pieces)[:, piece_links(PIPER) >= _FIRST_FREE_LINK].min(1)
+            - self._twin.table.height
         )
 
     def _margins(self, states: Array) -> Iterator[tuple[Array, str]]:
         """For each limit in space, the metres to spare at each of `states`, and what breaking it means."""
-        limits, gripper = self._limits, PIECE_LINKS >= FIRST_GRIPPER_LINK
+        limits, gripper = self._limits, piece_links(PIPER) >= FIRST_GRIPPER_LINK
         for arm, name in enumerate(self._names):
             heights = self._heights(pieces := self._pieces(arm, states))
             yield heights - self._floor + _SAG, f"take {name} to {_at_height(heights.min())} (`desk_depth`)"
             yield _self_gaps(pieces), f"run {name}'s wrist or gripper into that arm itself"
             poses = pieces[:, gripper]
-            points = arm_solids().corners[gripper] @ poses[..., :3, :3].mT + poses[..., None, :3, 3]
+            points = arm_solids(PIPER).corners[gripper] @ poses[..., :3, :3].mT + poses[..., None, :3, 3]
             inside = np.minimum(points.min((1, 2)) - self._box[:, 0], self._box[:, 1] - points.max((1, 2)))
             axis = "xyz"[inside.min(0).argmin()]
             yield inside.min(1), f"take {name}'s gripper out of bounds in {axis} (`workspace`)"
