@@ -17,7 +17,7 @@ from scipy.spatial import ConvexHull
 from ..align.colors import match_colors, takes_color
 from ..core.errors import CompsimError
 from ..core.geometry import Array
-from .measure import DeskHeight, cover_in, measure, on_desk_at
+from .measure import DeskHeight, cover_in, measure, on_desk_at, rough_desk
 from .picks import held_in_replay, lowest_finger, refuse_unliftable
 from .places import Excerpt, color_gap, has_color, recognise, watch
 from .segment import Segmenter
@@ -321,5 +321,6 @@ def find_carried(
     _refuse_sheets(camera, [sighting for thing in unstated for sighting in thing.values()])
     lowest = min(lowest_finger(twin, each.episode) for each in watched)
     desk = DeskHeight(twin.table.height, lowest - _FINGER_CLEARANCE, free=not keep_desk)
+    desk = rough_desk(camera, [sighting for thing in things for sighting in thing.values()], desk)
     twin, found = _furnished(twin, _measured(twin, things, names, desk), {*pixels, *names.values()})
     return _judged(twin, found, watched, desk)

@@ -16,8 +16,9 @@ from scipy.spatial.transform import Rotation
 from ..core.errors import CompsimError
 from ..core.geometry import Array, apply, transform
 from ..data.episode import Episode, Scene
-from ..data.grasps import Grasp, find_grasps
+from ..data.grasps import Grasp
 from ..pairing.follow import follow
+from ..pairing.fumbles import firm_grasps
 from ..sim.assets import arm_parts
 from ..sim.twin import Twin
 
@@ -85,9 +86,9 @@ def _readings(twin: Twin, episode: Episode) -> Array:
 
 
 def find_picks(twin: Twin, episode: Episode) -> list[Pick]:
-    """Every grasp of a demonstration, in order of time."""
+    """Every grasp of a demonstration but the fumbles, in order of time."""
     readings, picks = _readings(twin, episode), []
-    for grasp in find_grasps(episode):
+    for grasp in firm_grasps(twin, episode):
         arm = twin.arms[grasp.arm]
         stop = None if grasp.released is None else max(grasp.released, grasp.closed) + 1
         tips = arm.tip_to_world(readings[grasp.closed : stop, grasp.arm])

@@ -18,7 +18,8 @@ from ..align.outline import arm_pixels, object_outline
 from ..core.errors import CompsimError
 from ..core.geometry import Array, apply, transform
 from ..data.episode import Episode, Place, Scene, open_episode
-from ..data.grasps import Grasp, find_grasps
+from ..data.grasps import Grasp
+from ..pairing.fumbles import firm_grasps
 from ..robot.shape import box_points
 from ..sim.assets import arm_parts
 from ..sim.camera import Camera, resize
@@ -45,7 +46,7 @@ def _carry(twin: Twin, episode: Episode, scene: Scene) -> tuple[dict[str, Array]
     readings = episode.state.reshape(len(episode), len(twin.arms), -1)
     poses = {name: np.tile(resting_pose(twin, name, at), (len(episode), 1, 1)) for name, at in scene.items()}
     held = {}
-    for grasp in find_grasps(episode):
+    for grasp in firm_grasps(twin, episode):
         steps = slice(grasp.closed, grasp.released and grasp.released + 1)
         tips = twin.arms[grasp.arm].tip_to_world(readings[steps, grasp.arm])
         gaps = {name: _gap(twin.objects[name], poses[name][grasp.closed], tips[0, :3, 3]) for name in poses}
@@ -227,5 +228,5 @@ def watch(twin: Twin, demonstration: Path, scene: Scene) -> Watched:
         np.reshape(starts, (-1, 2)),
         swept,
         episode.scene,
-        len(held) < len(find_grasps(episode)),
+        len(held) < len(firm_grasps(twin, episode)),
     )

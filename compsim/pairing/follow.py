@@ -13,6 +13,7 @@ import numpy as np
 
 from ..core.geometry import Array
 from ..data.episode import Episode, Scene
+from .fumbles import fumbles
 from ..sim.camera import Size
 from ..sim.film import stack_poses, views_at
 from ..sim.physics import Physics
@@ -20,14 +21,28 @@ from ..sim.twin import Twin
 from ..sim.view import shared_view
 
 # %% ../../nbs/pairing/follow.ipynb #92ca0a35
+_SLACK = 0.1  # of the stroke
+
+
+def _targets(twin: Twin, recording: Episode) -> Array:
+    """What the twin's drives aim at after each step but the last."""
+    targets = recording.state[1:].astype(float)
+    grippers = slice(twin.robot.joints, None, twin.robot.width)
+    targets[:, grippers] = recording.action[:-1, grippers]
+    for grasp in fumbles(twin, recording):
+        openings = targets[:, grippers][:, grasp.arm]
+        loose = grasp.opening + _SLACK
+        start = np.flatnonzero(openings[: grasp.closed] > loose).max(initial=0)
+        openings[start : grasp.released] = openings[start : grasp.released].clip(loose)
+    return targets
+
+
 def follow(twin: Twin, recording: Episode, scene: Scene) -> Episode:
     """The recording's motion in the twin, with the poses of objects that start as in `scene`."""
     recording.check_robot(twin.robot.label)
     poses = {}
     if scene:
-        targets = recording.state[1:].astype(float)
-        grippers = slice(twin.robot.joints, None, twin.robot.width)
-        targets[:, grippers] = recording.action[:-1, grippers]
+        targets = _targets(twin, recording)
         physics = Physics(twin, scene, recording.state[0])
         moments = [physics.object_poses]
         for target, seconds in zip(targets, np.diff(recording.timestamps), strict=True):

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core.geometry import Array
 from ..data.episode import Episode
-from ..data.grasps import find_grasps
+from .fumbles import firm_grasps
 from ..sim.twin import Twin
 
 # %% ../../nbs/pairing/holds.ipynb #eaebaf96
@@ -29,7 +29,7 @@ def carry_match(twin: Twin, motion: Episode) -> float | None:
     thinnest = min(min(twin.objects[name].size) for name in names)
     readings = motion.state.reshape(len(motion), motion.arms, -1)
     shares = []
-    for grasp in find_grasps(motion):
+    for grasp in firm_grasps(twin, motion):
         arm = twin.arms[grasp.arm]
         held = slice(grasp.closed, None if grasp.released is None else max(grasp.released, grasp.closed) + 1)
         way = travel(arm.tip_to_world(readings[held, grasp.arm])[:, :3, 3])
