@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, cast, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 import h5py
 import numpy as np
@@ -446,7 +446,7 @@ def load_episode(path: PathLike, pictures: bool = True) -> Episode:
 
         def loaded(stack: Array | Video) -> Array:
             if not (pictures and isinstance(stack, Video)):
-                return cast(Array, stack[keep])
+                return stack[keep]
             video = stack.in_memory()
             frames = video[:]
             decoded_from[_checksum(frames)] = video

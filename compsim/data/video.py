@@ -12,7 +12,7 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self, cast
 
 import av
 import cv2
@@ -45,7 +45,7 @@ def decode_picture(data: bytes, source: str, swapped: bool = True) -> Array:
             f"{source}: a picture is missing, cut off or damaged. Copy it again, or record it again."
         )
     as_stored = swapped and _TRUE_COLOUR not in data[:1024]
-    return picture if as_stored else cv2.cvtColor(picture, cv2.COLOR_BGR2RGB)
+    return np.asarray(picture if as_stored else cv2.cvtColor(picture, cv2.COLOR_BGR2RGB))
 
 
 def encode_pictures(frames: Iterable[Array]) -> list[bytes]:
@@ -171,7 +171,7 @@ class _Playhead:
         self._first = self._next = key
         self._latest = -np.inf
 
-    def _advance(self, packets: Packets) -> list[av.VideoFrame]:
+    def _advance(self, packets: Packets, hurry: bool) -> list[av.VideoFrame]:
         assert self._decoder
         packet = None  # which asks for the frames that the decoder still holds
         if self._next < len(packets.index):
@@ -179,6 +179,8 @@ class _Playhead:
             packet = av.Packet(len(data))  # FFmpeg's own memory, which is padded as its decoders need
             packet.update(data)
             packet.pts = int(packets.index[self._next, _TIME])
+        if packets.coding.codec == "h264":  # in the others, a frame that may be skipped is not so marked
+            self._decoder.skip_frame = "NONREF" if hurry else "DEFAULT"
         self._next += 1
         frames = self._decoder.decode(packet)
         self._latest = max([self._latest, *(frame.pts for frame in frames if frame.pts is not None)])
@@ -198,12 +200,13 @@ class _Playhead:
                 raise packets.damaged()
             for old in list(self._recent)[:-room]:
                 del self._recent[old]
-            sound = (frame for frame in self._advance(packets) if not frame.is_corrupt)
+            is_far = self._next < number - room and packets.index[self._next, _TIME] < time
+            sound = (frame for frame in self._advance(packets, hurry=is_far) if not frame.is_corrupt)
             self._recent |= {each.pts: each for each in sound if each.pts is not None and each.pts >= began}
         return self._recent[time]
 
 
-@functools.lru_cache(6)
+@functools.lru_cache(4)
 def _playhead(token: object) -> _Playhead:
     """Only the videos that were read last have a decoder, so memory does not grow with the number that are open."""
     return _Playhead()
@@ -262,7 +265,7 @@ class Video:
         steps = np.arange(len(self))[first]
         if not steps.ndim:
             picture = self._picture(int(steps))
-            return picture[None][(0, *rest)] if rest else picture
+            return cast(Array, picture[None][(0, *rest)]) if rest else picture
         pictures = np.empty((len(steps), *self.shape[1:]), np.uint8)
         for place in np.argsort(steps):  # forwards, whatever the order asked for
             pictures[place] = self._picture(steps[place])

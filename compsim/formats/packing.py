@@ -10,6 +10,7 @@ import functools
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple, get_args
 
@@ -24,7 +25,8 @@ from ..data.video import Codec, Coding, Packet, Video, decode_picture, video_of
 from .video import all_frames, open_video, read_video, seek_before
 
 # %% ../../nbs/formats/packing.ipynb #5d98e465
-class PackedView(NamedTuple):
+@dataclass(frozen=True)
+class PackedView:
     """A view of compressed pictures."""
 
     pictures: Callable[[], Iterator[Array]]
