@@ -20,6 +20,7 @@ from .align.sight import check_sight
 from .calib.photos import write_photo
 from .core.errors import CompsimError, choose, suggest
 from .core.estimates import Estimate, with_stated
+from .core.files import name_in
 from .core.jobs import run_jobs, say
 from .core.workspace import Workspace
 from .data.episode import Episode, Scene, load_episode, open_episode
@@ -30,13 +31,14 @@ from .discover.carried import find_carried
 from .discover.fixtures import find_fixtures, place_others
 from .discover.pictures import camera_picture, scene_picture
 from .discover.places import place_carried
-from .discover.request import Request, in_world_of, stated_recipe, stated_values
+from .discover.request import Request, in_world_of, stated_recipe, stated_values, twins_robot
 from .discover.steady import Steadied, steady
 from .formats.intake import Intake, take_in
 from .pairing.follow import follow
 from .pairing.size import picture_size
 from .planning.violation import Violation
 from .replay import replay, with_delay
+from .robot.robot_file import load_robot, save_robot
 from .sim.camera import Intrinsics, Size
 from .sim.twin import Arm, Twin, load_twin, read_twin_data, save_twin, twin_recipe
 from .tasks.derive.task import derive_task
@@ -65,9 +67,8 @@ def _camera_twin(paths: Sequence[Path], stated: dict[str, Any], source: object) 
         desk = given.table.replace(centre=given.arms[0].position[:2], height=given.arms[0].position[2])
         twin = _laid_over(given.replace(table=desk), stated, source)
         return twin if "latency" in stated else with_delay(twin, paths), {}
-    found = find_camera(
-        paths, Intrinsics.parse(camera["intrinsics"], str(source)) if "intrinsics" in camera else None
-    )
+    lens = Intrinsics.parse(camera["intrinsics"], str(source)) if "intrinsics" in camera else None
+    found = find_camera(paths, lens, arms[0].get("robot"), arms[0].get("stroke"))
     twin = in_world_of(found.twin, Arm.parse(arms[0], str(source))) if bolted[0] else found.twin
     return _laid_over(twin, stated, source), {"doubts": list(found.doubts), "figures": found.figures}
 
@@ -186,15 +187,28 @@ class Findings:
 
     def __init__(self, workspace: Workspace, request: Request, workers: int | None = None) -> None:
         self.workspace, self.request, self.workers = workspace, request, workers
+        self.robot = Estimate(workspace.calibration / "robot.yaml", workspace.superseded)
         self.camera = Estimate(workspace.calibration / "twin.yaml", workspace.superseded)
         self.objects = Estimate(workspace.alignment / "twin.yaml", workspace.superseded)
         self.derived = Estimate(workspace.task / "task.yaml", workspace.superseded)
 
     @functools.cached_property
+    def robot_file(self) -> Path | None:
+        """The file that describes the arms, or None for the built-in PiPER."""
+        source = self.request.robot
+        if source is None:
+            return twins_robot(self.request)
+        inputs = {"robot": load_robot(source).fingerprint, "source": name_in(self.robot.path, source)}
+        if not self.robot.stands(inputs):
+            with self.robot.renewing(inputs, {}) as draft:
+                save_robot(draft, source)
+        return self.robot.path.resolve()
+
+    @functools.cached_property
     def intake(self) -> Intake:
         """The imported demonstrations."""
         request, folders = self.request, self.workspace
-        options = request.joint_map, request.camera, request.fps, self.workers
+        options = request.joint_map, request.camera, request.fps, self.workers, self.robot_file
         return take_in(request.recordings, folders.demonstrations, folders.superseded, *options)
 
     @functools.cached_property
@@ -228,7 +242,10 @@ class Findings:
                     f"--point {name}={x:g},{y:g} is outside the {first.size[0]}×{first.size[1]} picture. "
                     "Give pixels from its left and top edges."
                 )
-        stated, stroke = stated_values(self.request, first.arms, first.size), first.made_from.get("stroke")
+        stated = stated_values(self.request, first.arms, first.size, self.robot_file)
+        stroke = first.made_from.get("stroke")
+        if self.robot_file and stroke == load_robot(self.request.robot or self.robot_file).stroke:
+            return stated  # the recordings add nothing, so the stroke follows the robot file
         return with_stated({"arms": [{"stroke": stroke}] * first.arms}, stated) if stroke else stated
 
     @functools.cached_property

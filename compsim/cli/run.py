@@ -45,9 +45,7 @@ def _run(
     joint_map: Annotated[
         str | None, Option(help="The units: a YAML file, or a name, as for `import`.")
     ] = None,
-    robot: Annotated[
-        Path | None, Option(help="A PiPER's URDF, to draw in place of the built-in model.")
-    ] = None,
+    robot: Annotated[Path | None, Option(help="The arm's URDF or robot file. Default: a PiPER.")] = None,
     camera: Annotated[
         list[str] | None, Option(help="The fixed camera. Default: the one whose name says so.")
     ] = None,

@@ -32,6 +32,7 @@ from compsim.discover.camera_fit import (
 from .camera_solver import FOCAL, Guess
 from .still_arm import find_still_arm, out_of_the_way
 from ..outline.silhouette import draw_outline
+from ..robot.model import RobotModel
 from ..sim.camera import Camera, Intrinsics, Size, same_shape
 from ..sim.twin import Arm, Color, Desk, Twin
 from ..sim.view import View
@@ -69,7 +70,7 @@ _LEAST_TRAVEL = 0.06  # metres
 _CLIPS = 48
 
 
-def _clips_by_arm(demonstrations: Sequence[Path], tips: Array) -> dict[int, list[Clip]]:
+def _clips_by_arm(robot: RobotModel, demonstrations: Sequence[Path], tips: Array) -> dict[int, list[Clip]]:
     """Clips of each arm that moves, the one that ranges widest first."""
     travels = np.linalg.norm(np.ptp(tips, axis=0), axis=-1)
     moving = [int(arm) for arm in np.argsort(-travels) if travels[arm] >= _LEAST_TRAVEL]
@@ -78,7 +79,7 @@ def _clips_by_arm(demonstrations: Sequence[Path], tips: Array) -> dict[int, list
             f"No arm moves in these recordings (the fingertips range over {1000 * travels.max():.0f} mm), so the "
             "camera cannot be found. Add a recording in which the gripper travels about the desk."
         )
-    return {arm: read_clips(demonstrations, arm, _CLIPS // len(moving)) for arm in moving}
+    return {arm: read_clips(robot, demonstrations, arm, _CLIPS // len(moving)) for arm in moving}
 
 # %% ../../nbs/discover/camera.ipynb #3432dcbe
 _FEWEST_TRACKS = 20
@@ -173,12 +174,12 @@ def _with_other_arms(
 _DESK_MARGIN = 0.25  # metres beyond the bases and wherever the fingertips went
 
 
-def _as_twin(guess: Guess, lens: Intrinsics, tips: Array, seen: Sequence[int]) -> Twin:
+def _as_twin(guess: Guess, kind: Arm, lens: Intrinsics, tips: Array, seen: Sequence[int]) -> Twin:
     """The guess in the frame of the first arm's base."""
     arms = []
     for base in np.linalg.inv(guess.bases_to_camera[0]) @ guess.bases_to_camera:
         roll, pitch, yaw = (Rotation.from_matrix(base[:3, :3]).as_euler("xyz").round(5) + 0.0).tolist()
-        arms.append(Arm(position=(base[:3, 3].round(5) + 0.0).tolist(), tilt=(roll, pitch), yaw=yaw))
+        arms.append(kind.replace(position=(base[:3, 3].round(5) + 0.0).tolist(), tilt=(roll, pitch), yaw=yaw))
     visited = np.vstack(
         [apply(arms[arm].base_to_world, np.vstack([tips[:, arm], (0, 0, 0)])) for arm in seen]
     )
@@ -288,6 +289,8 @@ _MOST_EPISODES = 24
 def find_camera(
     demonstrations: Sequence[Path],
     lens: Intrinsics | None = None,  # None: fit the focal length, and whatever else the pictures pin down
+    robot: Path | None = None,  # the arms' URDF or robot file; a PiPER if left out
+    stroke: float | None = None,  # if it is not the robot's own
 ) -> FoundCamera:
     """The fixed camera, its delay and the arms' bases and colours, from the recordings alone."""
     if not demonstrations:
@@ -296,16 +299,21 @@ def find_camera(
     demonstrations = [Path(demonstrations[index]) for index in chosen]
     size = recorded_size(demonstrations)
     recorded_lens = _lens_at(size, lens)
-    tips = fingertip_paths(demonstrations)
-    by_arm = _clips_by_arm(demonstrations, tips)
+    kind = Arm(position=(0, 0, 0), robot=robot)
+    if stroke:
+        kind = kind.replace(stroke=stroke)
+    tips = fingertip_paths(kind.model, demonstrations)
+    by_arm = _clips_by_arm(kind.model, demonstrations, tips)
     working_size = next(iter(by_arm.values()))[0].shot.size
-    start = first_guess(recorded_lens.resized(working_size), tips.shape[1], known_lens=lens is not None)
+    start = first_guess(
+        kind.model, recorded_lens.resized(working_size), tips.shape[1], known_lens=lens is not None
+    )
     fit, clips = _fit_moving_arms(start, by_arm)
     fit = settle(fit.guess, clips, NEAR_REACHES) if lens else fit_lens(fit, clips)
     figures = _figures(fit, clips, size)
     doubts = _doubts(figures, size[0], lens is not None) + _odd_episodes(fit, clips, demonstrations)
     guess, seen, arm_doubts = _with_other_arms(fit.guess, clips, list(by_arm))
-    twin = _as_twin(guess, recorded_lens if lens else guess.lens.resized(size), tips, seen)
+    twin = _as_twin(guess, kind, recorded_lens if lens else guess.lens.resized(size), tips, seen)
     twin = _painted(twin, clips[:: max(1, len(clips) // 8)])
     shown = [clips[index].shot for index in np.linspace(0, len(clips) - 1, 4).astype(int)]
     drawn = [draw_outline(shot.picture, twin, shot.readings(twin.latency)) for shot in shown]

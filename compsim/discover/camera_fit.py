@@ -15,7 +15,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from ..core.geometry import Array, apply
-from .arm_tracks import BARE_ARM, Clip
+from .arm_tracks import Clip
 from compsim.discover.camera_solver import (
     BARREL,
     CENTRE,
@@ -31,6 +31,7 @@ from compsim.discover.camera_solver import (
     solve_step,
     track_evidence,
 )
+from ..robot.model import RobotModel
 from ..sim.camera import Intrinsics
 
 # %% ../../nbs/discover/camera_fit.ipynb #4b119f1d
@@ -39,10 +40,10 @@ _FOCAL_SPREAD = 0.4
 _DELAY_SPREAD = 0.3
 
 
-def first_guess(lens: Intrinsics, arms: int, known_lens: bool) -> Guess:
+def first_guess(robot: RobotModel, lens: Intrinsics, arms: int, known_lens: bool) -> Guess:
     """No camera and no arm in place yet."""
     unknowns = base_of(arms).start
-    guess = Guess(lens, np.zeros(unknowns), np.zeros(unknowns), ())
+    guess = Guess(robot, lens, np.zeros(unknowns), np.zeros(unknowns), ())
     guess = guess.changed(TURN, 0, ANYWHERE).changed(SHIFT, 0, ANYWHERE).changed(DELAY, 0, _DELAY_SPREAD)
     return guess if known_lens else guess.changed(FOCAL, 0, _FOCAL_SPREAD)
 
@@ -62,10 +63,10 @@ def _thinned(clips: Sequence[Clip]) -> list[Clip]:
     return thinned
 
 
-def tips_in_base(clips: Sequence[Clip], arm: int, arms: int) -> Array:
+def tips_in_base(guess: Guess, clips: Sequence[Clip], arm: int) -> Array:
     """(clips, 3) places of one arm's fingertips, by the readings of each clip's middle."""
-    readings = np.reshape([clip.shot.readings(0) for clip in clips], (len(clips), arms, -1))
-    return BARE_ARM.tip_to_world(readings[:, arm])[:, :3, 3]
+    readings = np.reshape([clip.shot.readings(0) for clip in clips], (len(clips), guess.arms, -1))
+    return guess.robot.tip_pose(readings[:, arm])[:, :3, 3]
 
 # %% ../../nbs/discover/camera_fit.ipynb #61bceb3d
 _DISTANCES = (0.5, 2.5)  # metres from the arm, for a start
@@ -73,7 +74,7 @@ _DISTANCES = (0.5, 2.5)  # metres from the arm, for a start
 
 def _facing(start: Guess, clips: Sequence[Clip], turn: Rotation) -> Guess:
     """A camera that is turned so, and sees the fingertips about where the tracks are."""
-    tips = turn.apply(tips_in_base(clips, start.placed[0], start.arms))
+    tips = turn.apply(tips_in_base(start, clips, start.placed[0]))
     rays = start.lens.rays([np.nanmedian(clip.tracks, axis=(0, 1)) for clip in clips])
     distance = np.sqrt(tips[:, :2].var(axis=0).sum() / (rays.var(axis=0).sum() + 1e-9))
     shift = np.clip(distance, *_DISTANCES) * rays.mean(axis=0) - tips.mean(axis=0)
@@ -222,7 +223,7 @@ _BEYOND = 0.1  # metres
 
 def _workspace(guess: Guess, clips: Sequence[Clip], arm: int) -> Array:
     """Points in the camera's frame: about where one arm's fingertips went lowest, and somewhat beyond."""
-    tips = tips_in_base(clips, arm, guess.arms)
+    tips = tips_in_base(guess, clips, arm)
     low = tips[tips[:, 2] <= tips[:, 2].min() + _BEYOND]
     margin = np.array([_BEYOND, _BEYOND, 0])
     spans = np.linspace(low.min(axis=0) - margin, low.max(axis=0) + margin, 4)

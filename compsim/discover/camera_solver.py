@@ -17,9 +17,10 @@ import numpy as np
 from scipy import sparse
 
 from ..core.geometry import Array, transform
-from .arm_tracks import BARE_ARM, Clip
+from .arm_tracks import Clip
 from ..outline.edges import find_edges
 from ..outline.silhouette import arm_contour
+from ..robot.model import RobotModel
 from ..sim.camera import Camera, Intrinsics
 
 # %% ../../nbs/discover/camera_solver.ipynb #1549846c
@@ -40,6 +41,7 @@ def base_of(arm: int) -> slice:
 class Guess:
     """A value for each unknown, and how far from zero it may plausibly be."""
 
+    robot: RobotModel
     first_lens: Intrinsics = field(repr=False)  # at the clips' size
     values: Array
     spread: Array = field(repr=False)  # standard deviations; zero holds a value as it is
@@ -97,7 +99,7 @@ def posed_links(
 ) -> Array:
     """(clips, K, arms, links, 4, 4) poses before the camera, as each picture of each clip shows them."""
     states = np.array([clip.shot.readings(guess.delay + extra_delay - clip.times) for clip in clips])
-    links = BARE_ARM.links_to_world(states.reshape(*states.shape[:2], guess.arms, -1))
+    links = guess.robot.link_poses(states.reshape(*states.shape[:2], guess.arms, -1))
     return np.asarray(guess.bases_to_camera[:, None] @ links)
 
 
@@ -187,21 +189,22 @@ def solve_step(guess: Guess, evidence: Sequence[Evidence]) -> tuple[Guess, Array
 _ATTACHED = 0.02  # metres by which a cable, a camera or a carried object may stand off a link
 
 
-@functools.cache
-def _link_blobs() -> tuple[Array, Array]:
+@functools.lru_cache(4)
+def _link_blobs(robot: RobotModel) -> tuple[Array, Array]:
     """Each link's middle, and the inverse of the covariance of points on it."""
-    corners = [np.vstack(pieces) for pieces in BARE_ARM.pieces]
+    corners = [np.vstack(pieces) if pieces else np.zeros((2, 3)) for pieces in robot.pieces]
     middles = np.array([each.mean(axis=0) for each in corners])
     return middles, np.linalg.inv([np.cov(each.T) + _ATTACHED**2 * np.eye(3) for each in corners])
 
 # %% ../../nbs/discover/camera_solver.ipynb #ff7c9692
 def _pin_to_links(
+    robot: RobotModel,
     links: Array,  # (N, K, arms, links, 4, 4)
     rays: Array,  # (N, K, 3)
     weights: Array,  # (N, K) per unit of ray
 ) -> tuple[Array, Array]:
     """For each track and each link, the point on the link that follows the track best, and its cost."""
-    middles, stiffness = _link_blobs()
+    middles, stiffness = _link_blobs(robot)
     centres = _moved(links, middles)
     aims = rays[:, :, None, None, :2]
     slopes = links[..., :2, :3] - aims[..., None] * links[..., 2:3, :3]
@@ -214,9 +217,9 @@ def _pin_to_links(
     return middles + offsets, products[..., 3, 3] - (offsets * products[..., 3, :3]).sum(axis=-1)
 
 # %% ../../nbs/discover/camera_solver.ipynb #7851ecdb
-def _without_points(rows: Array, links: Array, points: Array) -> Array:
+def _without_points(robot: RobotModel, rows: Array, links: Array, points: Array) -> Array:
     """Each track's normal equations, with its first three unknowns, the point on the link, solved away."""
-    middles, stiffness = _link_blobs()
+    middles, stiffness = _link_blobs(robot)
     products = rows.swapaxes(1, 2) @ rows
     products[:, :3, :3] += stiffness[links]
     products[:, :3, -1] += np.einsum("nij,nj->ni", stiffness[links], middles[links] - points)
@@ -237,7 +240,7 @@ def track_evidence(guess: Guess, clips: Sequence[Clip], error_px: float) -> Evid
     tracks = np.nan_to_num(tracks)
     weights = seen * np.sqrt(_SIGHTINGS / seen.sum(axis=1, keepdims=True)) / error_px
     now, later = (posed_links(guess, clips, extra)[:, :, guess.placed] for extra in (0, _MOMENT))
-    points, costs = _pin_to_links(now[owners], guess.lens.rays(tracks), weights * guess.lens.fx)
+    points, costs = _pin_to_links(guess.robot, now[owners], guess.lens.rays(tracks), weights * guess.lens.fx)
     arm, link = np.unravel_index(costs.reshape(len(tracks), -1).argmin(axis=1), costs.shape[1:])
     point = points[np.arange(len(tracks)), arm, link]
     poses = now[owners, :, arm, link]
@@ -247,7 +250,7 @@ def track_evidence(guess: Guess, clips: Sequence[Clip], error_px: float) -> Evid
     pixels, by_unknown, by_point = project_points(guess, places.reshape(-1, 3), arms, drifts.reshape(-1, 3))
     by_point = by_point @ poses[..., :3, :3].reshape(-1, 3, 3)
     rows = np.dstack([by_point, by_unknown, tracks.reshape(-1, 2) - pixels]) * weights.reshape(-1, 1, 1)
-    equations = _without_points(rows.reshape(len(tracks), -1, rows.shape[-1]), link, point)
+    equations = _without_points(guess.robot, rows.reshape(len(tracks), -1, rows.shape[-1]), link, point)
     agreement = (places[..., 2].min(axis=1) > _NEAR) / (1 + costs.min(axis=(1, 2)) / _HALF_COST)
     return Evidence(np.tensordot(agreement**2, equations, 1), agreement, owners)
 
@@ -284,9 +287,9 @@ def _without_bulges(
 _LINK_ERROR = 0.0015  # metres by which a true link may sit off its joint
 
 
-def _by_link_shifts(links: Array, outwards: Array, pixels_per_metre: Array) -> Array:
+def _by_link_shifts(robot: RobotModel, links: Array, outwards: Array, pixels_per_metre: Array) -> Array:
     """(N, 3 × links): how far each point moves outwards when a link shifts by `_LINK_ERROR` along an axis."""
-    slopes = np.zeros((len(links), len(BARE_ARM.pieces), 3))
+    slopes = np.zeros((len(links), len(robot.pieces), 3))
     slopes[np.arange(len(links)), links] = outwards * _LINK_ERROR * pixels_per_metre[:, None]
     return slopes.reshape(len(links), -1)
 
@@ -306,7 +309,9 @@ _CLEAR_EDGE = 0.2
 def outline_evidence(guess: Guess, clips: Sequence[Clip], arm: int, reach_px: float) -> Evidence:
     """What the edges within reach of one arm's outline say."""
     now, later = (shot_links(guess, clips, extra)[:, arm] for extra in (0, _MOMENT))
-    contours = [arm_contour(guess.lens, links, max(4 * guess.zoom, reach_px / 2)) for links in now]
+    contours = [
+        arm_contour(guess.lens, guess.robot, links, max(4 * guess.zoom, reach_px / 2)) for links in now
+    ]
     owners = np.repeat(np.arange(len(clips)), [len(contour.links) for contour in contours])
     if not len(owners):
         return Evidence(np.zeros((len(guess.values) + 1,) * 2), np.zeros(0), owners)
@@ -317,7 +322,7 @@ def outline_evidence(guess: Guess, clips: Sequence[Clip], arm: int, reach_px: fl
     slopes = project_points(guess, points, np.full(len(points), arm), drifts).by_unknown
     outwards = np.einsum("nji,nj->ni", now[owners, links, :2, :3], normals)  # in each link's frame
     scale = guess.lens.fx / points[:, 2]
-    by_shift = _by_link_shifts(links, outwards, scale)
+    by_shift = _by_link_shifts(guess.robot, links, outwards, scale)
     rows = np.column_stack([by_shift, np.einsum("ni,nij->nj", normals, slopes), offsets])
     error_px = max(_EDGE_ERROR_PX, _EDGE_ERROR_SHARE * reach_px)
     equations = _without_bulges(

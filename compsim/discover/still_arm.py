@@ -18,11 +18,12 @@ from scipy.optimize import minimize
 from scipy.spatial import ConvexHull
 
 from ..core.geometry import Array, apply, transform, yaw_of
-from .arm_tracks import BARE_ARM, Clip
+from .arm_tracks import Clip
 from .camera_fit import ANYWHERE, tips_in_base
 from .camera_solver import Guess, base_of, outline_evidence, shot_links, solve_step
 from ..outline.shots import Shot
 from ..outline.silhouette import arm_contour, arm_silhouette
+from ..robot.model import RobotModel
 from ..sim.camera import resize
 
 # %% ../../nbs/discover/still_arm.ipynb #7946b587
@@ -30,9 +31,9 @@ _AT_REST = 0.005  # metres from the usual place of the fingertips
 _PICTURES = 11
 
 
-def _resting(clips: Sequence[Clip], arm: int, arms: int) -> list[Clip]:
+def _resting(guess: Guess, clips: Sequence[Clip], arm: int) -> list[Clip]:
     """Some of the clips that show an arm in its most usual pose."""
-    tips = tips_in_base(clips, arm, arms)
+    tips = tips_in_base(guess, clips, arm)
     alike = np.linalg.norm(tips[:, None] - tips, axis=-1) < _AT_REST
     return [clips[index] for index in np.flatnonzero(alike[alike.sum(axis=1).argmax()])[:_PICTURES]]
 
@@ -40,7 +41,7 @@ def _resting(clips: Sequence[Clip], arm: int, arms: int) -> list[Clip]:
 def _silhouettes(guess: Guess, clips: Sequence[Clip], links: range) -> Array:
     """(clips, height, width): where these links of the first arm in place are."""
     posed = shot_links(guess, clips)[:, guess.placed[0]]
-    return np.array([arm_silhouette(guess.lens, each, links) for each in posed])
+    return np.array([arm_silhouette(guess.lens, guess.robot, each, links) for each in posed])
 
 # %% ../../nbs/discover/still_arm.ipynb #2d35a051
 def _background(pictures: Array, covered: Array) -> Array:
@@ -73,11 +74,11 @@ def _likeness(background: Array, samples: Array) -> Array:
 _SPOTS = 12  # in each convex piece
 
 
-@functools.cache
-def _spots() -> tuple[Array, Array, Array]:
+@functools.lru_cache(4)
+def _spots(robot: RobotModel) -> tuple[Array, Array, Array]:
     """Points that fill the arm: each one's link, its place on it, and the area that it shows from any side."""
     rng = np.random.default_rng(0)
-    pieces = [(link, piece) for link, pieces in enumerate(BARE_ARM.pieces) for piece in pieces]
+    pieces = [(link, piece) for link, pieces in enumerate(robot.pieces) for piece in pieces]
     places = [rng.dirichlet(np.full(len(piece), 0.15), _SPOTS) @ piece for _, piece in pieces]
     areas = [ConvexHull(piece).area / 4 / _SPOTS for _, piece in pieces]
     return np.repeat([link for link, _ in pieces], _SPOTS), np.vstack(places), np.repeat(areas, _SPOTS)
@@ -118,10 +119,10 @@ _CLOSEST_BASES = 0.15  # metres
 
 def _likely_bases(guess: Guess, readings: Array, likeness: Sequence[Array]) -> list[Array]:
     """For each yaw, the base's pose at which the arm covers most of its own colours."""
-    links, places, areas = _spots()
-    poses = BARE_ARM.links_to_world(readings)[links]
+    links, places, areas = _spots(guess.robot)
+    poses = guess.robot.link_poses(readings)[links]
     spots = np.einsum("nij,nj->ni", poses[:, :3, :3], places) + poses[:, :3, 3]
-    layers = list(zip(links >= BARE_ARM.gripper_links.start, np.round(spots[:, 2] / _CELL), strict=True))
+    layers = list(zip(links >= guess.robot.gripper_links.start, np.round(spots[:, 2] / _CELL), strict=True))
     maps = {layer: _from_above(guess, likeness[int(layer[0])], layer[1] * _CELL) for layer in set(layers)}
     along = _CELL * np.arange(-_BASE_CELLS, _BASE_CELLS + 1)
     found = []
@@ -149,11 +150,12 @@ def _best_covers(guess: Guess, readings: Array, likeness: Sequence[Array]) -> li
     """The likeliest places, each moved until the arm's true silhouette covers as much as it can."""
     lens = guess.lens.resized((_COARSE_WIDTH, _COARSE_WIDTH * guess.lens.height // guess.lens.width))
     either = resize(np.maximum(likeness[0], likeness[1]), lens.size)
-    links = BARE_ARM.links_to_world(readings)
-    tip = BARE_ARM.tip_to_world(readings)[:3, 3] * (1, 1, 0)
+    links = guess.robot.link_poses(readings)
+    tip = guess.robot.tip_pose(readings)[:3, 3] * (1, 1, 0)
 
     def loss(move: Array, base: Array) -> float:
-        return -float(either[arm_silhouette(lens, guess.world_to_camera @ moved(base, move) @ links)].sum())
+        posed = guess.world_to_camera @ moved(base, move) @ links
+        return -float(either[arm_silhouette(lens, guess.robot, posed)].sum())
 
     def moved(base: Array, move: Array) -> Array:
         return np.asarray(base @ transform(np.add(tip, (*move[:2], 0)), (0, 0, move[2])) @ transform(-tip))
@@ -203,10 +205,10 @@ _LEAST_LEAD = 25
 
 def find_still_arm(guess: Guess, clips: Sequence[Clip], arm: int) -> StillArm | None:
     """An arm on the same plane as the one in place, whose base is the world; or None if it is not seen."""
-    clips = _resting(clips, arm, guess.arms)
+    clips = _resting(guess, clips, arm)
     pictures = np.array([clip.shot.picture for clip in clips])
-    gripper = _silhouettes(guess, clips, BARE_ARM.gripper_links)
-    rest = _silhouettes(guess, clips, range(BARE_ARM.gripper_links.start))
+    gripper = _silhouettes(guess, clips, guess.robot.gripper_links)
+    rest = _silhouettes(guess, clips, range(guess.robot.gripper_links.start))
     covered = ndimage.maximum_filter(gripper | rest, (1, 9, 9))
     background = _background(pictures, covered)
     free = ~covered.all(axis=0)
@@ -227,4 +229,7 @@ def out_of_the_way(guess: Guess, clip: Clip, arm: int) -> Guess:
         guess.changed(base_of(arm), np.array([_FAR_OFF * np.cos(yaw), _FAR_OFF * np.sin(yaw), 0, 0, 0, yaw]))
         for yaw in np.radians([90, -90, 180, 135, -135, 45, -45, 0])
     ]
-    return min(tries, key=lambda each: len(arm_contour(each.lens, shot_links(each, [clip])[0, arm]).links))
+    return min(
+        tries,
+        key=lambda each: len(arm_contour(each.lens, each.robot, shot_links(each, [clip])[0, arm]).links),
+    )

@@ -21,7 +21,6 @@ from .clicks import Click
 from .fit import fit_camera
 from .shots import Shot, read_shots, spread_frames
 from .silhouette import arm_silhouette, links_in_camera
-from ..robot.piper import PIPER
 from ..robot.reach import reach_down
 from ..sim.camera import Camera, Intrinsics
 from ..sim.twin import Twin
@@ -46,7 +45,7 @@ def jog_states(twin: Twin) -> Array:
         for arm in twin.arms:
             point = (np.copysign(x, arm.position[0]), y, twin.table.height + z)
             joints = reach_down(
-                PIPER, apply(np.linalg.inv(arm.base_to_world), point), across=0.8 + 0.5 * (index % 4)
+                arm.model, apply(np.linalg.inv(arm.base_to_world), point), across=0.8 + 0.5 * (index % 4)
             )
             if joints is None:
                 raise CompsimError(
@@ -63,8 +62,8 @@ def dark_overlap(twin: Twin, shots: Sequence[Shot], darker_than: int) -> float:
     """The mean IoU of the first arm's silhouette with the dark pixels, in the reference episode's window."""
     scores = []
     for shot in shots:
-        links = links_in_camera(twin.camera, twin.arms[0], shot.arm_state(0, twin.latency))
-        arm = arm_silhouette(twin.camera.intrinsics, links)[_WINDOW]
+        links = links_in_camera(twin.camera, twin.arms[0], shot.arm_state(twin.robot, 0, twin.latency))
+        arm = arm_silhouette(twin.camera.intrinsics, twin.robot, links)[_WINDOW]
         dark = cv2.cvtColor(shot.picture, cv2.COLOR_RGB2GRAY)[_WINDOW] < darker_than
         scores.append((arm & dark).sum() / (arm | dark).sum())
     return float(np.mean(scores))

@@ -14,7 +14,7 @@ from ..core.files import PathLike
 from ..data.episode import Dataset, Episode
 from .clicks import Click
 from .shots import read_shots, spread_frames
-from .silhouette import arm_silhouette, links_in_camera
+from .silhouette import arm_silhouette, fingertips, links_in_camera
 from ..sim.camera import Camera, Intrinsics
 from ..sim.film import film
 from ..sim.twin import Twin
@@ -36,12 +36,17 @@ def filmed_sweep(path: PathLike) -> tuple[Path, Twin]:
 # %% ../../nbs/outline/examples.ipynb #25723551
 def simulate_clicks(dataset: Dataset, truth: Twin, arm: int, frames: int = 6, seed: int = 0) -> list[Click]:
     """Clicks on the visible fingertips in so many frames."""
-    rng, clicks, offered = np.random.default_rng(seed), list[Click](), spread_frames(dataset, arm, 2 * frames)
+    rng = np.random.default_rng(seed)
+    robot = truth.robot
+    fingers = [pad.link for pad in robot.pads]
+    others = [link for link in range(len(robot.pieces)) if link not in fingers]
+    offered = spread_frames(dataset, arm, 2 * frames, robot)
+    clicks = list[Click]()
     for where, shot in zip(offered, read_shots(dataset, offered), strict=True):
         camera = truth.camera.resized(shot.size)
-        links = links_in_camera(camera, truth.arms[arm], shot.arm_state(arm, truth.latency))
-        hidden = arm_silhouette(camera.intrinsics, links, only=range(7))
-        for tip in camera.project((camera.camera_to_world @ links)[7:, :3, 3]):
+        links = links_in_camera(camera, truth.arms[arm], shot.arm_state(robot, arm, truth.latency))
+        hidden = arm_silhouette(camera.intrinsics, robot, links, only=others)
+        for tip in camera.project(fingertips(robot, camera.camera_to_world @ links)):
             x, y = tip.round().astype(int)
             if 4 <= x < shot.size[0] - 4 and 4 <= y < shot.size[1] - 4 and not hidden[y, x]:
                 clicks.append(Click(*where, *(tip + rng.normal(0, shot.size[0] / 320, 2)).tolist()))

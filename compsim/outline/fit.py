@@ -8,20 +8,22 @@ __all__ = ['OutlineFit', 'fit_camera', 'fit_base']
 # %% ../../nbs/outline/fit.ipynb #b9ea988d
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from ..core.errors import CompsimError
-from ..core.geometry import Array, apply
+from ..core.geometry import Array
 from ..core.pictures import side_by_side
 from ..data.episode import Dataset
 from .clicks import Click, cameras_from_clicks, click_errors
 from .shots import Shot, moving_arms, read_shots, spread_frames
-from .silhouette import draw_outline, links_in_camera
+from .silhouette import draw_outline, fingertips
 from .solver import ArmEstimate, Freedom, refine
-from ..robot.kinematics import ARM_WIDTH, tip_pose
+from ..robot.model import RobotModel
+from ..robot.robot_file import load_robot
 from ..sim.camera import Intrinsics, Size, same_shape
 from ..sim.twin import Twin
 
@@ -87,11 +89,14 @@ def _judge(estimate: ArmEstimate, remedy: str) -> list[str]:
 
 # %% ../../nbs/outline/fit.ipynb #40d06fc7
 def _at_size(twin: Twin, shots: Sequence[Shot]) -> Twin:
-    (width, height), lens, arms = (
-        shots[0].size,
-        twin.camera.intrinsics,
-        len(shots[0].readings(0)) // ARM_WIDTH,
-    )
+    width, height = shots[0].size
+    lens = twin.camera.intrinsics
+    arms, surplus = divmod(len(shots[0].readings(0)), twin.robot.width)
+    if surplus:
+        raise CompsimError(
+            f"The readings have {len(shots[0].readings(0))} numbers, and the twin's {twin.robot.name} takes "
+            f"{twin.robot.width} for each arm. Use this rig's twin, whose arms name their `robot`."
+        )
     if arms != len(twin.arms):
         raise CompsimError(
             f"The readings are of {arms} arm(s), but the twin has {len(twin.arms)}. "
@@ -110,14 +115,15 @@ def _guessed_lens(size: Size) -> Intrinsics:
     return Intrinsics(width=width, height=height, fx=focal, fy=focal, cx=(width - 1) / 2, cy=(height - 1) / 2)
 
 
-def _default_twin(shot: Shot) -> Twin:
-    twin = Twin(wall=None)
-    alone = twin.arms[0].replace(position=(0, *twin.arms[0].position[1:]))
-    return twin.replace(arms=[alone]) if len(shot.readings(0)) == ARM_WIDTH else twin
+def _default_twin(shot: Shot, robot: Path | None) -> Twin:
+    arms = [arm.replace(robot=robot) for arm in Twin().arms]
+    if len(shot.readings(0)) == arms[0].model.width:
+        arms = [arms[0].replace(position=(0, *arms[0].position[1:]))]
+    return Twin(arms=tuple(arms), wall=None)
 
 
-def _only_moving_arm(dataset: Dataset) -> int:
-    if len(arms := moving_arms(dataset)) > 1:
+def _only_moving_arm(dataset: Dataset, robot: RobotModel) -> int:
+    if len(arms := moving_arms(dataset, robot)) > 1:
         raise CompsimError(
             f"Both arms move in {dataset}. Say which arm was clicked: 0 for left, 1 for right."
         )
@@ -125,10 +131,9 @@ def _only_moving_arm(dataset: Dataset) -> int:
 
 
 def _tips(twin: Twin, arm: int, shots: Sequence[Shot]) -> Array:
-    links = [
-        links_in_camera(twin.camera, twin.arms[arm], shot.arm_state(arm, twin.latency)) for shot in shots
-    ]
-    return apply(twin.camera.camera_to_world, np.reshape(links, (-1, 9, 4, 4))[:, 7:, :3, 3])
+    robot = twin.robot
+    readings = np.reshape([shot.arm_state(robot, arm, twin.latency) for shot in shots], (-1, robot.width))
+    return fingertips(robot, twin.arms[arm].links_to_world(readings))
 
 # %% ../../nbs/outline/fit.ipynb #96987073
 _FRAMES, _WIDE, _CERTAIN = 24, (48, 48, 32, 32, 24, 16, 16, 8), 0.6
@@ -143,12 +148,18 @@ def fit_camera(
     frames: Sequence[tuple[int, int]]
     | None = None,  # (episode, frame) to take outlines from; None: 24 well spread
     name: str = "the clicks",  # what errors call them
+    robot: Path | None = None,  # the arms' URDF or robot file; None: the twin's, or a PiPER
 ) -> OutlineFit:
     """The twin, with the camera and the delay that put the arm's outline on the dataset's pictures."""
-    arm = _only_moving_arm(dataset) if arm is None else arm
-    spread = spread_frames(dataset, arm, _FRAMES)
-    shots, seen = read_shots(dataset, frames or spread), read_shots(dataset, [click[:2] for click in clicks])
-    twin, first_lens = twin or _default_twin(shots[0]), lens or _guessed_lens(shots[0].size)
+    if twin and robot:
+        twin = twin.replace(arms=[each.replace(robot=robot) for each in twin.arms])
+    model = twin.robot if twin else load_robot(robot)
+    arm = _only_moving_arm(dataset, model) if arm is None else arm
+    spread = spread_frames(dataset, arm, _FRAMES, model)
+    shots = read_shots(dataset, frames or spread)
+    seen = read_shots(dataset, [click[:2] for click in clicks])
+    twin = twin or _default_twin(shots[0], robot)
+    first_lens = lens or _guessed_lens(shots[0].size)
     start = _at_size(twin.replace(camera=twin.camera.replace(intrinsics=first_lens)), shots)
     pixels, freedom = np.array([click[2:] for click in clicks]), Freedom(focal=0 if lens else 0.3)
     clicked = list(zip(seen, pixels, strict=True))
@@ -190,7 +201,7 @@ def fit_base(
     if arm not in range(len(twin.arms)) or len({shot.size for shot in shots}) != 1:
         raise CompsimError(f"Give pictures of one size, and an arm from 0 to {len(twin.arms) - 1}.")
     start, freedom = _at_size(twin, shots), Freedom(tilt=0.02 * fit_tilt)
-    tips = tip_pose([shot.arm_state(arm) for shot in shots])[:, :3, 3]
+    tips = twin.robot.tip_pose([shot.arm_state(twin.robot, arm) for shot in shots])[:, :3, 3]
     if len(shots) < 3 or np.linalg.norm(np.ptp(tips, axis=0)) < 0.05:
         raise CompsimError(
             f"Arm {arm} hardly moves in these pictures. Show it in at least 3 poses, well apart."

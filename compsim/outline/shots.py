@@ -15,8 +15,17 @@ from scipy.interpolate import make_interp_spline
 
 from ..core.errors import CompsimError
 from ..core.geometry import Array
-from ..data.episode import Dataset, Episode, episode_paths, load_episode, open_episode
-from ..robot.kinematics import ARM_WIDTH, flange_pose, tip_pose
+from compsim.data.episode import (
+    Dataset,
+    Episode,
+    describe_robot,
+    episode_paths,
+    load_episode,
+    open_episode,
+    same_robot,
+)
+from ..robot.model import RobotModel
+from ..robot.piper import PIPER
 
 # %% ../../nbs/outline/shots.ipynb #4204ece4
 @dataclass(frozen=True, eq=False)
@@ -46,31 +55,39 @@ class Shot:
     def size(self) -> tuple[int, int]:
         return self.picture.shape[1], self.picture.shape[0]
 
-    def arm_state(self, arm: int, delay: float = 0) -> Array:
-        """One arm's seven readings, `delay` seconds before the picture's timestamp."""
-        return self.readings(delay)[arm * ARM_WIDTH : (arm + 1) * ARM_WIDTH]
+    def arm_state(self, robot: RobotModel, arm: int, delay: float = 0) -> Array:
+        """One arm's readings, `delay` seconds before the picture's timestamp."""
+        return np.asarray(self.readings(delay).reshape(-1, robot.width)[arm])
 
 # %% ../../nbs/outline/shots.ipynb #d97e7fcf
-def _track(episode: Episode, arm: int) -> Array:
-    joints = episode.state.reshape(len(episode), -1, ARM_WIDTH)[:, arm]
-    return np.hstack([tip_pose(joints)[:, :3, 3], flange_pose(joints)[:, :3, 3]])
+def _track(robot: RobotModel, episode: Episode, arm: int) -> Array:
+    joints = episode.state.reshape(len(episode), -1, robot.width)[:, arm]
+    return np.hstack([robot.tip_pose(joints)[:, :3, 3], robot.flange_pose(joints)[:, :3, 3]])
 
 
-def _travel(episodes: list[Episode], arm: int) -> float:
-    return float(np.linalg.norm(np.ptp(np.vstack([_track(e, arm)[:, :3] for e in episodes]), axis=0)))
+def _travel(robot: RobotModel, episodes: list[Episode], arm: int) -> float:
+    tips = np.vstack([_track(robot, episode, arm)[:, :3] for episode in episodes])
+    return float(np.linalg.norm(np.ptp(tips, axis=0)))
 
 
-def _motions(dataset: Dataset) -> list[Episode]:
-    episodes = [load_episode(path, pictures=False) for path in episode_paths(dataset)]
+def _motions(dataset: Dataset, robot: RobotModel) -> list[Episode]:
+    paths = episode_paths(dataset)
+    episodes = [load_episode(path, pictures=False) for path in paths]
+    for path, episode in zip(paths, episodes, strict=True):
+        if not same_robot(episode.robot, robot.label):
+            raise CompsimError(
+                f"{path} is of the robot {describe_robot(episode.robot)}, not {describe_robot(robot.label)}. "
+                "Give its URDF or robot file with --robot, or as `robot` in the twin's arms."
+            )
     if len({episode.arms for episode in episodes}) != 1:
         raise CompsimError(f"The episodes in {dataset} do not all have the same arms. Use those of one rig.")
     return episodes
 
 
-def moving_arms(dataset: Dataset) -> list[int]:
+def moving_arms(dataset: Dataset, robot: RobotModel = PIPER) -> list[int]:
     """The arms whose fingertips range over 5 cm or more, the widest first."""
-    episodes = _motions(dataset)
-    travels = {arm: _travel(episodes, arm) for arm in range(episodes[0].arms)}
+    episodes = _motions(dataset, robot)
+    travels = {arm: _travel(robot, episodes, arm) for arm in range(episodes[0].arms)}
     if max(travels.values()) < 0.05:
         raise CompsimError(
             f"No arm moves in {dataset}. Use an episode in which a gripper travels about the desk."
@@ -78,18 +95,18 @@ def moving_arms(dataset: Dataset) -> list[int]:
     return [arm for arm in sorted(travels, key=lambda arm: -travels[arm]) if travels[arm] >= 0.05]
 
 # %% ../../nbs/outline/shots.ipynb #8b9d67bf
-def spread_frames(dataset: Dataset, arm: int, count: int) -> list[tuple[int, int]]:
+def spread_frames(dataset: Dataset, arm: int, count: int, robot: RobotModel = PIPER) -> list[tuple[int, int]]:
     """Up to `count` pairs of (episode, frame), of which any first few are well spread too."""
-    episodes = _motions(dataset)
+    episodes = _motions(dataset, robot)
     if arm not in range(episodes[0].arms):
         raise CompsimError(
             f"There is no arm {arm} in {dataset}, which has {episodes[0].arms}. Number them from 0, left first."
         )
-    if _travel(episodes, arm) < 0.05:
+    if _travel(robot, episodes, arm) < 0.05:
         raise CompsimError(
             f"Arm {arm} hardly moves in {dataset}. Use an episode in which its gripper travels about the desk."
         )
-    tracks = [_track(episode, arm) for episode in episodes]
+    tracks = [_track(robot, episode, arm) for episode in episodes]
     steps = [
         np.diff(track[:, :3], axis=0, prepend=track[:1, :3]) * e.fps
         for track, e in zip(tracks, episodes, strict=True)

@@ -17,7 +17,7 @@ from scipy.spatial.transform import Rotation
 from ..core.geometry import Array, apply, transform
 from .edges import find_edges
 from .shots import Shot
-from .silhouette import arm_contour, links_in_camera
+from .silhouette import arm_contour, fingertips, links_in_camera
 from ..sim.camera import Camera, Intrinsics
 from ..sim.twin import Twin
 
@@ -62,7 +62,7 @@ class ArmEstimate:
 def _posed(twin: Twin, arm: int, shot: Shot) -> tuple[Array, Array]:
     """The links' poses before the camera, and for each the matrix that gives a point's shift per second of delay."""
     now, earlier = (
-        links_in_camera(twin.camera, twin.arms[arm], shot.arm_state(arm, twin.latency + extra))
+        links_in_camera(twin.camera, twin.arms[arm], shot.arm_state(twin.robot, arm, twin.latency + extra))
         for extra in (0, 0.005)
     )
     return now, (earlier @ np.linalg.inv(now) - np.eye(4)) / 0.005
@@ -101,7 +101,10 @@ class _Rows(NamedTuple):
 def _outline_rows(estimate: ArmEstimate, shots: Sequence[Shot], reach: float) -> _Rows:
     twin = estimate.twin
     lens, posed = twin.camera.intrinsics, [_posed(twin, estimate.arm, shot) for shot in shots]
-    contours = [arm_contour(lens, links, max(lens.width / 130, reach / 2)) for links, _ in posed]
+    contours = [
+        arm_contour(lens, twin.arms[estimate.arm].model, links, max(lens.width / 130, reach / 2))
+        for links, _ in posed
+    ]
     offsets, clear = find_edges([shot.picture for shot in shots], contours, reach)
     rows = np.zeros((0, 8))
     if len(offsets):
@@ -114,13 +117,11 @@ def _outline_rows(estimate: ArmEstimate, shots: Sequence[Shot], reach: float) ->
 def _click_rows(estimate: ArmEstimate, clicked: Sequence[tuple[Shot, Array]]) -> _Rows:
     twin = estimate.twin
     lens, posed = twin.camera.intrinsics, [_posed(twin, estimate.arm, shot) for shot, _ in clicked]
-    tips, drifts = (
-        np.array([links[7:, :3, 3] for links, _ in posed]),
-        np.array([drift[7:] for _, drift in posed]),
-    )
-    misses = np.array([pixel for _, pixel in clicked])[:, None] - _project(lens, tips.reshape(-1, 3))[
-        0
-    ].reshape(-1, 2, 2)
+    robot = twin.robot
+    tips = np.array([fingertips(robot, links) for links, _ in posed])
+    drifts = np.array([drift[[pad.link for pad in robot.pads]] for _, drift in posed])
+    pixels = _project(lens, tips.reshape(-1, 3))[0].reshape(-1, 2, 2)
+    misses = np.array([pixel for _, pixel in clicked])[:, None] - pixels
     nearer = np.arange(len(tips)), np.linalg.norm(misses, axis=2).argmin(axis=1)
     rows = _jacobian(estimate, tips[nearer], drifts[nearer]).reshape(-1, 8)
     error_px = np.full(len(rows), _CLICK_ERROR * lens.width)

@@ -15,17 +15,17 @@ from scipy.interpolate import PchipInterpolator
 
 from ..core.geometry import Array
 from ..data.episode import Episode
-from ..robot.kinematics import ARM_WIDTH
-from ..robot.shape import link_pieces
+from ..robot.model import RobotModel
 from ..sim.assets import hull_part
 from ..sim.camera import Camera, Size, resize
 from ..sim.twin import Twin
 
 # %% ../../nbs/pairing/delay.ipynb #3a32dd14
-@functools.cache
-def _spots(count: int = 500) -> tuple[Array, Array, Array]:
+@functools.lru_cache(4)
+def _spots(robot: RobotModel, count: int = 500) -> tuple[Array, Array, Array]:
     """Points spread over the links from the forearm on: each one's link, place and outward normal."""
-    parts = [(link, hull_part(piece, (0, 0, 0))) for link in range(3, 9) for piece in link_pieces()[link]]
+    outer = range(robot.joints // 2, len(robot.pieces))
+    parts = [(link, hull_part(piece, (0, 0, 0))) for link in outer for piece in robot.pieces[link]]
     corners = np.concatenate([part.vertices[part.faces] for _, part in parts])
     links = np.concatenate([np.full(len(part.faces), link) for link, part in parts])
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
@@ -37,10 +37,10 @@ def _spots(count: int = 500) -> tuple[Array, Array, Array]:
 
 def _tracks(twin: Twin, camera: Camera, states: Array) -> tuple[Array, Array]:
     """Each spot's pixel at each step, and whether it is in the picture and faces the camera."""
-    links, places, normals = _spots()
+    links, places, normals = _spots(twin.robot)
     points, facing = [], []
     for arm, readings in zip(
-        twin.arms, states.reshape(len(states), -1, ARM_WIDTH).swapaxes(0, 1), strict=True
+        twin.arms, states.reshape(len(states), -1, twin.robot.width).swapaxes(0, 1), strict=True
     ):
         poses = arm.links_to_world(readings)[:, links]
         points.append(np.einsum("tnij,nj->tni", poses[..., :3, :3], places) + poses[..., :3, 3])
