@@ -31,7 +31,7 @@ from .generation import Generated, generate
 from .judge import RehearsalJudge
 from .metrics.success import Trial
 from .real_eval import evaluate
-from .rehearsal import rehearsal_rig
+from .rehearsal import RehearsalRig, rehearsal_rig
 from .replay import replay
 from .rigs.operator import Operator
 from .rigs.recording import record
@@ -322,7 +322,7 @@ class Pipeline:
         """The config's, with any `effort` that it gives this task."""
         return self.config.policy_for(self.task.name)
 
-    def rehearsal_rig(self) -> Rig:
+    def rehearsal_rig(self) -> RehearsalRig:
         """The twin, seen through the neural simulator."""
         return rehearsal_rig(self.twin(), self.task, self.neural_simulator(), like=self.generated())
 
