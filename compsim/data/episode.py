@@ -284,18 +284,18 @@ class EpisodeWriter:
         self, frames: Array | Video, segmentation: Array | None = None, camera: str | None = None
     ) -> None:
         """Store all of one camera's pictures, and keep compressed ones so."""
-        ending = self._ending(camera) if len(frames) else ""
-        if isinstance(frames, Video):
-            group = self._file.create_group(f"video{ending}")
-            group.attrs["coding"] = frames.packets.coding.model_dump_json()
-            group["packets"] = frames.in_memory().packets.data
-            group.create_dataset("index", data=frames.packets.index, **_CHECKED)
-            group.create_dataset("shown", data=frames.shown, **_CHECKED)
-        else:
-            for frame in frames:
-                self._append(f"frames{ending}", frame)
-        for parts in () if segmentation is None else segmentation:
-            self._append(f"segmentation{ending}", parts)
+        parts = () if segmentation is None else segmentation
+        if not isinstance(frames, Video):
+            for step, frame in enumerate(frames):
+                self.add(frame, parts[step] if len(parts) else None, camera)
+            return
+        group = self._file.create_group(f"video{self._ending(camera)}")
+        group.attrs["coding"] = frames.packets.coding.model_dump_json()
+        group["packets"] = frames.in_memory().packets.data
+        group.create_dataset("index", data=frames.packets.index, **_CHECKED)
+        group.create_dataset("shown", data=frames.shown, **_CHECKED)
+        for each in parts:
+            self._append(f"segmentation{self._ending(camera)}", each)
 
     def finish(self, episode: Episode) -> None:
         """Store all of `episode` but its pictures, having checked it against the ones added."""
@@ -381,9 +381,7 @@ def _as_stored(episode: Episode, frames: Array) -> Array | Video:
 def save_episode(path: PathLike, episode: Episode) -> Path:
     """Write an episode, all or nothing."""
     with write_episode(path) as writer:
-        writer.add_all(
-            _as_stored(episode, episode.frames), episode.segmentation if len(episode.frames) else None
-        )
+        writer.add_all(_as_stored(episode, episode.frames), episode.segmentation)
         for camera, frames in episode.other_cameras.items():
             writer.add_all(_as_stored(episode, frames), episode.other_segmentations.get(camera), camera)
         writer.finish(episode)

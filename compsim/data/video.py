@@ -224,7 +224,7 @@ class Video:
     ndim = 4
 
     def __post_init__(self) -> None:
-        if self.shown.ndim != 1 or not np.isin(self.shown, range(len(self.packets.index))).all():
+        if not len(self.shown) or not np.isin(self.shown, range(len(self.packets.index))).all():
             raise self.packets.damaged()
 
     @property
