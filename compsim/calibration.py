@@ -45,7 +45,9 @@ def _touches(rig: BoardRig, board: Board) -> Iterator[Touch]:
         for corner in (0, across - 1, len(on_sheet) - across, len(on_sheet) - 1):
             with suppress(CompsimError):  # out of this arm's reach
                 joints = rig.touch(arm, (on_sheet[corner, 0], on_sheet[corner, 1]))
-                yield Touch(arm=arm, corner=corner, joints=joints[:6].round(6).tolist())
+                yield Touch(
+                    arm=arm, corner=corner, joints=joints[: rig.drawing.robot.joints].round(6).tolist()
+                )
 
 
 def _gather(rig: BoardRig, board: Board, places: Sequence[tuple[float, float]], folder: Path) -> Survey:
@@ -64,10 +66,14 @@ def _gather(rig: BoardRig, board: Board, places: Sequence[tuple[float, float]], 
 def calibrate_rig(
     rig: BoardRig,
     out: PathLike,  # a folder for the photos, `survey.yaml`, `overlay.png`, `calibration.json` and `twin.yaml`
-    board: Board = _BOARD,
-    places: Sequence[tuple[float, float]] = _PLACES,  # where on the desk to lay the board's middle
+    board: Board | None = None,  # default: 9×6, of 25 mm squares
+    places: Sequence[tuple[float, float]] | None = None,  # where to lay the board's middle; default: three
 ) -> Path:
     """Find the rig's camera and arm bases, and return the path of the twin that holds them."""
+    if board is None:
+        board = (rig.suitable_board() if hasattr(rig, "suitable_board") else None) or _BOARD
+    if places is None:
+        places = (rig.board_places(board) if hasattr(rig, "board_places") else None) or _PLACES
     with stage_folder(
         out, "calibration", rig=rig.identity, drawing=rig.drawing, board=board, places=places
     ) as folder:

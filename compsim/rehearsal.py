@@ -48,6 +48,7 @@ class RehearsalRig:
 
     def __init__(self, twin: Twin, model: Path, start: Array) -> None:
         self.twin, self._path, self._start = twin, model, np.array(start, float)
+        self.robot = twin.robot
         if not model.is_file():
             raise CompsimError(
                 f"There is no neural simulator at {model}. Train one first, or check the path."
@@ -154,8 +155,10 @@ def rehearsal_rig(
     like: Dataset = (),  # episodes whose start is copied, unless the task has its own
 ) -> RehearsalRig:
     """The rig on which a task is rehearsed."""
-    episodes = [load_episode(path, pictures=False) for path in episode_paths(like)[:_ENOUGH_STARTS]]
-    start = task.start or (
-        shared_start(episodes, twin.robot) if episodes else ready_state(len(twin.arms), twin.robot)
-    )
+    paths = episode_paths(like)[:_ENOUGH_STARTS]
+    episodes = [load_episode(path, pictures=False) for path in paths]
+    for path, episode in zip(paths, episodes, strict=True):
+        episode.check_robot(twin.robot.label, path)
+    ready = ready_state(len(twin.arms), twin.robot)
+    start = task.start or (shared_start(episodes, twin.robot) if episodes else ready)
     return RehearsalRig(task.furnish(twin), model_path(simulator), np.array(start))

@@ -59,6 +59,7 @@ website:
           - {section: tasks/synthesis, contents: "tasks/synthesis/*.ipynb"}
           - {section: discover, contents: "discover/*.ipynb"}
           - {section: rigs, contents: "rigs/*.ipynb"}
+          - {section: rigs/safety, contents: "rigs/safety/*.ipynb"}
           - {section: rigs/hardware/piper, contents: "rigs/hardware/piper/*.ipynb"}
           - {section: rigs/hardware/cameras, contents: "rigs/hardware/cameras/*.ipynb"}
           - {section: calib, contents: "calib/*.ipynb"}

@@ -9,10 +9,13 @@ __all__ = ['examine']
 import importlib.util
 import shutil
 from collections.abc import Callable
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..core.errors import CompsimError, choose
+from ..core.config import Config, make_config
+from ..core.errors import CompsimError
 from ..core.files import PathLike
 
 # %% ../../nbs/app/doctor.ipynb #119a1a23
@@ -21,7 +24,6 @@ _Finding = tuple[str, str]
 
 def _renderer() -> _Finding:
     try:
-        from compsim.robot.kinematics import ARM_WIDTH
         from compsim.sim.renderer import ensure_renderer
         from compsim.sim.twin import Twin
         from compsim.sim.view import View
@@ -34,7 +36,7 @@ def _renderer() -> _Finding:
 
     try:
         device, twin = ensure_renderer(), Twin()
-        picture, _ = View(twin, (32, 24)).render(np.zeros(2 * ARM_WIDTH), {})
+        picture, _ = View(twin, (32, 24)).render(np.zeros(len(twin.arms) * twin.robot.width), {})
     except CompsimError as error:
         return "none", str(error)
     except RuntimeError as error:
@@ -72,8 +74,9 @@ def _extra(name: str, *modules: str) -> Callable[[], _Finding]:
 def _physical(rig_file: PathLike | None) -> dict[str, _Finding]:
     from compsim.rigs.hardware.cameras.registry import open_camera
     from compsim.rigs.hardware.piper.checkup import check_equipment
-    from compsim.rigs.hardware.piper.clock import WallClock
-    from compsim.rigs.hardware.piper.settings import RIG_FILE, load_rig_file
+    from compsim.rigs.hardware.piper.settings import load_rig_file
+    from compsim.rigs.safety.clock import WallClock
+    from compsim.rigs.safety.settings import RIG_FILE
 
     settings = load_rig_file(rig_file or RIG_FILE)
     clock = WallClock(settings.control_rate)
@@ -86,14 +89,35 @@ def _physical(rig_file: PathLike | None) -> dict[str, _Finding]:
 def _emulated(rig_file: PathLike | None) -> dict[str, _Finding]:
     from compsim.rigs.emulated import EmulatedLab
     from compsim.rigs.hardware.piper.checkup import check_equipment
-    from compsim.rigs.hardware.piper.clock import SteppedClock
     from compsim.rigs.hardware.piper.settings import RigSettings, load_rig_file
+    from compsim.rigs.safety.clock import SteppedClock
 
     settings = load_rig_file(rig_file) if rig_file else RigSettings()
     lab = EmulatedLab(clock := SteppedClock(settings.control_rate))
     return check_equipment(
         settings.replace(ports=lab.ports[: len(settings.ports)]), lambda: lab, clock, "virtual"
     )
+
+
+def _own(name: str, rig_file: PathLike | None) -> dict[str, _Finding]:
+    from compsim.rigs.registry import driver_rig
+
+    usual = Config()
+    try:
+        with closing(driver_rig(name, usual.camera_size, usual.fps, rig_file=rig_file, dry_run=True)) as rig:
+            readings, picture = rig.observe()[1], rig.photo()
+    except CompsimError as error:
+        return {"driver": ("unusable", str(error))}
+    blank = "The picture is blank. Uncover the lens." if picture.std() < 2 else ""
+    return {
+        "readings": (f"{rig.robot.name} at {readings.round(2).tolist()}", ""),
+        "camera": (f"{picture.shape[1]} × {len(picture)}", blank),
+        "twin": (
+            "fits the rig" if rig.twin else "none in the rig's file, so give --twin to move the arms",
+            "",
+        ),
+        "speed": (f"{rig.settings.limits.speed:.0%} of the rated", ""),
+    }
 
 
 def _as_report(findings: dict[str, _Finding]) -> dict[str, Any]:
@@ -105,9 +129,9 @@ def _as_report(findings: dict[str, _Finding]) -> dict[str, Any]:
 
 def _rig(rig: str | None, rig_file: PathLike | None) -> dict[str, Any]:
     name = rig or ("piper" if rig_file or Path("rig.yaml").exists() else "stand-in")
-    check = choose(name, {"stand-in": None, "emulated-piper": _emulated, "piper": _physical}, "rig")
-    if check is None:
+    if make_config({"rig": name}).rig == "stand-in":
         return {}
+    check = {"emulated-piper": _emulated, "piper": _physical}.get(name, partial(_own, name))
     findings = check(rig_file)
     return {"rig_ready": not any(remedy for _, remedy in findings.values()), name: _as_report(findings)}
 

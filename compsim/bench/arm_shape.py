@@ -15,7 +15,6 @@ import numpy as np
 from ..core.files import PathLike, stamp
 from ..core.geometry import Array
 from ..data.episode import arm_mask
-from ..robot.kinematics import JOINT_LIMITS
 from ..sim.camera import Camera, Size
 from ..sim.twin import Arm, Desk, Twin, Wall
 from ..sim.view import View
@@ -46,15 +45,15 @@ def _whole_arm() -> Twin:
     return Twin(camera=camera, arms=(Arm(position=(0, 0, 0)),), table=Desk(height=-2), wall=Wall(y=5))
 
 
-def _random_states(arms: int, count: int) -> Array:
-    low, high = np.tile(np.vstack([JOINT_LIMITS, (0, 1)]), (arms, 1)).T
+def _random_states(twin: Twin, count: int) -> Array:
+    low, high = np.tile(np.vstack([twin.robot.limits, (0, 1)]), (len(twin.arms), 1)).T
     return np.random.default_rng(0).uniform(low, high, (count, len(low)))
 
 
 def measure_arm_shape(urdf: PathLike, poses: int = 40, size: Size = (320, 240)) -> dict[str, Any]:
-    """The built-in arm against a PiPER's URDF, over random poses."""
+    """The built-in arm against its maker's URDF, over random poses."""
     views = {}
     for name, twin in {"whole_arm": _whole_arm(), "rig_camera": Twin()}.items():
         theirs = twin.replace(arms=[arm.replace(urdf=Path(urdf)) for arm in twin.arms])
-        views[name] = _compare(twin, theirs, _random_states(len(twin.arms), poses), size)
+        views[name] = _compare(twin, theirs, _random_states(twin, poses), size)
     return stamp("arm-outline", 1, {"urdf": Path(urdf).name, "poses": poses, "size": list(size), **views})

@@ -19,7 +19,7 @@ from .tables import read_table
 from ..core.errors import CompsimError
 from ..core.files import PathLike
 from ..core.geometry import Array, apply, transform, wrap, yaw_of
-from ..robot.kinematics import JOINT_LIMITS, tip_pose
+from ..robot.model import RobotModel
 from ..sim.twin import Arm, Twin
 
 # %% ../../nbs/calib/bases.ipynb #cd05b961
@@ -51,7 +51,11 @@ class BaseFit:
         )
 
 
-def _check(joints: Array, points: Array, name: str) -> None:
+def _check(robot: RobotModel, joints: Array, points: Array, name: str) -> None:
+    if joints.shape[1:] not in ((robot.joints,), (robot.width,)):
+        raise CompsimError(
+            f"Each touch of {name} needs the {robot.name}'s {robot.joints} joints. Check the twin's `robot`."
+        )
     if len(joints) != len(points):
         raise CompsimError(
             f"There are {len(joints)} joint readings but {len(points)} points for {name}. Pair them up."
@@ -62,12 +66,13 @@ def _check(joints: Array, points: Array, name: str) -> None:
         )
     if on_one_line(points):
         raise CompsimError(f"The points touched by {name} are collinear. Touch some off that line.")
-    inside = (joints[:, :6] > JOINT_LIMITS[:, 0] - 0.2) & (joints[:, :6] < JOINT_LIMITS[:, 1] + 0.2)
+    angles = joints[:, : robot.joints]
+    inside = (angles > robot.limits[:, 0] - 0.2) & (angles < robot.limits[:, 1] + 0.2)
     if not inside.all():
         touch, joint = np.argwhere(~inside)[0]
         raise CompsimError(
-            f"In touch {touch + 1} of {name}, joint {joint + 1} is {joints[touch, joint]:g}, which a PiPER cannot "
-            "reach. Give radians, or name the unit in the column's header (j1_deg)."
+            f"In touch {touch + 1} of {name}, joint {joint + 1} is {joints[touch, joint]:g}, which the "
+            f"{robot.name} cannot reach. Give radians, or name the unit in the column's header (j1_deg)."
         )
 
 
@@ -83,17 +88,19 @@ _TILT_RAD = np.radians(0.5)
 
 
 def solve_base(
-    joints: ArrayLike,  # (N, 6) or (N, 7) readings, with the gripper closed
+    joints: ArrayLike,  # (N, joints) or (N, width) readings, with the gripper closed
     points_in_world: ArrayLike,  # (N, 3) where its tips were
     arm: Arm,  # as it is known so far; its place may be anything
     name: str = "the arm",  # what errors call it
 ) -> BaseFit:
     """The arm, with the base and joint offsets that bring its fingertips to those points."""
     readings, points = np.asarray(joints, float), np.asarray(points_in_world, float)
-    _check(readings, points, name)
+    robot = arm.model
+    _check(robot, readings, points, name)
+    no_offsets = np.zeros(robot.joints - 2)  # the first and the last joint's cannot be told
 
     def tips(offsets: Array) -> Array:
-        return tip_pose(readings[:, :6] + arm.joint_offsets + np.pad(offsets, 1))[:, :3, 3]
+        return robot.tip_pose(readings[:, : robot.joints] + arm.joint_offsets + np.pad(offsets, 1))[:, :3, 3]
 
     def residuals(x: Array) -> Array:
         misses = apply(transform(x[:3], x[3:6]), tips(x[6:])) - points
@@ -101,8 +108,8 @@ def solve_base(
             [misses.ravel() / _TOUCH_M, (x[3:5] - arm.tilt) / _TILT_RAD, x[6:] / _OFFSET_RAD]
         )
 
-    start = _rigid_fit(tips(np.zeros(4)), points)
-    x = np.concatenate([start[:3, 3], arm.tilt, [yaw_of(start)], np.zeros(4)])
+    start = _rigid_fit(tips(no_offsets), points)
+    x = np.concatenate([start[:3, 3], arm.tilt, [yaw_of(start)], no_offsets])
     best = least_squares(residuals, x, loss="soft_l1", f_scale=3, x_scale="jac")
     errors = np.linalg.norm(best.fun[: points.size].reshape(-1, 3), axis=1) * _TOUCH_M
     if errors.max() > 0.008:
@@ -134,8 +141,8 @@ def solve_bases(
 
 
 def solve_touches(path: PathLike, twin: Twin) -> dict[int, BaseFit]:
-    """A fit for each arm that a file of `arm x y z j1 ... j6` rows mentions."""
+    """A fit for each arm that a file of `arm x y z j1 j2 ...` rows mentions."""
     table = read_table(
-        path, {"arm": "", **dict.fromkeys("xyz", "m"), **{f"j{n}": "rad" for n in range(1, 7)}}
+        path, {"arm": "", **dict.fromkeys("xyz", "m"), **{f"j{n}": "rad" for n in range(1, twin.robot.width)}}
     )
     return solve_bases(table[:, 0], table[:, 4:], table[:, 1:4], twin, path)

@@ -31,7 +31,7 @@ class Touch(Settings):
 
     arm: NonNegativeInt  # 0 for the left or only arm
     corner: NonNegativeInt  # counted row by row from the print's top left
-    joints: tuple[float, ...] = Field(min_length=6, max_length=7)
+    joints: tuple[float, ...] = Field(min_length=1)
 
 
 class Placement(Settings):
@@ -110,7 +110,13 @@ def _photo(folder: Path, placement: Placement, drawing: Twin) -> Array:
 
 
 def _bases(touched: list[tuple[Touch, Array]], drawing: Twin, path: PathLike) -> dict[int, BaseFit]:
-    arms, joints = np.array([t.arm for t, _ in touched]), np.array([t.joints[:6] for t, _ in touched])
+    robot = drawing.robot
+    if any(len(touch.joints) not in (robot.joints, robot.width) for touch, _ in touched):
+        raise CompsimError(
+            f"Each touch in {path} needs the {robot.name}'s {robot.joints} joints. Check the twin's `robot`."
+        )
+    arms = np.array([touch.arm for touch, _ in touched])
+    joints = np.array([touch.joints[: robot.joints] for touch, _ in touched])
     return solve_bases(arms, joints, np.array([point for _, point in touched]), drawing, path)
 
 

@@ -23,7 +23,9 @@ _RigFile = Annotated[Path | None, Option(help="The rig's ports, camera and limit
 def _doctor(
     rig: Annotated[
         str | None,
-        Option(help="piper or emulated-piper. Default: piper if there is a rig's file, else none."),
+        Option(
+            help="piper, emulated-piper or your driver's .py file. Default: piper if there is a rig's file, else none."
+        ),
     ] = None,
     rig_file: _RigFile = None,
 ) -> Result:
@@ -34,21 +36,28 @@ def _doctor(
 
 
 @verb
-def _init_rig(file: Annotated[Path, Argument(help="Where to write it.")] = Path("rig.yaml")) -> Result:
-    """Write a rig.yaml to edit: the CAN ports, the camera, the twin and the safety limits."""
+def _init_rig(
+    file: Annotated[Path, Argument(help="Where to write it.")] = Path("rig.yaml"),
+    rig: Annotated[str, Option(help="piper, or your driver's .py file.")] = "piper",
+) -> Result:
+    """Write a rig.yaml to edit: the twin and the safety limits, and for PiPERs the CAN ports and the camera."""
+    from compsim.core.config import BUILT_IN_RIGS, make_config
     from compsim.rigs.hardware.piper.settings import write_rig_file
+    from compsim.rigs.safety.settings import write_settings
 
-    return {"rig_file": write_rig_file(file)}
+    is_built_in = make_config({"rig": rig}).rig in BUILT_IN_RIGS
+    return {"rig_file": write_rig_file(file) if is_built_in else write_settings(file)}
 
 
 @verb
 def _recover(rig_file: _RigFile = None) -> Result:
     """Clear each arm's fault, after asking. A gripper's is cleared in place; any other takes a reset, and the arm FALLS."""
-    from compsim.rigs.hardware.piper.clock import WallClock
     from compsim.rigs.hardware.piper.link import ArmLink
     from compsim.rigs.hardware.piper.recovery import recover
-    from compsim.rigs.hardware.piper.settings import RIG_FILE, load_rig_file
+    from compsim.rigs.hardware.piper.settings import load_rig_file
     from compsim.rigs.operator import Terminal, confirm
+    from compsim.rigs.safety.clock import WallClock
+    from compsim.rigs.safety.settings import RIG_FILE
 
     settings, outcomes = load_rig_file(rig_file or RIG_FILE), {}
     with ExitStack() as stack:

@@ -26,7 +26,9 @@ if TYPE_CHECKING:
     from compsim.tasks.task import Task
 
 # %% ../../nbs/cli/operator.ipynb #1e52fc6e
-_RigFile = Annotated[Path | None, Option(help="From `compsim init-rig`. Default: rig.yaml, for --rig piper.")]
+_RigFile = Annotated[
+    Path | None, Option(help="From `compsim init-rig`. Default: rig.yaml, for physical arms.")
+]
 _Attended = Annotated[bool, Option("--attended", help="Be asked on a simulated rig too, for practice.")]
 _RealTime = Annotated[bool, Option("--real-time", help="Run the emulated rig by the wall's clock.")]
 _TwinFile = Annotated[Path | None, Option(help="The calibrated twin. Default: the one in the rig's file.")]
@@ -40,9 +42,10 @@ class _Lab(NamedTuple):
 
 
 def _operator(config: "Config", attended: bool) -> "Operator | None":
+    from compsim.core.config import SIMULATED_RIGS
     from compsim.rigs.operator import Terminal
 
-    return Terminal() if attended or config.rig == "piper" else None
+    return Terminal() if attended or config.rig not in SIMULATED_RIGS else None
 
 
 @contextmanager
@@ -73,7 +76,8 @@ def _photo(
     from compsim.calib.intrinsics import write_intrinsics
     from compsim.rigs.hardware.cameras.camera import Capture
     from compsim.rigs.hardware.cameras.registry import open_camera
-    from compsim.rigs.hardware.piper.settings import RIG_FILE, load_rig_file
+    from compsim.rigs.hardware.piper.settings import load_rig_file
+    from compsim.rigs.safety.settings import RIG_FILE
     from compsim.rigs.survey import take_photos
 
     settings = chosen_config(config, None, rig=rig, rig_seed=rig_seed)
@@ -86,7 +90,7 @@ def _photo(
     else:
         with _opened(settings, attended, rig_file=rig_file) as lab:
             photos = take_photos(lambda: Capture(lab.rig.photo(), 0, 0), out, count, lab.operator)
-            lens = lab.rig.drawing.camera.intrinsics
+            lens = lab.rig.drawing.camera.intrinsics if hasattr(lab.rig, "drawing") else None
     if os.path.lexists(path := out / "intrinsics.yaml"):  # it may have been fitted, or edited
         return {"photos": photos, "intrinsics": path, "kept": f"{path} was there already, and is unchanged."}
     return {"photos": photos, "intrinsics": lens and write_intrinsics(path, lens)}
@@ -145,7 +149,8 @@ def _survey(
         lens = read_intrinsics(intrinsics, lab.rig.photo().shape[1::-1])
         known = known.replace(camera=known.camera.replace(intrinsics=lens))
         if equipment := getattr(lab.rig, "settings", None):
-            known = known.replace(arms=[arm.replace(stroke=equipment.stroke) for arm in known.arms])
+            if hasattr(equipment, "stroke"):
+                known = known.replace(arms=[arm.replace(stroke=equipment.stroke) for arm in known.arms])
             lab.rig.twin = None  # an older survey's may be wrong by now, so nothing moves by it
         hands = Surveyor(lab.rig, lab.operator, known, pattern, out)
         twin = calibrate_rig(hands, out, pattern, *places)
@@ -283,7 +288,8 @@ def _evaluate(
     rig: Annotated[
         str | None,
         Option(
-            help="stand-in, emulated-piper, piper, or rehearsal to try them in the twin. Default: stand-in."
+            help="stand-in, emulated-piper, piper, your driver's .py file, or rehearsal to try them in the twin. "
+            "Default: stand-in."
         ),
     ] = None,
     rig_file: _RigFile = None,
@@ -303,6 +309,7 @@ def _evaluate(
 ) -> Result:
     """Run policies on a rig over fixed lists of trials, in turn and unnamed. Stopped and started again, it continues."""
     from compsim.belonging import task_to_try
+    from compsim.core.config import SIMULATED_RIGS
     from compsim.metrics.success import tally
     from compsim.real_eval import compare
     from compsim.rigs.operator import Break
@@ -337,7 +344,7 @@ def _evaluate(
     if rehearsing:
         result, outputs = _rehearse(named, settings.task, out, twin, simulator, **options)
     else:
-        about |= {} if settings.rig == "piper" else {"rig_seed": settings.rig_seed}
+        about |= {"rig_seed": settings.rig_seed} if settings.rig in SIMULATED_RIGS else {}
         with _opened(
             settings, attended, twin, rig_file=rig_file, dry_run=dry_run, real_time=real_time
         ) as lab:

@@ -21,7 +21,9 @@ TaskName = Annotated[
 ]
 Preset = Annotated[str | None, Option(help="smoke, cpu, gpu or paper. Default: cpu.")]
 ConfigFile = Annotated[Path | None, Option(help="A config.yaml from `compsim init`, in place of --preset.")]
-RigName = Annotated[str | None, Option(help="stand-in, emulated-piper or piper. Default: stand-in.")]
+RigName = Annotated[
+    str | None, Option(help="stand-in, emulated-piper, piper or your driver's .py file. Default: stand-in.")
+]
 RigSeed = Annotated[int | None, Option(min=0, help="Which stand-in lab. Default: 0.")]
 
 

@@ -15,10 +15,12 @@ import cv2
 import numpy as np
 
 from ..core.errors import choose
-from ..core.geometry import Array
+from ..core.geometry import Array, apply, transform
+from ..robot.assembly import is_built_in
+from ..robot.model import RobotModel
 from ..robot.shape import box_points, tube_points
 from ..sim.assets import Part, hull_part, object_parts
-from ..sim.twin import Color, Desk, ObjectModel
+from ..sim.twin import Color, ObjectModel, Twin
 from ..sim.view import Light, Looks, textured
 from ..tasks.task import CLOTH
 
@@ -91,37 +93,83 @@ def _bottle_skin(rng: np.random.Generator, model: ObjectModel) -> tuple[Part, ..
     )
 
 
-_RUBBER = (28, 28, 32)
+_RUBBER, _BAND = (28, 28, 32), (45, 48, 55)
 
 
 def _cable(points: Array | list[tuple[float, float, float]], radius: float = 0.004) -> list[Part]:
     return [hull_part(tube_points(a, b, radius, sides=5), _RUBBER) for a, b in itertools.pairwise(points)]
 
 
-def _on_links(rng: np.random.Generator) -> dict[int, tuple[Part, ...]]:
-    bulge, band = rng.uniform(0.045, 0.06), (45, 48, 55)
+def _on_a_piper(bulge: float) -> dict[int, tuple[Part, ...]]:
     return {
-        2: (hull_part(tube_points((0.1, -0.018, 0), (0.17, -0.0305, 0), 0.0255), band),),
+        2: (hull_part(tube_points((0.1, -0.018, 0), (0.17, -0.0305, 0), 0.0255), _BAND),),
         3: (
             *_cable([(0, -0.02, 0.04), (-0.02, -0.08, bulge), (-0.03, -0.15, bulge), (-0.022, -0.2, 0.03)]),
-            hull_part(tube_points((-0.022, -0.175, 0), (-0.022, -0.205, 0), 0.0315), band),
+            hull_part(tube_points((-0.022, -0.175, 0), (-0.022, -0.205, 0), 0.0315), _BAND),
         ),
         5: (
-            hull_part(tube_points((0, -0.05, 0), (0, -0.085, 0), 0.0315), band),
+            hull_part(tube_points((0, -0.05, 0), (0, -0.085, 0), 0.0315), _BAND),
             *_cable([(0.03, -0.085, 0), (bulge, -0.05, 0.01), (0.03, -0.02, 0.02)]),
         ),
     }
 
 
-def _props(rng: np.random.Generator, table: Desk) -> tuple[Part, ...]:
-    along, top = np.linspace(-0.58, 0.58, 14), table.height
+def _section(points: Array, axis: Array, share: float) -> Array:
+    """Points that span the cut through a convex piece, at some share of its length."""
+    along = points @ axis
+    level = along - (along.min() + share * np.ptp(along))
+    below, above = np.array(list(itertools.product(np.flatnonzero(level < 0), np.flatnonzero(level >= 0)))).T
+    weights = (level[below] / (level[below] - level[above]))[:, None]
+    return np.asarray(points[below] + weights * (points[above] - points[below]))
+
+
+def _dressed(piece: Array, bulge: float) -> tuple[Part, ...]:
+    """A band around a piece, and a cable along it."""
+    axis, side, _ = np.linalg.svd(piece - piece.mean(0))[2]
+    ring = np.vstack([_section(piece, axis, share) for share in (0.45, 0.7)])
+    middle = (ring.min(0) + ring.max(0)) / 2
+    cuts = [_section(piece, axis, share) for share in (0.1, 0.35, 0.65, 0.9)]
+    outermost = np.array([cut[(cut @ side).argmax()] for cut in cuts])
+    slack = np.array([0, bulge, bulge, 0])[:, None] / 4 * side
+    return hull_part(middle + 1.06 * (ring - middle), _BAND), *_cable(outermost + slack)
+
+
+def _on_links(rng: np.random.Generator, robot: RobotModel) -> dict[int, tuple[Part, ...]]:
+    """What the arm wears: on a PiPER what was made for it, and on another arm something on its three longest links."""
+    bulge = rng.uniform(0.045, 0.06)
+    if is_built_in(robot):
+        return _on_a_piper(bulge)
+
+    def length(piece: Array) -> float:
+        return float(np.linalg.norm(np.ptp(piece, axis=0)))
+
+    links = [link for link in range(1, robot.first_gripper_link) if robot.pieces[link]]
+    longest = {link: max(robot.pieces[link], key=length) for link in links}
+    links.sort(key=lambda link: -length(longest[link]))
+    return {link: _dressed(longest[link], bulge) for link in links[:3]}
+
+
+def _from_usual_desk(layout: Twin) -> Array:
+    """The 4×4 map from the paper's desk onto this one, such that the side away from the arms stays so."""
+    table, usual = layout.table, Twin().table
+    bases = np.mean([arm.position for arm in layout.arms], axis=0)
+    x, y, _ = apply(np.linalg.inv(table.desk_to_world), bases)
+    quarters = round(np.arctan2(x / table.size[0], -y / table.size[1]) / (np.pi / 2))
+    stretch = np.diag([*np.roll(table.size, quarters) / usual.size, 1, 1])
+    turn = table.yaw + quarters * np.pi / 2
+    return np.asarray(transform((*table.centre, table.height - usual.height), (0, 0, turn)) @ stretch)
+
+
+def _props(rng: np.random.Generator, layout: Twin) -> tuple[Part, ...]:
+    along, top = np.linspace(-0.58, 0.58, 14), Twin().table.height
     lead = np.column_stack(
         [along, 0.22 + 0.04 * np.sin(9 * along + rng.uniform(0, 6)), np.full(14, top + 0.004)]
     )
     x, y = rng.uniform((-0.45, 0.08), (0.3, 0.14))
-    tape = hull_part(box_points((x, y, top), (x + 0.15, y + 0.025, top + 0.0005)), (225, 215, 170))
-    floor = hull_part(box_points((-2, -2, 0), (2, 0.4, 0.01)), (120, 125, 130))
-    return (*_cable(lead), tape, floor)
+    tape = box_points((x, y, top), (x + 0.15, y + 0.025, top + 0.0005))
+    floor = box_points((-2, -2, 0), (2, 0.4, 0.01))
+    lead, tape, floor = (apply(_from_usual_desk(layout), points) for points in (lead, tape, floor))
+    return (*_cable(lead), hull_part(tape, (225, 215, 170)), hull_part(floor, (120, 125, 130)))
 
 
 def named_rng(seed: int, name: str) -> np.random.Generator:
@@ -130,7 +178,7 @@ def named_rng(seed: int, name: str) -> np.random.Generator:
 
 
 def draw_looks(
-    rng: np.random.Generator, table: Desk, objects: Mapping[str, ObjectModel], background: str = "plain"
+    rng: np.random.Generator, layout: Twin, objects: Mapping[str, ObjectModel], background: str = "plain"
 ) -> Looks:
     """One lab's light, textures and fixtures."""
     warmth, bearing = rng.uniform(-0.14, 0.14), rng.uniform(0.2, np.pi - 0.2)
@@ -139,8 +187,8 @@ def draw_looks(
     wood, wall, on_links, props, seed = (
         _wood(rng),
         _plaster(rng),
-        _on_links(rng),
-        _props(rng, table),
+        _on_links(rng, layout.robot),
+        _props(rng, layout),
         int(rng.integers(2**31)),
     )
     bottles = {name: model for name, model in objects.items() if model.shape == "bottle"}

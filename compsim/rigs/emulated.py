@@ -19,17 +19,17 @@ import numpy as np
 from ..core.errors import CompsimError
 from ..core.geometry import Array
 from ..data.episode import Origin, Scene
-from .hardware.piper.clock import Clock, SteppedClock, WallClock
 from .hardware.piper.emulator import FEEDBACK_RATE, EmulatedArm, EmulatedMaster
-from .hardware.piper.limits import Guard
 from .hardware.piper.link import ArmLink
 from .hardware.piper.settings import RigSettings
 from .lab import lab_view
 from .operator import Operator
 from .piper import PiperRig
 from .rig import owning
+from .safety.clock import Clock, SteppedClock, WallClock
+from .safety.guard import Guard
 from .stand_in import StandInRig
-from ..robot.kinematics import ARM_WIDTH, STROKE
+from ..robot.piper import PIPER
 from ..sim.camera import Size
 from ..sim.physics import STEP
 from ..sim.twin import ObjectModel, Twin
@@ -60,7 +60,7 @@ class EmulatedLab(StandInRig):
         self._clock, self._number = clock, next(n for n in itertools.count() if n not in _buses_in_use)
         _buses_in_use.add(self._number)
         self.ports = tuple(f"emulated{self._number}-{side}" for side in ("left", "right"))
-        self.arms = list(map(EmulatedArm, self.ports, ready_state(2).reshape(2, ARM_WIDTH)))
+        self.arms = list(map(EmulatedArm, self.ports, ready_state(2).reshape(2, PIPER.width)))
         self.masters: list[EmulatedMaster] = []
         self._script: tuple[float, Array] | None = None  # when the masters set off, and their path
         self._numbers = itertools.count()
@@ -72,7 +72,7 @@ class EmulatedLab(StandInRig):
         """Lay the desk afresh, with the arms at `state` or where they were last sent."""
         with self._clock.lock:
             for arm, own in zip(
-                self.arms, [None] * 2 if state is None else state.reshape(2, ARM_WIDTH), strict=True
+                self.arms, [None] * 2 if state is None else state.reshape(2, PIPER.width), strict=True
             ):
                 arm.receive()
                 arm.put(arm.target if own is None else own)
@@ -100,8 +100,8 @@ class EmulatedLab(StandInRig):
         )
 
     def _report(self) -> None:
-        noise = self._noise.normal(0, 1e-4, 2 * ARM_WIDTH)
-        for arm, state in zip(self.arms, (self._physics.state + noise).reshape(2, ARM_WIDTH), strict=True):
+        noise = self._noise.normal(0, 1e-4, 2 * PIPER.width)
+        for arm, state in zip(self.arms, (self._physics.state + noise).reshape(2, PIPER.width), strict=True):
             arm.report(state)
 
     def _beat(self, now: float) -> None:
@@ -115,7 +115,7 @@ class EmulatedLab(StandInRig):
             began, path = self._script
             step = min((now - began) * self.fps, len(path) - 1)
             state = path[math.floor(step)] + step % 1 * (path[math.ceil(step)] - path[math.floor(step)])
-            for master, own in zip(self.masters, state.reshape(2, ARM_WIDTH), strict=False):
+            for master, own in zip(self.masters, state.reshape(2, PIPER.width), strict=False):
                 master.move_to(own)
 
     def _witness(self) -> None:
@@ -181,9 +181,9 @@ class EmulatedPiperRig(PiperRig):
         self._stand_in, given = (seed, size, fps, dict(objects), background), settings or RigSettings()
         if len(given.ports) != 2:
             raise CompsimError("The emulated lab has two arms. List two ports in the rig's file.")
-        if given.stroke != STROKE:
+        if given.stroke != PIPER.stroke:
             raise CompsimError(
-                f"The emulated lab's grippers open {STROKE} m. Give that `stroke` in the rig's file."
+                f"The emulated lab's grippers open {PIPER.stroke} m. Give that `stroke` in the rig's file."
             )
         clock = (WallClock if real_time else SteppedClock)(given.control_rate)
         self.lab = EmulatedLab(clock, *self._stand_in)

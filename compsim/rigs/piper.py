@@ -6,38 +6,34 @@
 __all__ = ['PiperRig']
 
 # %% ../../nbs/rigs/piper.ipynb #b1232bd5
-import math
-import weakref
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
 from typing import Any
 
 import numpy as np
 
-from ..core.errors import CompsimError, SafetyStop, UnsafeAction
+from ..core.errors import CompsimError, SafetyStop
 from ..core.geometry import Array
-from ..data.episode import Origin, Scene
+from ..data.episode import Scene
 from .hardware.cameras.camera import Feed, Picture
-from .hardware.piper.clock import Clock, WallClock
-from .hardware.piper.control import HOLDING, Arms
-from .hardware.piper.limits import Guard
+from .hardware.piper.control import Arms
 from .hardware.piper.link import ArmLink
 from .hardware.piper.masters import TakeWatch
 from .hardware.piper.port import Bus
 from .hardware.piper.recovery import AFTER_A_MASTER, reset_arm
-from .hardware.piper.settings import RigSettings, SafetyLimits
+from .hardware.piper.settings import RigSettings
 from .hardware.piper.setup import enquire, needs_reset, protect, setup_gaps
-from .operator import Operator, confirm
-from .rig import computed, owning
-from ..robot.kinematics import ARM_WIDTH, JOINT_LIMITS, JOINT_SPEEDS
-from ..sim.camera import Size, resize, same_shape
+from .operator import Operator
+from .rig import owning
+from .safety.clock import Clock
+from .safety.guarded import GuardedRig
+from .safety.settings import SafetyLimits
+from ..robot.piper import PIPER
+from ..sim.camera import Size
 from ..sim.twin import Twin
-from ..tasks.primitives import ready_state
 from ..tasks.task import Task
 
 # %% ../../nbs/rigs/piper.ipynb #9a42c082
-_ARRIVED, _BLOCKED = 0.05, 0.25  # radians from the slow move's setpoint
 _CONFIRMATION = (
     "The grippers will let go of what they hold, the arms will move slowly to the start pose, and a policy will "
     "then drive them. Are the master arms unplugged, and is everyone clear?"
@@ -60,12 +56,12 @@ def _posing(links: list[ArmLink]) -> str:
     )
 
 # %% ../../nbs/rigs/piper.ipynb #537d2be9
-class PiperRig:
+class PiperRig(GuardedRig):
     """A `Rig` of PiPERs. It owns the camera and the clock, and closes them."""
 
-    origin: Origin = "real"
-    copyable = False
-    start: tuple[float, ...] | None = None  # where trials begin, in place of `ready_state`
+    settings: RigSettings
+    _arms: Arms
+    _confirmation = _CONFIRMATION
 
     def __init__(
         self,
@@ -79,79 +75,38 @@ class PiperRig:
         clock: Clock | None = None,  # default: the wall's
         bus: Bus = "socketcan",
     ) -> None:
-        self.settings, self.size, self.fps, self.twin, self.operator = settings, size, fps, twin, operator
-        self.camera, self.dry_run = camera, dry_run
-        self.clock = clock = clock or WallClock(settings.control_rate)
-        self.lead = math.ceil(settings.think_time * fps - 1e-9)
-        with ExitStack() as stack:
-            stack.callback(camera.close)
-            stack.callback(clock.stop)
-            if fps > settings.control_rate / 2:
-                raise CompsimError(
-                    f"{fps:g} actions a second need a control_rate of {2 * fps:g} or more. Change one."
-                )
-            links = [
-                stack.enter_context(closing(ArmLink(port, clock, settings.stroke, bus, dry_run)))
-                for port in settings.ports
-            ]
-            self._arms = Arms(links, clock, settings, lambda: camera.latest().time, dry_run)
-            self._thinker = ThreadPoolExecutor(1, "compsim policy")
-            stack.callback(self._thinker.shutdown, wait=False)
-            stack.callback(clock.stop)  # before the ports close
-            stack.callback(self._arms.hold)
-            self._closer = weakref.finalize(self, stack.pop_all().close)
-        self._zero = self._due = self._arrived = clock.now()
-        self.slowed = 0.0  # seconds that actions have been given beyond their time, to keep to `speed`
-        self._guard: Guard | None = None
+        self.camera, self._bus = camera, bus
         self._watch: TakeWatch | None = None
-        self._listening, self._seen = False, tuple[Any, ...]()
+        robot = PIPER.with_stroke(settings.stroke)
+        super().__init__(robot, len(settings.ports), settings, size, fps, twin, operator, dry_run, clock)
+
+    def _open(self, stack: ExitStack) -> None:
+        camera, settings = self.camera, self.settings
+        stack.callback(camera.close)
+        stack.callback(self.clock.stop)  # before the camera closes
+        self._check_setup()
+        links = [
+            stack.enter_context(closing(ArmLink(port, self.clock, settings.stroke, self._bus, self.dry_run)))
+            for port in settings.ports
+        ]
+        self._arms = Arms(links, self.clock, settings, lambda: camera.latest().time, self.dry_run)
 
     @property
     def identity(self) -> dict[str, Any]:
         about = {"rig": "piper", "arms": len(self.settings.ports), "size": list(self.size), "fps": self.fps}
         return about | ({"dry_run": True} if self.dry_run else {})
 
-    @property
-    def streaming(self) -> bool:
-        """Whether each beat sends the arms a setpoint."""
-        return self._arms.streaming
-
-    @contextmanager
-    def _holding_on_error(self) -> Iterator[None]:
-        if not self._closer.alive:
-            raise CompsimError("This rig has been closed. Make a new one.")
-        try:
-            yield
-        except BaseException:
-            self.hold()
-            raise
-
     def _begin(self, listening: bool) -> None:
-        self._listening, self._seen = listening, ()
         self._watch = None
-        self._arms.start_over()
-        self._arms.check()
-        self._zero = self._due = self.clock.now()
+        super()._begin(listening)
 
     @property
     def _limits(self) -> SafetyLimits:
         """The rig's, within the ranges that the arms themselves are set to."""
         limits = self.settings.limits
-        ranges = np.array([limits.joints or JOINT_LIMITS, *(link.ranges for link in self._arms.links)])
+        ranges = np.array([limits.joints or PIPER.limits, *(link.ranges for link in self._arms.links)])
         shared = np.column_stack([ranges[..., 0].max(0), ranges[..., 1].min(0)])
         return limits.model_copy(update={"joints": tuple(map(tuple, shared.tolist()))})
-
-    def _make_guard(self) -> Guard:
-        if self.twin is None:
-            raise CompsimError(
-                "The limits need to know where the desk and the arms are. Calibrate, and name the twin in the rig's file."
-            )
-        return Guard(self._limits, self.twin, self.fps)
-
-    def _confirm(self, question: str) -> None:
-        if self.operator is None:
-            raise CompsimError("Physical arms move only when a person confirms. Give the rig an operator.")
-        confirm(self.operator, question)
 
     def _reset_arm(self, link: ArmLink) -> None:
         reset_arm(link, self.clock, self._confirm, AFTER_A_MASTER)
@@ -172,90 +127,11 @@ class PiperRig:
         if stuck:
             self._confirm(question)  # someone has had their hands on the arms
 
-    def _take_charge(self, question: str) -> Guard:
-        self._make_guard()  # with no twin, fail before anyone is asked
+    def _engage(self, question: str) -> None:
         if self.dry_run:
             self._arms.engage()
         else:
-            self._confirm(question)
             self._arms.engage(lambda: self._prepare(question))
-        return self._make_guard()
-
-    def reset(self, scene: Scene) -> None:
-        with owning(self), self._holding_on_error():
-            self._begin(listening=False)
-            self._guard = self._take_charge(_CONFIRMATION)
-            start = self.start_state
-            if self.start:
-                try:
-                    start = self._guard.passed(start, start, start)
-                except UnsafeAction as error:
-                    raise SafetyStop(f"The task's start pose breaks a limit. {error} {HOLDING}") from error
-            self._go_to(start, self._guard, "the start pose")
-            self._creep(start)  # only now may a gripper close
-            self._arms.rest()
-            self._zero = self._due = self.clock.now()
-
-    @property
-    def start_state(self) -> Array:
-        """The state in which a trial begins."""
-        ready = ready_state(len(self.settings.ports))
-        if self.start and len(self.start) != len(ready):
-            raise CompsimError(
-                f"The task's start has {len(self.start)} numbers, and the rig's arms need {len(ready)}. "
-                "List one port for each arm that the demonstrations had."
-            )
-        return np.array(self.start) if self.start else ready
-
-    def _go_to(self, pose: Array, guard: Guard, name: str) -> None:
-        goal = np.where(np.arange(len(pose)) % ARM_WIDTH == 6, 1, pose)  # the grippers are open on the way
-        if (route := guard.route(self._arms.goal, goal)) is None:
-            raise SafetyStop(
-                f"There is no simple way to {name} within the limits. "
-                f"Check the twin and the limits, or guide the arms nearer to it with the masters. {HOLDING}"
-            )
-        for stop in route:
-            self._creep(stop)
-
-        def arrived() -> bool:
-            off = np.abs(self._arms.readings() - goal).reshape(-1, ARM_WIDTH)
-            return bool(off[:, :6].max() < _ARRIVED and off[:, 6].max() < 0.2)
-
-        deadline = self.clock.now() + 2
-        self._step(goal, self._creeping)
-        while not arrived():
-            if self.clock.now() > deadline:
-                raise SafetyStop(
-                    f"The arms did not reach {name} with their grippers open. Clear what is in the way. {HOLDING}"
-                )
-            self._step(goal, self._creeping)
-
-    @property
-    def _creeping(self) -> float:
-        return float(
-            min(2 * self.settings.limits.approach_speed / JOINT_SPEEDS.min(), self.settings.limits.speed)
-        )
-
-    def _creep(self, pose: Array) -> None:
-        start, joints = self._arms.goal, np.arange(len(pose)) % ARM_WIDTH < 6
-        speed = min(self.settings.limits.approach_speed, self._creeping * JOINT_SPEEDS.min())
-        seconds = (np.abs(pose - start) / np.where(joints, speed, 2)).max() * np.pi / 2
-        for phase in np.linspace(0, np.pi, math.ceil(seconds * self.fps - 1e-3) + 1)[1:]:
-            if np.abs(self._arms.readings() - self._arms.goal)[joints].max() > _BLOCKED:
-                raise SafetyStop(f"An arm is not following its slow move. Clear what blocks it. {HOLDING}")
-            self._step(start + (pose - start) * (1 - np.cos(phase)) / 2, self._creeping)
-
-    def _wait(self, longer: float = 0) -> None:
-        now, period = self.clock.now(), 1 / self.fps
-        self._due = (self._due if now - self._due < period * 0.9 else now) + period  # a pause is not made up
-        self._due += longer
-        self.clock.sleep_until(self._due)
-
-    def _step(self, goal: Array, speed: float) -> None:
-        longer = self._arms.move(goal, 1 / self.fps, speed) - 1 / self.fps
-        self.slowed += longer
-        self._wait(longer)
-        self._arms.check()
 
     def _fold(self) -> None:
         """Take the arms to where a master rests, if the limits know a way."""
@@ -284,58 +160,9 @@ class PiperRig:
                 self._hand_over()
                 self._zero = self._due = self.clock.now()
 
-    def observe(self) -> tuple[float, Array]:
-        with self._holding_on_error():
-            if self._seen:
-                return self._seen[0], self._seen[1]
-            readings = self._arms.readings()
-            return self.clock.now() - self._zero, readings
-
     def _shot(self) -> Picture:
         self._arms.check_camera()
         return self.camera.latest()
-
-    def photo(self) -> Array:
-        """The camera's newest picture, at its own size."""
-        with self._holding_on_error():
-            return self._shot().color
-
-    def frame(self) -> Array:
-        with self._holding_on_error():
-            shot = self._seen[2] if self._seen else self._shot()
-            if not same_shape(own := shot.color.shape[1::-1], self.size):
-                raise CompsimError(
-                    f"The camera's {own[0]} × {own[1]} pictures would be squashed to {self.size[0]} × {self.size[1]}. "
-                    "Give the config a camera_size of the same shape."
-                )
-            self._arrived = shot.time
-            return resize(shot.color, self.size)
-
-    @property
-    def frame_time(self) -> float:
-        return self._arrived - self._zero
-
-    def command(self, action: Array) -> None:
-        with owning(self), self._holding_on_error():
-            if self._listening:
-                if not self._seen:  # else `teleoperate` has waited
-                    self._wait()
-                self._seen = ()
-                return
-            if self._guard is None:
-                raise SafetyStop("The arms move only after a reset that was confirmed.")
-            try:
-                goal = self._guard.passed(action, self._arms.goal, self._arms.readings())
-            except UnsafeAction as error:
-                raise UnsafeAction(f"{error} {HOLDING}") from None
-            self._step(goal, speed=min(1.25 * self.settings.limits.speed, 1))
-
-    def compute(self, work: Callable[[], Array]) -> "Future[Array]":
-        return self._thinker.submit(work) if self.clock.real_time and self.lead else computed(work)
-
-    def hold(self) -> None:
-        self._seen = ()
-        self._arms.hold()
 
     def teleoperate(self, task: Task) -> Iterator[Array]:
         """The masters' commands, for ever. Each is where they got to in the step after the frame that goes with it."""
@@ -361,12 +188,3 @@ class PiperRig:
         with self.clock.lock:
             if self._watch:
                 self._watch.finish()
-
-    def verdict(self, task: Task) -> bool:
-        self.hold()
-        if self.operator is None:
-            raise CompsimError("Only a person can judge a physical rig. Give the rig an operator.")
-        return self.operator.ask(f"Was this done: {task.instruction}", ("yes", "no")) == "yes"
-
-    def close(self) -> None:
-        self._closer()

@@ -11,13 +11,12 @@ import itertools
 from contextlib import suppress
 from pathlib import Path
 
-from ..core.errors import CompsimError
+from ..core.errors import CompsimError, UnsafeAction
 from ..core.files import PathLike
 from ..core.stage import stage_folder
 from ..data.episode import Scene, episode_path, load_episode, refuse_surplus
-from .hardware.piper.masters import BadTake
 from .operator import Break, Operator
-from .rig import Rig, owning
+from .rig import BadTake, Rig, owning
 from .station import Station
 from .tape import Tape
 from ..sim.twin import Twin
@@ -64,7 +63,7 @@ def _judge(operator: Operator, take: Path, kept: Path, lead_in: str = "") -> str
     return choice
 
 
-def _after_refusal(operator: Operator | None, error: BadTake) -> str:
+def _after_refusal(operator: Operator | None, error: CompsimError) -> str:
     if not operator:
         raise error
     if operator.ask(f"This take cannot be kept. {error}", ("redo", "break")) == "break":
@@ -92,7 +91,7 @@ def _demonstrate(station: Station, split: Split, stream: str, folder: Path, tota
                 _take(station, scene, heading, tape)
             except PlanError as error:  # a simulated operator finds no way to do it from here
                 choice, trouble = "elsewhere", f" One could not be planned: {error}"
-            except BadTake as error:
+            except (BadTake, UnsafeAction) as error:
                 choice = _after_refusal(operator, error)
             else:
                 if operator:

@@ -15,14 +15,14 @@ from ..core.config import PolicySettings
 from ..core.errors import CompsimError
 from ..core.geometry import Array
 from ..data.episode import same_rate
-from .rig import Chunks, Rig
+from .rig import Chunks, Rig, check_robot, robot_of
 from .tape import Tape
-from ..robot.kinematics import ARM_WIDTH
+from ..robot.piper import PIPER
 from ..sim.camera import resize
 
 # %% ../../nbs/rigs/rollout.ipynb #c2029188
 class Policy(Protocol):
-    """What a roll-out needs of a policy. `DiffusionPolicy` is one."""
+    """What a roll-out needs of a policy. `DiffusionPolicy` is one. It is for PiPERs unless it has a `robot`."""
 
     settings: PolicySettings  # only `frames` and `observation_steps` are read
     arms: int
@@ -35,7 +35,8 @@ class Policy(Protocol):
 
 def check_fit(rig: Rig, policy: Policy, name: str = "The policy") -> None:
     """Refuse a policy that was trained for other arms, or at another rate."""
-    arms = len(rig.observe()[1]) // ARM_WIDTH
+    check_robot(rig, getattr(policy, "robot", PIPER), name, "Train it on this rig's data.")
+    arms = len(rig.observe()[1]) // robot_of(rig).width
     if arms != policy.arms or not same_rate(rig.fps, policy.fps):
         raise CompsimError(
             f"{name} was trained for {policy.arms} arm(s) at {policy.fps:g} fps, but the rig has "

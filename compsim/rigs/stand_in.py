@@ -6,6 +6,7 @@
 __all__ = ['StandInRig']
 
 # %% ../../nbs/rigs/stand_in.ipynb #8fdf3c72
+import json
 import zlib
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
@@ -14,19 +15,20 @@ from typing import Any
 
 import numpy as np
 
+from ..calib.boards import Board
 from ..core.errors import CompsimError, choose
 from ..core.geometry import Array, apply, transform
 from ..data.episode import Episode, Origin, Place, Scene
+from .board_places import board_places, fitting_board
 from .lab import draw_lab, in_ball, lab_view
 from .rig import computed
-from ..robot.piper import PIPER
 from ..robot.reach import reach_down
 from ..robot.shape import box_points
 from ..sim.assets import hull_part
 from ..sim.camera import Size
 from ..sim.film import stack_poses
 from ..sim.physics import STEP, Physics, sapien_pose
-from ..sim.twin import ObjectModel, Twin
+from ..sim.twin import ObjectModel, Twin, twin_recipe
 from ..sim.view import View, textured
 from ..tasks.built_in import MOVE_CARD_AWAY
 from ..tasks.primitives import Style, ready_state
@@ -34,7 +36,7 @@ from ..tasks.task import Task
 
 # %% ../../nbs/rigs/stand_in.ipynb #99fc498d
 class StandInRig:
-    """A `Rig` with two PiPERs, a camera, an operator, calipers and a printer."""
+    """A `Rig` with arms, a camera, an operator, calipers and a printer."""
 
     origin: Origin = "stand-in"
     copyable, lead = True, 0
@@ -42,23 +44,30 @@ class StandInRig:
     def __init__(
         self,
         seed: int = 0,
-        size: Size = (320, 240),  # of its video; photos are 640 × 480
+        size: Size = (320, 240),  # of its video; photos have the camera's own size
         fps: float = 10,
         objects: Mapping[str, ObjectModel] = MOVE_CARD_AWAY.objects,  # the lab owns things like these
         background: str = "plain",  # "colored" lays a cloth over the desk
+        layout: Twin
+        | None = None,  # the arms, desk and camera that the lab is built after. Default: the paper's
     ) -> None:
         if seed < 0:
             raise CompsimError(f"The rig's seed is {seed}. Give 0 or more.")
         self.seed, self.size, self.fps, self._objects = seed, size, fps, dict(objects)
-        self._background, self._lab = background, draw_lab(seed, tuple(objects.items()), background)
+        self._background, self._layout = background, layout
+        self._lab = draw_lab(seed, objects, background, layout)
+        self.robot = self.drawing.robot
         self.reset({})
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return StandInRig, (self.seed, self.size, self.fps, self._objects, self._background)
+        return StandInRig, (self.seed, self.size, self.fps, self._objects, self._background, self._layout)
 
     @property
     def identity(self) -> dict[str, Any]:
-        return {"rig": "stand-in", "seed": self.seed, "size": list(self.size), "fps": self.fps}
+        about = {"rig": "stand-in", "seed": self.seed, "size": list(self.size), "fps": self.fps}
+        if self._layout:
+            about["layout"] = zlib.crc32(json.dumps(twin_recipe(self._layout)).encode())
+        return about
 
     @property
     def drawing(self) -> Twin:
@@ -76,7 +85,7 @@ class StandInRig:
         return self._scene
 
     def reset(self, scene: Scene) -> None:
-        self._set_out(scene, ready_state(2))
+        self._set_out(scene, ready_state(len(self.drawing.arms), self.robot))
 
     def listen(self, scene: Scene) -> None:
         self.reset(scene)
@@ -116,7 +125,7 @@ class StandInRig:
         return self._physics.state, self._physics.object_poses
 
     def observe(self) -> tuple[float, Array]:
-        noise = np.random.default_rng([*self._key, self._steps]).normal(0, 1e-4, 14)
+        noise = np.random.default_rng([*self._key, self._steps]).normal(0, 1e-4, len(self._target))
         return self._steps * STEP, self._log[-1][0] + noise
 
     def _capture(self, view: View, state: Array, poses: dict[str, Array]) -> Array:
@@ -129,9 +138,10 @@ class StandInRig:
         return self._capture(lab_view(self._lab, self.size, None), *self._exposed[len(self._log) - 1])
 
     def command(self, action: Array) -> None:
-        if np.shape(action) != (14,) or not np.isfinite(action).all():
+        if np.shape(action) != self._target.shape or not np.isfinite(action).all():
             raise CompsimError(
-                "The rig was sent an action that is not 14 finite numbers. Check the policy or the recording."
+                f"The rig was sent an action that is not {len(self._target)} finite numbers. "
+                "Check the policy or the recording."
             )
         end = self._step_of(len(self._log))
         self._in_transit.extend(np.linspace(self._target, action, end - self._steps + 1)[1:])
@@ -149,7 +159,8 @@ class StandInRig:
         """There is nothing to let go of."""
 
     def hold(self) -> None:
-        self._target = np.where(np.arange(14) % 7 == 6, self._target, self._physics.state)
+        grippers = np.arange(len(self._target)) % self.robot.width == self.robot.joints
+        self._target = np.where(grippers, self._target, self._physics.state)
         self._in_transit = deque([self._target] * self._lab.command_steps)
 
     def teleoperate(self, task: Task) -> Iterator[Array]:
@@ -161,9 +172,7 @@ class StandInRig:
             np.array([state for state, _ in self._log]),
             stack_poses([poses for _, poses in self._log]),
         )
-        motion = Episode(
-            states, states, self.fps, self.origin, object_poses=poses, robot=self.truth.robot.label
-        )
+        motion = Episode(states, states, self.fps, self.origin, object_poses=poses, robot=self.robot.label)
         return task.success(motion, self.truth)
 
     def measure(self, name: str) -> tuple[float, float, float]:
@@ -172,6 +181,14 @@ class StandInRig:
             round(side * 2000) / 2000 for side in choose(name, self.truth.objects, "object in the lab").size
         )
         return x, y, z
+
+    def suitable_board(self) -> Board | None:
+        """What to print, if calibration's usual board is not meant for this lab."""
+        return fitting_board(self.drawing) if self._layout else None
+
+    def board_places(self, board: Board) -> list[tuple[float, float]] | None:
+        """Where to lay a board, if calibration's usual places are not meant for this lab."""
+        return board_places(self.drawing, board) if self._layout else None
 
     def lay_sheet(
         self,
@@ -184,8 +201,9 @@ class StandInRig:
         self._sheet = (20 + 0.85 * picture).astype(np.uint8), np.array(extent_m), sheet_to_world @ slip
 
     def photo(self, state: Array | None = None) -> Array:
-        """A 640 × 480 still of the desk, with the arms where they are or at `state`."""
-        view, (now, poses) = lab_view(self._lab, (640, 480), 2), self._log[-1]
+        """A full-size still of the desk, with the arms where they are or at `state`."""
+        view = lab_view(self._lab, self.truth.camera.intrinsics.size, 2)
+        now, poses = self._log[-1]
         if self._sheet is None:
             return self._capture(view, now if state is None else state, poses)
         picture, extent, sheet_to_world = self._sheet
@@ -202,7 +220,7 @@ class StandInRig:
         if self._sheet is None:
             raise CompsimError("There is no sheet on the desk to touch. Call lay_sheet first.")
         point = apply(self._sheet[2], (*point_on_sheet, 0)) + self._rng.normal(0, 0.0005, 3)
-        joints = reach_down(PIPER, apply(np.linalg.inv(self.truth.arms[arm].base_to_world), point))
+        joints = reach_down(self.robot, apply(np.linalg.inv(self.truth.arms[arm].base_to_world), point))
         if joints is None:
             raise CompsimError(
                 f"Arm {arm} cannot reach {point.round(2).tolist()}. Lay the sheet nearer to it."

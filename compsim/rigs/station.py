@@ -20,7 +20,7 @@ from ..core.geometry import Array
 from ..core.jobs import run_jobs
 from ..data.episode import Scene
 from .operator import Break, Operator
-from .rig import Rig, owning
+from .rig import Rig, check_robot, owning
 from ..sim.camera import same_shape
 from ..sim.twin import Twin
 from ..tasks.primitives import ready_state
@@ -99,6 +99,8 @@ class Station:
             raise CompsimError(
                 "A physical rig needs a person. Give an `operator`, or use the widget or the command line."
             )
+        if self.twin:
+            check_robot(rig, self.twin.robot, "The twin", "Give this rig's twin.")
 
     @property
     def twin(self) -> Twin | None:
@@ -132,7 +134,10 @@ class Station:
         twin = self.twin
         if twin:
             where, arms = "in its outline", "into their yellow outlines"
-            furnished, pose = self.task.furnish(twin), ready_state(len(twin.arms)) if by_pendant else None
+            furnished, pose = (
+                self.task.furnish(twin),
+                ready_state(len(twin.arms), twin.robot) if by_pendant else None,
+            )
         else:
             where, arms = "at its place (outlines need a calibrated twin)", "to their start pose"
 

@@ -19,11 +19,13 @@ from ..calib.photos import read_photo, write_photo
 from ..core.errors import CompsimError
 from ..core.files import PathLike, Settings, read_json, stamp, unstamp, write_json
 from ..core.geometry import Array
+from .board_places import board_places
 from .hardware.cameras.camera import Capture
 from .operator import Break, Operator
-from .piper import PiperRig
+from .rig import check_robot
+from .safety.guarded import GuardedRig
 from .stand_in import StandInRig
-from ..robot.kinematics import ARM_WIDTH
+from ..robot.assembly import is_built_in
 from ..sim.twin import Twin
 
 # %% ../../nbs/rigs/survey.ipynb #6c1b40fb
@@ -65,7 +67,7 @@ class Surveyor:
 
     def __init__(
         self,
-        rig: PiperRig | StandInRig,
+        rig: GuardedRig | StandInRig,
         operator: Operator | None,  # None only on a simulated rig
         drawing: Twin,  # the lens, the desk, and roughly where the arms stand
         board: Board,
@@ -79,7 +81,8 @@ class Surveyor:
         self._earlier: Array | None = None  # this place's photo from an earlier sitting
         if operator is None and rig.origin == "real":
             raise CompsimError("A survey of a physical rig needs a person. Give an `operator`.")
-        if (arms := len(rig.observe()[1]) // ARM_WIDTH) != len(drawing.arms):
+        check_robot(rig, drawing.robot, "The drawing", "Give one whose arms name the rig's `robot`.")
+        if (arms := len(rig.observe()[1]) // drawing.robot.width) != len(drawing.arms):
             raise CompsimError(
                 f"The rig has {arms} arm(s), and the drawing {len(drawing.arms)}. Give a twin that lists yours."
             )
@@ -91,6 +94,10 @@ class Surveyor:
     @property
     def identity(self) -> dict[str, Any]:
         return self._rig.identity
+
+    def board_places(self, board: Board) -> list[tuple[float, float]] | None:
+        """Where to lay the board, if calibration's usual places are not meant for these arms."""
+        return None if is_built_in(self.drawing.robot) else board_places(self.drawing, board)
 
     def _ask(self, question: str, *answers: str) -> str:
         if self._trouble:
@@ -207,7 +214,7 @@ class Surveyor:
         if self._ask(question, "touching", "skip") == "skip":
             return None
         if not hasattr(self._rig, "touch"):
-            return list(self._rig.observe()[1].reshape(-1, ARM_WIDTH)[arm].tolist())
+            return list(self._rig.observe()[1].reshape(-1, self.drawing.robot.width)[arm].tolist())
         try:
             return list(self._rig.touch(arm, point_on_sheet).tolist())
         except CompsimError:  # the simulated arm cannot reach it

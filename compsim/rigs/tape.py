@@ -16,7 +16,8 @@ from ..core.errors import CompsimError
 from ..core.files import PathLike
 from ..core.geometry import Array
 from ..data.episode import Episode, Scene, write_episode
-from .rig import Rig
+from ..formats.squeeze import with_commands
+from .rig import Rig, robot_of
 from ..tasks.task import Task
 
 # %% ../../nbs/rigs/tape.ipynb #1ed34acf
@@ -69,8 +70,8 @@ class Tape:
             notes["late_steps"] = self.late_steps
         if slowed := round(self._slowed[-1] - self._slowed_before, 2):
             notes["slowed_s"] = slowed
-        if settings := getattr(rig, "settings", None):
-            notes["stroke"] = settings.stroke
+        if stroke := getattr(getattr(rig, "settings", None), "stroke", None):
+            notes["stroke"] = stroke
         if self._arrivals:
             ages = times - self._arrivals
             notes["frame_age_s"] = np.round([np.median(ages), ages.max()], 4).tolist()
@@ -79,25 +80,16 @@ class Tape:
             "seed": seed,
             "scene": self._scene,
             "success": success,
+            "robot": robot_of(rig).label,
         }
-        if robot := getattr(rig, "robot", None):  # a rig that names none has PiPERs
-            about["robot"] = robot.label
         if motion := getattr(rig, "motion", None):  # only a rehearsal knows where its objects were
-            about["robot"] = motion.robot
             about["object_poses"] = {name: poses[: len(self)] for name, poses in motion.object_poses.items()}
+        episode = Episode(
+            states, actions, rig.fps, rig.origin, timestamps=times - times[0], made_from=notes, **about
+        )
         self._pictures.seek(0)
         with write_episode(path) as writer:
             for _ in self._arrivals:
                 writer.add(np.load(self._pictures))
-            writer.finish(
-                Episode(
-                    states,
-                    actions,
-                    rig.fps,
-                    rig.origin,
-                    timestamps=times - times[0],
-                    made_from=notes,
-                    **about,
-                )
-            )
+            writer.finish(with_commands(episode) if getattr(rig, "guided_by_hand", False) else episode)
         return Path(path)

@@ -13,13 +13,13 @@ import numpy as np
 
 from ....core.errors import CompsimError
 from ..cameras.camera import Feed
-from .clock import Clock
 from .link import JOINT_FRAMES, NO_OFFSETS, TEACHING_MODE, ArmLink, Setup
 from .masters import WIDEST
 from .port import Bus
-from .settings import RigSettings, SafetyLimits, rig_twin
+from .settings import PiperLimits, RigSettings, rig_twin
 from .setup import enquire, listen, needs_reset, setup_gaps
-from ....robot.kinematics import JOINT_SPEEDS
+from ...safety.clock import Clock
+from ....robot.piper import PIPER
 
 # %% ../../../../nbs/rigs/hardware/piper/checkup.ipynb #bd60f395
 Finding = tuple[str, str]  # what was found, and the remedy if it is a gap
@@ -137,8 +137,8 @@ def _twin(settings: RigSettings) -> Finding:
         return "unusable", str(error)
 
 
-def _speed(limits: SafetyLimits) -> Finding:
-    fastest = np.degrees(limits.speed * JOINT_SPEEDS.max())
+def _speed(limits: PiperLimits) -> Finding:
+    fastest = np.degrees(limits.speed * PIPER.speeds.max())
     return f"{limits.speed:.0%} of the rated, which is up to {fastest:.0f}° a second", ""
 
 

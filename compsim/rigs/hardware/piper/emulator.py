@@ -15,7 +15,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from ....core.geometry import Array
-from ....robot.kinematics import JOINT_LIMITS, JOINT_SPEEDS, STROKE, flange_pose
+from ....robot.piper import PIPER
 
 # %% ../../../../nbs/rigs/hardware/piper/emulator.ipynb #200395bc
 FEEDBACK_RATE = 200  # reports a second
@@ -59,7 +59,7 @@ def _joint_pairs(state: Array) -> list[list[int]]:
 
 
 def _flange_pairs(state: Array, shift: Array) -> list[list[int]]:
-    pose = flange_pose(state)
+    pose = PIPER.flange_pose(state)
     angles = Rotation.from_matrix(pose[:3, :3]).as_euler("xyz")
     numbers = np.concatenate([(pose[:3, 3] + shift) * 1e6, angles * _TURN])
     return list(numbers.round().astype(int).reshape(3, 2).tolist())
@@ -71,9 +71,9 @@ class EmulatedArm(Node):
     def __init__(self, port: str, state: Array) -> None:
         super().__init__(port)
         self.firmware = "S-V1.8-2"
-        self.stroke = STROKE  # as configured: 0.07, 0.1, or 0, with which the gripper stays shut
+        self.stroke = PIPER.stroke  # as configured: 0.07, 0.1, or 0, with which the gripper stays shut
         self.protection = [1] * 6  # each joint's collision level; 0 is off
-        self.ranges = np.vstack([JOINT_LIMITS[:5], np.radians([-170, 170])])
+        self.ranges = PIPER.travel.copy()
         self.command_offset = self.feedback_offset = 0  # of the IDs
         self.flange_shift = np.zeros(3)  # metres, for a model with other links
         self.silent = False  # its cable is out
@@ -171,7 +171,7 @@ class EmulatedArm(Node):
 
     def aim(self, seconds: float) -> Array:
         """What the drives pull towards, `seconds` after the last call: `target`, approached within the speed limit."""
-        most = JOINT_SPEEDS * (seconds if self.high_follow else self._speed * seconds)
+        most = PIPER.speeds * (seconds if self.high_follow else self._speed * seconds)
         if self.blocked:
             most[list(self.blocked)] = 0
             self._feel(seconds)
@@ -212,7 +212,7 @@ class EmulatedMaster(Node):
 
     def __init__(self, port: str) -> None:
         super().__init__(port)
-        self.stroke, self.offset = STROKE, 0
+        self.stroke, self.offset = PIPER.stroke, 0
         self._last = list[list[int]]()
 
     def move_to(self, state: Array) -> None:

@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ....core.geometry import Array
-from .clock import Clock
 from .port import Bus, Port, bring_up
-from ....robot.kinematics import ARM_WIDTH, JOINT_REACH, STROKE
+from ...safety.clock import Clock
+from ....robot.piper import PIPER
 
 # %% ../../../../nbs/rigs/hardware/piper/link.ipynb #90aa52a1
 JOINT_FRAMES = {0x2A5: "joints 1 and 2", 0x2A6: "joints 3 and 4", 0x2A7: "joints 5 and 6"}
@@ -86,7 +86,7 @@ class ArmLink:
         self,
         port: str,
         clock: Clock,
-        stroke: float = STROKE,
+        stroke: float = PIPER.stroke,
         bus: Bus = "socketcan",
         mute: bool = False,  # send nothing at all
     ) -> None:
@@ -98,7 +98,7 @@ class ArmLink:
         self._unread: dict[int, Any] = {}
         self._parsed: dict[int, bytes] = {}
         self.counts = Counter[int]()  # frames received, by ID
-        self.ranges = JOINT_REACH  # setpoints are clipped to these
+        self.ranges = PIPER.travel  # setpoints are clipped to these
         self._answered: set[int] = set()  # IDs, and the numbers of the joints that have told their range
         self._commanded = False  # by this link, and by no master since
         clock.on_beat(self._receive)
@@ -184,7 +184,7 @@ class ArmLink:
 
     def commanded_since(self, since: float) -> Array:
         """For each joint and the gripper, whether a master has commanded it."""
-        commanded = np.zeros(ARM_WIDTH, bool)
+        commanded = np.zeros(PIPER.width, bool)
         for key, part in _MASTER.items():
             commanded[part] = self._heard.get(key, -math.inf) > since
         return commanded

@@ -9,11 +9,11 @@ __all__ = ['Confirm', 'AFTER_A_MASTER', 'reset_arm', 'recover']
 from collections.abc import Callable
 
 from ....core.errors import SafetyStop
-from .clock import Clock
 from .control import LISTEN_SECONDS, power
 from .link import STANDBY, TEACHING_MODE, ArmLink
 from .settings import RigSettings
 from .setup import enquire, listen, needs_reset, protect
+from ...safety.clock import Clock
 
 # %% ../../../../nbs/rigs/hardware/piper/recovery.ipynb #a03e73bf
 Confirm = Callable[[str], None]  # puts a question to a person, and raises unless they agree

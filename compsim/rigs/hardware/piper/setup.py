@@ -12,9 +12,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ....core.errors import SafetyStop
-from .clock import Clock
 from .link import ArmLink, Setup
-from ....robot.kinematics import flange_pose
+from ...safety.clock import Clock
+from ....robot.piper import PIPER
 
 # %% ../../../../nbs/rigs/hardware/piper/setup.ipynb #89ce5408
 _OWN_FRAMES = 10  # of our own last commands, which may still be on their way out
@@ -88,7 +88,7 @@ def _range_gap(link: ArmLink, setup: Setup) -> str:
 
 
 def _links_gap(link: ArmLink, setup: Setup) -> str:
-    if (off := np.linalg.norm(setup.flange - flange_pose(link.state)[:3, 3])) <= _FLANGE_SLACK:
+    if (off := np.linalg.norm(setup.flange - PIPER.flange_pose(link.state)[:3, 3])) <= _FLANGE_SLACK:
         return ""
     return (
         f"The arm on {link.port} puts its flange {1000 * off:.0f} mm from where a PiPER's would be. Keep it still "
