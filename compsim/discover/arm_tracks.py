@@ -99,18 +99,29 @@ def _moving(tracks: Array, width: int) -> Array:
     return np.asarray(tracks[travel > _LEAST_TRAVEL * width], float)
 
 
-def _clip(robot: RobotModel, episode: Episode, number: int, arm: int, middle: int, size: Size) -> Clip:
-    steps = _steps_about(robot, episode, arm, middle)
-    greys = {
-        step: cv2.cvtColor(resize(episode.frames[step], size), cv2.COLOR_RGB2GRAY) for step in set(steps)
-    }
-    corners = _corners(greys[middle], [greys[step] for step in steps[_EACH_WAY - 1 : _EACH_WAY + 2]])
+def _tracks(greys: dict[int, Array], steps: Array) -> Array:
+    corners = _corners(
+        greys[steps[_EACH_WAY]], [greys[step] for step in steps[_EACH_WAY - 1 : _EACH_WAY + 2]]
+    )
     backwards = _follow(greys, steps[_EACH_WAY::-1], corners)
     forwards = _follow(greys, steps[_EACH_WAY:], corners)
-    tracks = np.concatenate([backwards[:, :0:-1], forwards], axis=1)
-    shot = Shot.of(episode, middle)
-    times = episode.timestamps[steps] - episode.timestamps[middle]
-    return Clip(replace(shot, picture=resize(shot.picture, size)), number, times, _moving(tracks, size[0]))
+    return np.concatenate([backwards[:, :0:-1], forwards], axis=1)
+
+
+def _clips(episode: Episode, number: int, around: dict[int, Array], size: Size) -> dict[int, Clip]:
+    """The clip `around` each middle step. The video is read once, forwards, which is how it is quick to decode."""
+    greys, shots = {}, {}
+    for step in np.unique(list(around.values())).tolist():
+        shot = Shot.of(episode, step) if step in around else None
+        picture = resize(shot.picture if shot else episode.frames[step], size)
+        greys[step] = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
+        if shot:
+            shots[step] = replace(shot, picture=picture)
+    clips = {}
+    for middle, steps in around.items():
+        times = episode.timestamps[steps] - episode.timestamps[middle]
+        clips[middle] = Clip(shots[middle], number, times, _moving(_tracks(greys, steps), size[0]))
+    return clips
 
 # %% ../../nbs/discover/arm_tracks.ipynb #7cdfd7a4
 _WIDEST = 640
@@ -144,8 +155,12 @@ def read_clips(robot: RobotModel, demonstrations: Sequence[Path], arm: int, coun
     """Up to `count` clips of one arm in well-spread poses, no wider than 640 pixels."""
     width, height = recorded_size(demonstrations)
     size = (_WIDEST, round(height * _WIDEST / width)) if width > _WIDEST else (width, height)
-    clips = []
-    for number, middle in spread_frames(demonstrations, arm, count, robot):
+    chosen = spread_frames(demonstrations, arm, count, robot)
+    clips = {}
+    for number in {number for number, _ in chosen}:
         with open_episode(demonstrations[number]) as episode:
-            clips.append(_clip(robot, episode, number, arm, middle, size))
-    return clips
+            around = {
+                middle: _steps_about(robot, episode, arm, middle) for own, middle in chosen if own == number
+            }
+            clips[number] = _clips(episode, number, around, size)
+    return [clips[number][middle] for number, middle in chosen]

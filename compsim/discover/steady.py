@@ -18,7 +18,7 @@ from ..core.files import read_json, stamp, unstamp, write_json
 from ..core.geometry import Array
 from ..core.jobs import say
 from ..data.episode import Episode, open_episode, save_episode
-from ..data.video import Coding, Packet, encode_pictures, video_of
+from ..data.video import as_jpegs
 from ..sim.camera import resize
 
 # %% ../../nbs/discover/steady.ipynb #3c842145
@@ -127,9 +127,7 @@ def _write_steadied(source: Path, path: Path, homography: Array, reference: Path
     with open_episode(reference) as episode:
         usual = _usual_picture(episode)
     with open_episode(source) as episode:
-        stills = encode_pictures(_turned_back(episode, homography, resize(usual, episode.size)))
-        packets = (Packet(still, step) for step, still in enumerate(stills))
-        frames = video_of(Coding(codec="stills", size=episode.size, swapped=True), packets, None, str(path))
+        frames = as_jpegs(_turned_back(episode, homography, resize(usual, episode.size)), str(path))
         save_episode(path, replace(episode, frames=frames))  # type: ignore[arg-type]
 
 # %% ../../nbs/discover/steady.ipynb #3d36e6ab
