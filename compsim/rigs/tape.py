@@ -16,6 +16,7 @@ from ..core.errors import CompsimError
 from ..core.files import PathLike
 from ..core.geometry import Array
 from ..data.episode import Episode, Scene, write_episode
+from ..data.video import as_jpegs
 from ..formats.squeeze import with_commands
 from .rig import Rig, robot_of
 from ..tasks.task import Task
@@ -89,7 +90,11 @@ class Tape:
         )
         self._pictures.seek(0)
         with write_episode(path) as writer:
-            for _ in self._arrivals:
-                writer.add(np.load(self._pictures))
+            pictures = (np.load(self._pictures) for _ in self._arrivals)
+            if rig.origin == "real" and self._arrivals:  # a camera's noise would fill the disk
+                writer.add_all(as_jpegs(pictures, str(path)))
+            else:
+                for picture in pictures:
+                    writer.add(picture)
             writer.finish(with_commands(episode) if getattr(rig, "guided_by_hand", False) else episode)
         return Path(path)
