@@ -19,8 +19,9 @@ from ..sim.twin import Twin
 from ..tasks.primitives import ready_state
 
 # %% ../../nbs/rigs/board_places.ipynb #4317a1d9
-_GRID = 0.04  # metres between the places that are tried
+_GRID = 0.03  # metres between the places that are tried
 _SLACK = 0.01  # metres around the sheet, as a drawing is rough
+_BORDER = 0.08  # of the picture's width, by which the real camera may look elsewhere
 _PLACES = 3
 _SQUARES = (0.025, 0.02, 0.015, 0.01)  # metres
 
@@ -39,10 +40,14 @@ def _seen_whole(drawing: Twin, board: Board) -> Array:
     xs, ys = (
         np.arange(low, high, _GRID) for low, high in zip(corners.min(0)[:2], corners.max(0), strict=False)
     )
+    border = np.full(2, _BORDER * size[0])
     sheet, middles = _sheet(board), []
     for middle in itertools.product(xs, ys, [drawing.table.height]):
         pixels = drawing.camera.project(sheet + middle)
-        if drawing.table.covers(sheet + middle).all() and ((pixels >= 0) & (pixels < size)).all():
+        if (
+            drawing.table.covers(sheet + middle).all()
+            and ((pixels >= border) & (pixels < size - border)).all()
+        ):
             columns, rows = pixels.astype(int).T
             if not hidden[rows, columns].any():
                 middles.append(middle)
@@ -74,8 +79,8 @@ def board_places(drawing: Twin, board: Board) -> list[tuple[float, float]]:
             "The drawing's camera sees no part of the desk that takes the whole board, clear of the arms. "
             "Correct the drawing, print a smaller board, or state the places."
         )
-    bases = np.mean([arm.position for arm in drawing.arms], axis=0)
-    nearest = middles[np.argsort(np.linalg.norm(middles - bases, axis=1), kind="stable")[:12]]
+    hands = np.mean([arm.tip_to_world(arm.model.home)[:3, 3] for arm in drawing.arms], axis=0)
+    nearest = middles[np.argsort(np.linalg.norm(middles - hands, axis=1), kind="stable")[:12]]
     chosen = [max(nearest, key=lambda middle: _corners_reached(drawing, board, middle))]
     while len(chosen) < min(_PLACES, len(middles)):
         apart = np.linalg.norm(middles[:, None] - chosen, axis=-1).min(1)
