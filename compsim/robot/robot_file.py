@@ -141,7 +141,7 @@ def _build(stated: RobotFile, urdf: Urdf) -> tuple[RobotFile, RobotModel]:
 
 # %% ../../nbs/robot/robot_file.ipynb #3fcffd20
 _VERSION = 1
-_METHOD = 1  # raised whenever the same files would give another model
+_METHOD = 2  # raised whenever the same files would give another model
 
 
 def _read(path: Path) -> RobotFile:
