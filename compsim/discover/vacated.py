@@ -103,6 +103,16 @@ def _empty_desk(before: Array, after: Array, known: Array, side: float) -> Array
     )
 
 
+_ODDER = 3  # times
+
+
+def _is_screened(before: Array, after: Array, side: float) -> Array:
+    """Where `after` is far less like the desk around than `before` is. A cable or a wrist camera hung there."""
+    around = _broad_median(before, side)
+    odd_before, odd_after = (np.linalg.norm(picture - around, axis=-1) for picture in (before, after))
+    return np.asarray(odd_after > _ODDER * odd_before + _NOISE_FLOOR)
+
+
 def _split(before: Array, desk: Array) -> tuple[Array, Array]:
     """The difference as levels of brightening, and the change of colour that is left."""
     direction = (desk + 1) / np.linalg.norm(desk + 1, axis=-1, keepdims=True)
@@ -216,13 +226,16 @@ _MAYBE_SHADOW = 0.4  # the evidence of a change that a shadow could also make
 _TINT_BLUR = 0.9  # pixels: video keeps colour in blocks of two
 _SHADE_WEIGHT = 0.002  # of brightness at the edge of a coloured thing, for each level of its tint
 _TALLEST_SIDE = 1.3  # in grip widths
+_NEAR_SHARE = 0.1  # of `_nearness`: how strong the thing is, is judged where a patch cannot have leaked
 
 
 def _outlined(change: _Change, grip: Array, width: float, by_color: bool) -> tuple[tuple[Array, ...], Array]:
     """What the thing may cover, and the evidence at each pixel."""
     masks = [np.zeros(change.tint.shape, bool)]
+    nearness = _nearness(change.tint.shape, grip, width)
     for _ in range(3):
-        sure, changed = change.levels(masks[0], by_color)
+        gripped = masks[0] & (nearness >= _NEAR_SHARE * nearness[masks[0]].max(initial=0))
+        sure, changed = change.levels(gripped, by_color)
         masks = [_patch(level > 1, grip, width) for level in ([sure] if by_color else [sure, changed])]
     doubtful = (2 * changed - 2).clip(-1, _MAYBE_SHADOW)
     evidence = np.maximum((2 * sure - 1).clip(0, 1), doubtful) + doubtful.clip(max=0)
@@ -246,6 +259,7 @@ def _compare(
     grip, width = camera.project(pick.point) - corner, pick.width * scale
     side = 3 * width + 0.05 * scale
     desk = _empty_desk(stills[0], stills[1], known, side)
+    desk = np.where(_is_screened(stills[0], desk, side)[..., None], stills[0], desk)
     before = np.where(seen[..., None], stills[0], desk)
     change, (brighter, tint) = _Change(before, desk, known, side), _split(before, desk)
     masks, evidence = _outlined(change, grip, width, by_color=True)

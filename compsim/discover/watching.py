@@ -18,7 +18,7 @@ from ..align.outline import arm_pixels, object_outline
 from ..core.errors import CompsimError
 from ..core.geometry import Array, apply, transform
 from ..data.episode import Episode, Place, Scene, open_episode
-from ..data.grasps import Grasp
+from ..data.grasps import Grasp, find_grasps
 from ..pairing.fumbles import firm_grasps
 from ..robot.shape import box_points
 from ..sim.assets import arm_parts
@@ -127,11 +127,15 @@ _BRIGHT = 0.55  # the rank, among a pixel's clear views, of the one that is kept
 _LOAD_MARGIN = 0.006  # metres round a carried object, for the error in its pose
 
 
-def _spread_steps(episode: Episode) -> Array:
+_EARLY_FRAMES = 6
+_ENOUGH_VIEWS = 3
+
+
+def _spread_steps(state: Array, count: int) -> Array:
     """Steps spread evenly along the arms' travel, so that a pose in which they wait counts once."""
-    moves = np.abs(np.diff(episode.state, axis=0)).max(1, initial=0) + 1e-6
+    moves = np.abs(np.diff(state, axis=0)).max(1, initial=0) + 1e-6
     travel = np.concatenate([[0], np.cumsum(moves)])
-    return np.unique(np.searchsorted(travel, np.linspace(0, travel[-1], _FRAMES, endpoint=False)))
+    return np.unique(np.searchsorted(travel, np.linspace(0, travel[-1], count, endpoint=False)))
 
 
 def _covered(twin: Twin, camera: Camera, state: Array, poses: dict[str, Array]) -> Array:
@@ -143,8 +147,10 @@ def _covered(twin: Twin, camera: Camera, state: Array, poses: dict[str, Array]) 
     return np.asarray(mask > 0)
 
 
-def _brighter_views(frames: Array, covered: Array) -> Array:
-    usable = ~covered | covered.all(0)
+def _brighter_views(frames: Array, covered: Array, is_early: Array) -> Array:
+    """Early views serve alone where they can, since things may be shoved aside later."""
+    early = ~covered & is_early[:, None, None]
+    usable = np.where(early.sum(0) >= _ENOUGH_VIEWS, early, ~covered | covered.all(0))
     brightness = np.array([cv2.blur(cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY), (3, 3)) for frame in frames])
     order = np.argsort(np.where(usable, brightness, np.int16(256)), axis=0, kind="stable")
     rank = np.ceil(_BRIGHT * (usable.sum(0) - 1)).astype(int)
@@ -206,7 +212,10 @@ def watch(twin: Twin, demonstration: Path, scene: Scene) -> Watched:
         poses, held = _carry(twin, episode, scene)
         scale = min(1, _WIDEST / episode.size[0])
         size = (round(episode.size[0] * scale), round(episode.size[1] * scale))
-        steps = _spread_steps(episode)
+        first_grasp = min((grasp.closed for grasp in find_grasps(episode)), default=len(episode))
+        early_steps = _spread_steps(episode.state[: first_grasp + 1], _EARLY_FRAMES)
+        later_steps = _spread_steps(episode.state, _FRAMES)
+        steps = np.union1d(early_steps, later_steps[later_steps > first_grasp])
         frames = np.array([resize(episode.frames[step], size) for step in steps])
     camera = twin.camera.resized(size)
     shown = np.searchsorted(episode.timestamps, episode.timestamps[steps] - twin.latency).clip(0, steps[-1])
@@ -216,7 +225,7 @@ def watch(twin: Twin, demonstration: Path, scene: Scene) -> Watched:
     )
     set_downs = _set_downs(twin, poses, held)
     starts = [place[:2] for name, place in scene.items() if name in held.values()]
-    still = _brighter_views(frames, covered)
+    still = _brighter_views(frames, covered, steps <= first_grasp)
     swept = _swept(twin, episode, poses)
     return Watched(
         camera,
