@@ -271,7 +271,7 @@ class Video:
         for place in np.argsort(steps):  # forwards, whatever the order asked for
             pictures[place] = self._picture(steps[place])
         each = slice(None) if isinstance(first, slice) else np.arange(len(steps))
-        return pictures[(each, *rest)] if rest else pictures
+        return cast(Array, pictures[(each, *rest)]) if rest else pictures
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         return np.asarray(self[:], dtype)
