@@ -138,7 +138,7 @@ _PAGE = """<!doctype html>
 </style>
 <h1>{{ task.instruction }}</h1>
 <p class="note"><b>{{ headline }}</b> {{ reasons }}</p>
-<p>{% if results.rig != "piper" %}These are <b>stand-in</b> results, from a second simulated lab
+<p>{% if results.rig in ("stand-in", "emulated-piper") %}These are <b>stand-in</b> results, from a second simulated lab
 {%- if results.rig != "stand-in" %} behind the {{ results.rig }} driver{% endif %}.
  They show whether the method works, not how a physical robot will do.{% endif %} Each policy was trained once.
  Task {{ task.setting }}, rig seed {{ results.rig_seed }}, preset {{ results.preset }},

@@ -11,6 +11,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -166,7 +167,8 @@ class DriverRig(GuardedRig):
         self._check_setup()
         if self.twin:
             self._make_guard()  # limits that do not fit the robot are refused now
-            self.robot = self.twin.robot  # with the stroke that was measured
+            slower = np.minimum(self.robot.speeds, self.twin.robot.speeds)
+            self.robot = replace(self.twin.robot, speeds=slower)  # with the stroke that was measured
         self.driver = _called(self._connect, "__init__")
         stack.callback(self.driver.close)
         self._arms = _DriverStream(self.driver, self.robot, self.clock, self.settings.limits, self.dry_run)

@@ -13,6 +13,8 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import Any, Protocol
 
+import numpy as np
+
 from ..core.errors import CompsimError
 from ..core.geometry import Array
 from ..data.episode import Origin, Scene, describe_robot, same_robot
@@ -78,13 +80,21 @@ def robot_of(rig: object) -> RobotModel:
     return getattr(rig, "robot", PIPER)
 
 
+def _link_lengths(robot: Chain) -> Array:
+    return np.asarray(np.linalg.norm(robot.joint_to_parent[1:, :3, 3], axis=1))
+
+
 def check_robot(rig: object, robot: Chain, name: str, remedy: str) -> None:
     """Refuse something that is for another kind of arm than the rig's."""
-    own = robot_of(rig).label
-    other = RobotLabel(robot.name, robot.joint_names, own.stroke)
-    if not same_robot(other, own):
+    own = robot_of(rig)
+    label = RobotLabel(robot.name, robot.joint_names, own.stroke)
+    if not same_robot(label, own.label):
         raise CompsimError(
-            f"{name} is for the robot {describe_robot(other)}, and the rig's is {describe_robot(own)}. {remedy}"
+            f"{name} is for the robot {describe_robot(label)}, and the rig's is {describe_robot(own.label)}. {remedy}"
+        )
+    if np.abs(_link_lengths(robot) - _link_lengths(own)).max() > 0.01:  # many a URDF is called "robot"
+        raise CompsimError(
+            f"{name} is for a {robot.name!r} whose links have other lengths than the rig's. {remedy}"
         )
 
 # %% ../../nbs/rigs/rig.ipynb #e4f5afc1
