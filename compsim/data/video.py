@@ -262,7 +262,7 @@ class Video:
     def __getitem__(self, index: Any) -> Array:
         first, *rest = index if isinstance(index, tuple) and index else [index]
         if first is None or first is Ellipsis or isinstance(first, tuple) or np.ndim(first) > 1:
-            return self[:][index]
+            return cast(Array, self[:][index])
         steps = np.arange(len(self))[first]
         if not steps.ndim:
             picture = self._picture(int(steps))
@@ -271,7 +271,7 @@ class Video:
         for place in np.argsort(steps):  # forwards, whatever the order asked for
             pictures[place] = self._picture(steps[place])
         each = slice(None) if isinstance(first, slice) else np.arange(len(steps))
-        return cast(Array, pictures[(each, *rest)]) if rest else pictures
+        return pictures[(each, *rest)] if rest else pictures
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         return np.asarray(self[:], dtype)
