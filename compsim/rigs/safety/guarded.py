@@ -85,6 +85,16 @@ class GuardedRig(ABC):
     def _shot(self) -> Picture:
         """The camera's newest picture, or a `SafetyStop`."""
 
+    @property
+    @abstractmethod
+    def identity(self) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def listen(self, scene: Scene) -> None: ...
+
+    @abstractmethod
+    def teleoperate(self, task: Task) -> Iterator[Array]: ...
+
     def _check_setup(self) -> None:
         if self.fps > self.settings.control_rate / 2:
             raise CompsimError(
