@@ -22,7 +22,6 @@ from ..sim.twin import Twin
 from .constraints import Constraints
 from .planning.attitudes import shifted, turned
 from .planning.desk import Arrangement, find_object
-from .planning.fingers import roomy
 from .planning.grasping import close_on, open_from, pick_up, set_down, stray, way_out
 from .planning.handling import carry, lower_into, push_to, stand_up
 from .planning.mover import Mover, Style, ready_state
@@ -185,7 +184,7 @@ class Robot:
         self._rules.may_move(index)
         self._rules.may_set_down(index, x, y)
         self._hesitate(index)
-        opening = self._roomy(index)
+        opening = self._rules.held(index).room
         set_down(self._mover, index, x, y, yaw, opening)
         self._leave(arm, opening)
 
@@ -267,7 +266,7 @@ class Robot:
         x, y = middle + ahead * round(share * arm_length(self._desk.robots[index]), 2)
         self.move(arm, x, y, np.ptp(self._desk.span(name)) / 2 + 0.08)
         self.grasp(self.other_arm(arm), name)
-        self._leave(arm, self._roomy(index), ways_out=1.4)
+        self._leave(arm, self._rules.held(index).room, ways_out=1.4)
 
     @_step
     def stack(self, arm: Side, name: str, onto: str) -> None:
@@ -361,9 +360,6 @@ class Robot:
         else:
             opened = np.append(self._mover.now(index)[:-1], opening)
             self._mover.go(index, opened, 0.4, self._desk.poses, direct=True)
-
-    def _roomy(self, index: int) -> float:
-        return float(roomy(self._desk.robots[index], self._rules.held(index).opening))
 
     def _leave(self, arm: Side, opening: float, ways_out: float = 1) -> None:
         """Let go and draw back. A jaw opens fully only once it is clear."""

@@ -23,7 +23,7 @@ from .catalogue import CLUTTER
 from .planning.grasping import VARIANTS
 from .planning.mover import Style
 from .primitives import Robot
-from .roles import Region, Role, Split, add_clutter, draw_roles
+from .roles import Region, Role, Split, add_bystanders, add_clutter, draw_roles, in_gap
 
 # %% ../../nbs/tasks/task.ipynb #9dfcafe9
 _all_ = ["Region", "Role", "Split"]
@@ -60,6 +60,7 @@ class Task:
     variant: int = 0  # the grasps that generation tries first. A policy learns best from one way that nearly always works
     not_in: Mapping[str, tuple[Region, ...]] = field(default_factory=dict)  # gaps in a role's whole region
     start: tuple[float, ...] | None = None  # the arms' first state, unless a style gives one
+    bystanders: tuple[Role, ...] = ()  # have no part in it, and lie in their regions if there is room
 
     def __post_init__(self) -> None:
         if isinstance(self.roles, Role):
@@ -82,12 +83,14 @@ class Task:
         return replace(self, **change) if (change := choose(scene, changes, "scene")) else self
 
     def scene(self, split: Split, number: int, stream: str = "trials", twin: Twin | None = None) -> Scene:
-        """Scene `number` of a stream: the roles' objects, in order, and then any clutter, as they fit in a lab."""
+        """Scene `number` of a stream: the roles' objects, in order, and then any others, as they fit in a lab."""
         split_index = choose(split, {name: index for index, name in enumerate(get_args(Split))}, "split")
         rng = np.random.default_rng([zlib.crc32(stream.encode()), split_index, number])
         fixed = {name: twin.objects[name] for name in twin.fixtures} if twin else {}
         objects = {**self.objects, **fixed}
         scene = self._draw(split, objects, rng)
+        if self.bystanders:
+            scene = add_bystanders(scene, self.bystanders, split, objects, self.not_in, rng)
         spare = [name for name in CLUTTER if name in self.objects and name not in scene]
         return (
             add_clutter(scene, spare, self.clutter, objects, self.keep_clear, rng, self.roles, twin)
@@ -99,9 +102,7 @@ class Task:
         for _ in range(_MOST_DRAWS):
             scene = draw_roles(self.roles, split, objects, rng)
             places = zip(self.roles, scene.values(), strict=True)
-            if all(
-                gap.distance(x, y) for role, (x, y, _) in places for gap in self.not_in.get(role.known, ())
-            ):
+            if not any(in_gap(place, self.not_in.get(role.known, ())) for role, place in places):
                 return scene
         raise CompsimError(f"The not_in of {self.name} leaves no room in its {split} regions. Widen them.")
 
@@ -116,6 +117,7 @@ class Task:
         objects = {name: model.model_dump(exclude={"file", "solid"}) for name, model in self.objects.items()}
         places = {"roles": [astuple(role) for role in self.roles], "clutter": (self.clutter, self.keep_clear)}
         given = {key: value for key in ("not_in", "start") if (value := getattr(self, key))}
+        given |= {"bystanders": [astuple(role) for role in self.bystanders]} if self.bystanders else {}
         return {"name": self.setting, "objects": objects, "seconds": self.seconds, **places, **code, **given}
 
     def furnish(self, twin: Twin) -> Twin:

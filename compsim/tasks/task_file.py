@@ -91,6 +91,9 @@ class _Role(Settings):
         return Role(**fields)
 
 # %% ../../nbs/tasks/task_file.ipynb #62865049
+_ROLE_KEYS = ("roles", "bystanders")
+
+
 class TaskSpec(Settings):
     """A task as data."""
 
@@ -99,6 +102,7 @@ class TaskSpec(Settings):
     steps: tuple[Step, ...] = ()  # in place of a program
     objects: dict[_Name, ObjectModel] = Field(default_factory=dict)
     roles: tuple[_Role, ...] = Field(min_length=1, max_length=12)
+    bystanders: tuple[_Role, ...] = Field(default=(), max_length=24)
     goal: Goal
     seconds: float = Field(default=30, gt=0, le=600)
     keep_clear: tuple[_Region, ...] = ()
@@ -125,7 +129,7 @@ class TaskSpec(Settings):
     @model_validator(mode="after")
     def _names_agree(self) -> Self:
         names = list(self._role_objects())
-        if len(names) < sum(1 + len(role.new) for role in self.roles):
+        if len(names) < sum(1 + len(role.new) for role in self.roles + self.bystanders):
             raise ValueError(
                 "an object is named twice in roles. For two alike, give one another name in objects"
             )
@@ -151,9 +155,10 @@ class TaskSpec(Settings):
     @classmethod
     def _narrowed(cls, data: Any) -> Any:
         """A derived in-domain region is only what the demonstrations did, so it gives way to a narrower whole one."""
-        if not (isinstance(data, dict) and data.get("steps") and isinstance(data.get("roles"), list)):
+        if not (isinstance(data, dict) and data.get("steps")):
             return data
-        return {**data, "roles": [_within_whole(role) for role in data["roles"]]}
+        listed = [key for key in _ROLE_KEYS if isinstance(data.get(key), list)]
+        return data | {key: [_within_whole(role) for role in data[key]] for key in listed}
 
     @model_validator(mode="after")
     def _one_way(self) -> Self:
@@ -167,7 +172,7 @@ class TaskSpec(Settings):
         return self
 
     def _role_objects(self) -> dict[str, ObjectModel]:
-        names = [name for role in self.roles for name in (role.known, *role.new)]
+        names = [name for role in self.roles + self.bystanders for name in (role.known, *role.new)]
         return {name: _catalogued(name, OBJECTS | self.objects) for name in names}
 
     def task(self) -> Task:
@@ -186,10 +191,11 @@ class TaskSpec(Settings):
             keep_clear=tuple(Region(**dict(region)) for region in self.keep_clear),
             not_in={
                 role.known: tuple(Region(**dict(region)) for region in role.not_in)
-                for role in self.roles
+                for role in self.roles + self.bystanders
                 if role.not_in
             },
             start=self.start,
+            bystanders=tuple(role.role() for role in self.bystanders),
         )
 
     def data(self) -> dict[str, Any]:
@@ -216,25 +222,24 @@ def _with_kind(check: Any) -> Any:
     return {**check, "kind": "on"} if isinstance(check, dict) and check.get("kind") is True else check
 
 
+def _role_data(role: Role, task: Task) -> dict[str, Any]:
+    regions = {"in_domain": role.in_domain._asdict(), "whole": role.whole._asdict()}
+    return asdict(role) | regions | {"not_in": [gap._asdict() for gap in task.not_in.get(role.known, ())]}
+
+
 def describe(task: Task) -> TaskSpec:
     """`task` as data. A program that is a Python function is left out."""
     if not isinstance(task.success, Goal):
         raise CompsimError(
             f"The success test of {task.name} is Python, which YAML cannot hold. Write it as a Goal."
         )
-    roles = [
-        asdict(role)
-        | {"in_domain": role.in_domain._asdict(), "whole": role.whole._asdict()}
-        | {"not_in": [region._asdict() for region in task.not_in.get(role.known, ())]}
-        for role in task.roles
-    ]
     data = {
         **{
             key: getattr(task, key)
             for key in ("name", "instruction", "seconds", "background", "clutter", "variant", "start")
         },
         "objects": {name: model for name, model in task.objects.items() if model != OBJECTS.get(name)},
-        "roles": roles,
+        **{key: [_role_data(role, task) for role in getattr(task, key)] for key in _ROLE_KEYS},
         "goal": task.success,
         "keep_clear": [region._asdict() for region in task.keep_clear],
         "program": task.program.source if isinstance(task.program, Program) else "",
@@ -278,18 +283,18 @@ _LEGEND = (
 )
 
 
+def _compact_role(role: dict[str, Any]) -> dict[str, Any]:
+    gaps = {"not_in": [_Compact(gap) for gap in role["not_in"]]} if "not_in" in role else {}
+    return role | {key: _Compact(role[key]) for key in ("in_domain", "whole")} | gaps
+
+
 def _compacted(data: dict[str, Any]) -> dict[str, Any]:
     """With a region on one line, and a recorded motion on a few."""
-    roles = [
-        role
-        | {key: _Compact(role[key]) for key in ("in_domain", "whole")}
-        | ({"not_in": [_Compact(gap) for gap in role["not_in"]]} if "not_in" in role else {})
-        for role in data["roles"]
-    ]
+    roles = {key: [_compact_role(role) for role in data[key]] for key in _ROLE_KEYS if key in data}
     motions = {
         name: [_Compact(each) for each in contacts] for name, contacts in data.get("motions", {}).items()
     }
-    return data | {"roles": roles} | ({"motions": motions} if motions else {})
+    return data | roles | ({"motions": motions} if motions else {})
 
 
 def save_task(path: PathLike, task: Task | TaskSpec, comment: str = "") -> Path:
@@ -302,11 +307,14 @@ def save_task(path: PathLike, task: Task | TaskSpec, comment: str = "") -> Path:
     for model in data.get("objects", {}).values():
         if "file" in model:
             model["file"] = name_in(path, model["file"])
-    newer = data.keys() & {"steps", "start", "motions"} or any("not_in" in role for role in data["roles"])
+    newer = data.keys() & {"steps", "start", "motions", "bystanders"} or any(
+        "not_in" in role for role in data["roles"]
+    )
     solid = any(model.get("solid") for model in data.get("objects", {}).values())
     data = stamp("task", _VERSION, _compacted(data)) if newer or solid else stamp("task", 1, data)
     lines = [*comment.splitlines(), "Metres, radians and seconds, in the world of the lab's twin."]
     lines += _LEGEND if "steps" in data else ()
+    lines += ["Bystanders are set out after the roles, where there is room."] * ("bystanders" in data)
     return save_yaml(path, "".join(f"# {line}\n" for line in lines) + as_yaml(data))
 
 

@@ -36,7 +36,8 @@ def _without(task: TaskSpec | None, name: str) -> TaskSpec | None:
     words += [word for role in task.roles for word in (role.known, *role.new)]
     if any(stands_for(word, name) for word in words):
         return None
-    return task.replace(objects={other: model for other, model in task.objects.items() if other != name})
+    objects = {other: model for other, model in task.objects.items() if other != name}
+    return task.replace(objects=objects, bystanders=[role for role in task.bystanders if role.known != name])
 
 
 def _nested(drawn: Region, other: Region, which: str) -> dict[str, Region]:

@@ -117,15 +117,17 @@ def _grip_seconds(hold: Hold, step: int, before: float, after: float) -> float:
 
 # %% ../../../nbs/tasks/derive/contacts.ipynb #2ebd7e13
 PINCH_DEPTH = 0.01  # metres from the fingertips to the middle of what the pads grip
-_MOVING = 0.15  # radians a second
+_MOVING = 0.15  # radians a second, or if that is less,
+_OF_THE_BRISKEST = 0.25  # this share of the speed of the operator's briskest moves
 _TRANSIT_SECONDS = (0.5, 2.5)
 
 
 def _transit_seconds(hold: Hold, first: int, last: int) -> float:
     """For how long the arm moves between two steps."""
-    seconds = np.diff(hold.replay.times[first : last + 1])
-    turns = np.abs(np.diff(hold.replay.readings[hold.arm, first : last + 1, :-1], axis=0)).max(1)
-    return float(np.clip(seconds[turns > _MOVING * seconds].sum(), *_TRANSIT_SECONDS).round(2))
+    seconds = np.diff(hold.replay.times)
+    speeds = np.abs(np.diff(hold.replay.readings[hold.arm, :, :-1], axis=0)).max(1) / seconds
+    moving = speeds > min(_MOVING, _OF_THE_BRISKEST * np.quantile(speeds, 0.95))
+    return float(np.clip((seconds * moving)[first:last].sum(), *_TRANSIT_SECONDS).round(2))
 
 
 def _touch(hold: Hold, first: int, contact: int, last: int, grip_seconds: float) -> tuple[Touch, int]:

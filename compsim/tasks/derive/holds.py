@@ -12,7 +12,8 @@ import numpy as np
 
 from ...core.geometry import Array, to_matrix
 from ...data.episode import Episode
-from ...data.grasps import Grasp, find_grasps
+from ...data.grasps import Grasp
+from ...pairing.fumbles import firm_grasps
 from ...sim.twin import Twin
 from ..outcome import quick_strokes
 from ..planning.desk import Arrangement
@@ -162,7 +163,7 @@ def _handed_over(replay: Replay, grasps: list[Grasp], holds: list[Hold]) -> str:
 def find_holds(twin: Twin, motion: Episode) -> tuple[list[Hold], str]:
     """What a replay picks up, in order; and what its operator does that no step can, or nothing."""
     replay = Replay(twin, motion)
-    grasps = find_grasps(motion)
+    grasps = firm_grasps(twin, motion)
     matched = [_held_by(replay, grasp) for grasp in grasps]
     holds = _without_retries([hold for hold in matched if hold])
     problems = [

@@ -16,7 +16,7 @@ from ...core.geometry import Array, transform, wrap, yaw_of
 from .attitude import join_attitude, period_of, typical_angle, wrapped
 from .contacts import PINCH_DEPTH
 from .steps import Contact, Stroke, Touch
-from ..planning.attitudes import both_ways, shifted, turned
+from ..planning.attitudes import both_ways, easy_roll, shifted, turned
 from ..planning.desk import Arrangement
 from ..planning.solids import lowest, object_solids
 
@@ -87,7 +87,7 @@ def steadied(own: Contact, contacts: Sequence[Contact]) -> Contact:
     )
 
 # %% ../../../nbs/tasks/derive/poses.ipynb #06942fdb
-_EASY_ROLL = 1.2  # radians from the heading
+_EASY_ROLL = 1.2  # radians to either side
 _OTHER_SIDES = 0.12  # the cost of each step down the order of preference
 _JOINT_COST = 0.015  # of a squared radian at a joint, where a squared radian of extra lean costs 1
 _WRIST_ROOM = 0.08  # radians short of the joints' limits, for a policy to correct itself in
@@ -96,11 +96,13 @@ _TILT_PER_LEAN = 0.15  # far places are worth a slightly crooked grip
 _HIGHEST_PINCH = 0.8  # of the object's height
 
 
-def _facings(habit: Habit, period: float, yaw: float, heading: float) -> Array:
+def _facings(habit: Habit, period: float, yaw: float, heading: float, easy: float) -> Array:
+    """`easy` is the facing, from the heading, that leaves the wrist most room."""
     if not period:
         return heading + habit.roll + both_ways(0.8, 0.4)
     facings = yaw + habit.across + np.arange(0, 2 * np.pi, min(period, np.pi))
-    strain = np.abs(wrapped(facings - heading)) - max(_EASY_ROLL, abs(habit.roll) + _NEARLY_SQUARE)
+    comfortable = max(_EASY_ROLL, abs(wrap(habit.roll - easy)) + _NEARLY_SQUARE)
+    strain = np.abs(wrapped(facings - heading - easy)) - comfortable
     return np.asarray(facings[np.argsort(np.abs(wrapped(facings - habit.facing)) + 10 * strain.clip(0))])
 
 
@@ -121,7 +123,8 @@ def grasp_options(desk: Arrangement, arm: int, name: str, habit: Habit) -> Optio
     """The ways in which an arm can grip an object as the operator did."""
     pose = desk.poses[name]
     heading = desk.heading(arm, pose[:3, 3])
-    choices = _facings(habit, period_of(desk.twin.objects[name]), yaw_of(pose), heading)
+    period = period_of(desk.twin.objects[name])
+    choices = _facings(habit, period, yaw_of(pose), heading, -easy_roll(desk.robots[arm]))
     rank, extra = (grid.ravel() for grid in np.meshgrid(np.arange(len(choices)), _EXTRA_LEANS))
     facing = choices[rank]
     usual_tilt = abs(habit.lean @ (-np.sin(habit.roll), np.cos(habit.roll)))

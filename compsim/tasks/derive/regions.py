@@ -17,7 +17,7 @@ from ...sim.physics import resting_pose
 from ...sim.twin import Twin
 from .attitude import period_of, typical_angle, wrapped
 from .contacts import rounded
-from .perform import Routine, ranked_grasps, site_of, usual_way
+from .perform import Routine, site_of, usual_way, within_reach
 from ..planning.desk import Arrangement
 from ..planning.solids import arm_solids, gaps, object_solids, piece_poses
 from ..roles import Region
@@ -75,7 +75,7 @@ def _can_be_done(twin: Twin, routine: Routine, name: str, scene: Scene) -> bool:
     for step in routine.steps:
         if not moved and name in (step.pick, step.target):
             arm, _, habit = usual_way(desk, step, routine.contacts[step.like])
-            if not ranked_grasps(desk, step, arm, habit)[1]:
+            if not within_reach(desk, step, arm, habit):
                 return False
         moved = moved or step.pick == name
         if step.then == "hold":

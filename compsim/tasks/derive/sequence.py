@@ -49,11 +49,14 @@ def shared_holds(twin: Twin, motions: Sequence[Episode]) -> list[list[Hold]]:
     """The holds of each replay that does what most do, in the commonest order."""
     found = [find_holds(twin, motion) for motion in motions]
     orders = [tuple(map(_deed, holds)) for holds, _ in found]
+    problems = [problem for _, problem in found]
+    deeds = [" and ".join(sorted(map(str, order))) for order in orders]
+    covered = [deed for deed, problem in zip(deeds, problems, strict=True) if not problem]
     doings = [
-        problem or " and ".join(sorted(map(str, order)))
-        for (_, problem), order in zip(found, orders, strict=True)
+        deed if not problem or (deed in covered and 2 * problems.count(problem) < len(motions)) else problem
+        for deed, problem in zip(deeds, problems, strict=True)
     ]
-    covered = [doing for doing, (_, problem) in zip(doings, found, strict=True) if not problem]
+    covered = [doing for doing in doings if doing in covered]
     usual, count = Counter(covered or doings).most_common(1)[0]
     if not covered or 2 * count < len(motions):
         seen = "; ".join(f"in {n} the operator {doing}" for doing, n in Counter(doings).most_common(3))

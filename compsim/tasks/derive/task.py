@@ -21,6 +21,7 @@ from .regions import derive_role
 from .sequence import find_steps
 from .steps import Step
 from ..manner import shared_start
+from ..roles import Region, Role, Split, share_that_fits
 from ..task_file import TaskSpec, name_from
 
 # %% ../../../nbs/tasks/derive/task.ipynb #40318fb9
@@ -52,6 +53,25 @@ def _arms(name: str, steps: Sequence[Step]) -> dict[str, Any]:
     return {} if any(step.pick == name for step in steps) else {"arms": ()}
 
 # %% ../../../nbs/tasks/derive/task.ipynb #2ed18072
+_CROWDED = 0.25  # of the scenes that would fit without the idle objects
+
+
+def _cast(twin: Twin, steps: Sequence[Step], roles: list[dict[str, Any]]) -> dict[str, Any]:
+    """The roles and the bystanders. Objects that no step names are bystanders if they crowd the rest."""
+    named = {name for step in steps for name in (step.pick, step.target)}
+    active = [role for role in roles if role["known"] in named]
+    idle = [role for role in roles if role["known"] not in named]
+
+    def fitting(some: list[dict[str, Any]], split: Split) -> float:
+        drawn = [Role(role["known"], Region(**role["in_domain"]), Region(**role["whole"])) for role in some]
+        return share_that_fits(drawn, split, twin.objects)
+
+    splits: tuple[Split, ...] = ("in_domain", "whole")
+    if any(fitting(roles, split) < _CROWDED * fitting(active, split) for split in splits):
+        return {"roles": active, "bystanders": idle}
+    return {"roles": roles}
+
+
 _WIDEST_SPREAD = 1.0  # metres
 _TIME_TO_SPARE = 1.5  # times the longest demonstration, and `_SECONDS_TO_SPARE` more
 _SECONDS_TO_SPARE = 2
@@ -93,7 +113,7 @@ def derive_task(
         "name": name_from(instruction or _instruction(steps).replace(" the ", " ")),
         "instruction": instruction or _instruction(steps),
         "steps": steps,
-        "roles": roles,
+        **_cast(twin, steps, roles),
         "goal": derive_goal(twin, found),
         "seconds": min(round(_TIME_TO_SPARE * longest + _SECONDS_TO_SPARE), _MOST_SECONDS),
         "objects": {name: twin.objects[name] for name in named},

@@ -59,6 +59,7 @@ class Grip(NamedTuple):
     name: str
     object_to_tip: Array
     opening: float  # the gripper's value, at which the object stops the fingers
+    room: float = 1  # and that with which they came round it
 
 
 class Arrangement:
