@@ -34,6 +34,7 @@ from compsim.data.episode import (
 from .data.lineage import Lineage
 from .data.pairs import Pair
 from .discover.starts import find_start
+from .pairing.clutter import clutter_notes, mark_clutter
 from .pairing.delay import estimate_delay, working_size
 from compsim.pairing.edits import (
     begin_twin,
@@ -220,6 +221,8 @@ def _report(pairs: Sequence[Pair]) -> None:
     for pair in pairs:
         if not pair.kept:
             say(f"{pair.real} is kept out of training. {pair.problem}")
+    for note in clutter_notes(pairs[0].folder):
+        say(note)
     level = np.median([pair.scores["light_level"] for pair in pairs if pair.kept] or [1])
     if not 0.6 < level < 1 / 0.6:
         say(
@@ -295,5 +298,6 @@ def replay(
         if unmet:
             pairs = [_held_to(unmet, own, pair) for pair in pairs]
         pairs = save_verdicts(folder, pairs, inherited_edits(earlier, pairs) if earlier else edits)
+        mark_clutter(pairs)
     _report(pairs)
     return pairs

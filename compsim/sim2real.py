@@ -170,9 +170,7 @@ def train_sim2real(
 ) -> Path:
     """Train the neural simulator, score it on held-out frames, and return its file."""
     settings, split = settings or Sim2RealSettings(), split_pairs(pairs)
-    inputs = digest(
-        *dict.fromkeys(path for part in split for pair, _ in part for path in (pair.sim, pair.real))
-    )
+    inputs = digest(*dict.fromkeys(path for part in split for pair, _ in part for path in pair.files))
     with training_folder(out, "train-sim2real", pairs=inputs, settings=settings) as folder:
         if not model_path(folder).exists():
             model = _train(split, settings, folder)

@@ -140,7 +140,7 @@ def run_demo(lab: Pipeline) -> dict[str, Any]:
             "stage_seconds": seconds,
             "guidance": scores["guidance"],
             **_video_scores(lab, model),
-            "audit": summarize(lab.verdicts()) | {"ignored": list(lab.limits.ignore)},
+            "audit": summarize(lab.verdicts()),
             "policy": {regime: tally(each) for regime, each in trials.items()},
             "rehearsal": diagnosis.summary(),
         }

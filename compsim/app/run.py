@@ -26,6 +26,7 @@ from ..findings import Findings
 from ..formats.exchange import check_apart
 from ..metrics.diagnosis import explanation
 from ..models.rounds import round_scores
+from ..pairing.clutter import clutter_notes
 from ..pipeline import RUN_REGIME, Pipeline
 from ..sim.twin import load_twin
 from ..sim2real import held_out_scores
@@ -89,7 +90,11 @@ def _pairs(lab: Pipeline, found: Findings) -> _Results:
             f"{left_out[found.chosen[0].name]} Look at the pictures in {lab.workspace.places}, correct "
             f"{found.objects.path} or the places, and run again."
         )
-    return {"pairs_kept": len(both) - len(left_out), "pairs_left_out": left_out}
+    return {
+        "pairs_kept": len(both) - len(left_out),
+        "pairs_left_out": left_out,
+        "clutter": clutter_notes(lab.pairs()),
+    }
 
 
 def _generated(lab: Pipeline, found: Findings) -> _Results:
@@ -102,7 +107,7 @@ def _simulator(lab: Pipeline, found: Findings) -> _Results:
 
 
 def _converted(lab: Pipeline, found: Findings) -> _Results:
-    audit = summarize(lab.verdicts()) | {"ignored": list(lab.limits.ignore)}
+    audit = summarize(lab.verdicts())
     counts = _generated(lab, found) | {"pseudo_real": audit["passed"]}
     return counts | {"audit": audit, "episodes": str(lab.workspace.pseudo_real)}
 

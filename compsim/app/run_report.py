@@ -35,10 +35,16 @@ def verdict_of(results: Mapping[str, Any]) -> str:
     """A run's outcome, in a sentence or two."""
     if "error" in results:
         return f"The run stopped. {results['error']}"
-    if "rehearsal" not in results:
-        return "The run went as far as it was asked to, and there is no policy yet. Check the pictures, and go on."
-    rehearsal = results["rehearsal"]
-    return verdict_on(rehearsal) + " It has not yet moved a real arm." * works(rehearsal)
+    if "rehearsal" in results:
+        rehearsal = results["rehearsal"]
+        verdict = verdict_on(rehearsal) + " It has not yet moved a real arm." * works(rehearsal)
+    else:
+        verdict = "The run went as far as it was asked to, and there is no policy yet. Check the pictures, and go on."
+    if ignored := results.get("audit", {}).get("ignored"):
+        verdict += (
+            f" The episodes were not audited for: {', '.join(ignored)}. The config turns those checks off."
+        )
+    return verdict
 
 
 def _cautions(results: Mapping[str, Any]) -> Iterator[str]:
@@ -50,8 +56,7 @@ def _cautions(results: Mapping[str, Any]) -> Iterator[str]:
         )
     for name, problem in results.get("pairs_left_out", {}).items():
         yield f"{name} was left out of training. {problem}"
-    if ignored := results.get("audit", {}).get("ignored"):
-        yield f"The config turns these checks of the audit off: {', '.join(ignored)}."
+    yield from results.get("clutter", ())
     yield from results.get("notes", ())
 
 # %% ../../nbs/app/run_report.ipynb #e76870fe
@@ -130,7 +135,8 @@ _PAGE = """<!doctype html>
 {% for scores in (r.video or {}).values() %}<tr><th>Neural simulator</th>
  <td>{{ "%.1f" % scores.full.psnr }} dB on held-out frames;
  pasting the twin on the real desk gives {{ "%.1f" % scores.composite.psnr }}</td></tr>{% endfor %}
-{% if r.audit %}<tr><th>Audit</th><td>{{ r.audit.passed }} of {{ r.audit.episodes }} passed</td></tr>{% endif %}
+{% if r.audit %}<tr><th>Audit</th><td>{{ r.audit.passed }} of {{ r.audit.episodes }}
+ {{ "were kept, with checks turned off" if r.audit.ignored else "passed" }}</td></tr>{% endif %}
 </table>
 <h2>Pictures to check it by</h2>
 {% for caption, picture in pictures %}<figure><img src="{{ picture.uri }}" alt="{{ caption }}">

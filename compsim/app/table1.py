@@ -144,7 +144,9 @@ def _real_pairs(workspace: Workspace, source: PathLike) -> Path:
         raise CompsimError("The real episode's twin is in compsim's repository. Run this from a clone of it.")
     folder, height = workspace.root / "real_episode", workspace.config.size[1]
     import_dataset(source, folder / "episodes", joint_map, "top")
-    replay(twin, folder / "episodes", folder / "pairs", (height * 16 // 9, height), workers=1)
+    replay(
+        twin, folder / "episodes", folder / "pairs", (height * 16 // 9, height), workers=1, objects=["marker"]
+    )
     return folder / "pairs"
 
 

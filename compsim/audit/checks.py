@@ -164,14 +164,35 @@ def _judge_timing(votes: Array, fps: float, limits: Limits) -> Iterator[Finding]
     )
 
 # %% ../../nbs/audit/checks.ipynb #ed101291
-def _judge_ghosts(opening: list[Array], sim: Episode, desk: Array, limits: Limits) -> Iterator[Finding]:
-    steps = sorted({0, len(opening) // 2, len(opening) - 1})
-    pictures = np.array([opening[step] for step in steps])
-    segmentation = np.array([sim.segmentation[step] for step in steps])
+_GLANCES = 10  # through the whole episode
+
+
+def _glances(sim: Episode) -> tuple[list[int], list[int]]:
+    """A few steps of the first second, and some more from all of the episode."""
+    ends = (min(round(sim.fps), len(sim) - 1), 3), (len(sim) - 1, _GLANCES)
+    opening, throughout = (
+        np.unique(np.linspace(0, last, count).astype(int)).tolist() for last, count in ends
+    )
+    return opening, throughout
+
+
+def _keeping(frames: Iterable[Array], steps: set[int], kept: dict[int, Array]) -> Iterator[Array]:
+    for step, frame in enumerate(frames):
+        if step in steps:
+            kept[step] = frame
+        yield frame
+
+
+def _judge_ghosts(kept: dict[int, Array], sim: Episode, desk: Array, limits: Limits) -> Iterator[Finding]:
+    views = [
+        (np.array([kept[step] for step in steps]), np.array([sim.segmentation[step] for step in steps]))
+        for steps in _glances(sim)
+    ]
     for part, name in enumerate(sim.object_poses, FIRST_OBJECT):
-        mask = segmentation[0] == part
+        mask = sim.segmentation[0] == part
         odd = contrast(sim.frames[0][mask], desk[mask], _SHADOW, shading=0)
-        if mask.any() and np.median(odd) <= limits.invented and has_ghost(pictures, desk, segmentation, part):
+        is_pale = mask.any() and np.median(odd) <= limits.invented
+        if is_pale and any(has_ghost(pictures, desk, parts, part) for pictures, parts in views):
             yield Finding("invented", 0, f"A ghost of {name} shows on the desk.")
 
 # %% ../../nbs/audit/checks.ipynb #32d4125e
@@ -202,9 +223,8 @@ def inspect_video(
             "Give the episodes that were converted, and the pairs that the model learned from."
         )
     limits = limits or Limits()
-    frames = iter(made)
-    opening = list(itertools.islice(frames, min(round(sim.fps) + 1, len(sim))))
-    measured = _measure(itertools.chain(opening, frames), sim, desk)
+    kept = dict[int, Array]()
+    measured = _measure(_keeping(made, set(itertools.chain(*_glances(sim))), kept), sim, desk)
     objects, shares, votes, strange, jumps, stalled, has_arm = map(np.stack, zip(*measured, strict=True))
     if not has_arm.any():
         return [
@@ -222,7 +242,7 @@ def inspect_video(
         *_first(
             "invented", _lasting(strange > limits.invented), ["Something shows that the twin does not have."]
         ),
-        *_judge_ghosts(opening, sim, desk, limits),
+        *_judge_ghosts(kept, sim, desk, limits),
         *_first("flicker", jumps > limits.flicker, ["The picture jumps where nothing moves."]),
     ]
     return sorted(

@@ -24,14 +24,14 @@ from ..core.geometry import Array
 from ..core.jobs import run_jobs, say
 from ..core.stage import locked
 from ..data.backdrop import empty_desk, in_runs
-from ..data.episode import Dataset, episode_paths, load_episode, open_episode
+from ..data.episode import Dataset, episode_paths, load_episode, open_episode, unaudited_note
 
 # %% ../../nbs/audit/folder.ipynb #5add7d44
 _ASIDE = "set_aside"
 _DESK = ".desk.png"  # the real desk, as the last audit was given it
 _BY_HAND = Finding("excluded", 0, "It was set aside by hand.")
 _DIGEST = 16  # characters of a verdict's `inputs` that stand for the two episodes
-_CHECKS_EDITION = b"2"  # a verdict of earlier checks is not reused
+_CHECKS_EDITION = b"3"  # a verdict of earlier checks is not reused
 
 
 def whereabouts(folder: PathLike, name: str) -> Path:
@@ -58,6 +58,7 @@ class Verdict:
     name: str
     findings: tuple[Finding, ...]
     inputs: str = field(default="", repr=False)  # a hash of the episodes, the desk and the limits
+    ignored: tuple[str, ...] = field(default=(), repr=False)  # the checks that it was not held to
 
     @property
     def passed(self) -> bool:
@@ -73,11 +74,17 @@ def load_verdicts(folder: PathLike) -> list[Verdict]:
     if not (path := Path(folder, "audit.json")).exists():
         raise CompsimError(f"{folder} has no audit.json. Run `compsim audit` on it.")
     try:
+        record = unstamp("audit", 1, read_json(path), path)
+        ignored = tuple(record["limits"]["ignore"])
         verdicts = [
             Verdict(
-                Path(folder), row["name"], tuple(Finding(**found) for found in row["findings"]), row["inputs"]
+                Path(folder),
+                row["name"],
+                tuple(Finding(**found) for found in row["findings"]),
+                row["inputs"],
+                ignored,
             )
-            for row in unstamp("audit", 1, read_json(path), path)["episodes"]
+            for row in record["episodes"]
         ]
     except (KeyError, TypeError) as error:
         raise CompsimError(
@@ -92,7 +99,7 @@ def load_verdicts(folder: PathLike) -> list[Verdict]:
 
 
 def summarize(verdicts: Sequence[Verdict]) -> dict[str, Any]:
-    """How many episodes passed, and how many failed each check."""
+    """How many episodes passed, how many failed each check, and which checks were off."""
     passed = sum(verdict.passed for verdict in verdicts)
     checks = Counter(
         check for verdict in verdicts for check in sorted({found.check for found in verdict.findings})
@@ -102,6 +109,7 @@ def summarize(verdicts: Sequence[Verdict]) -> dict[str, Any]:
         "passed": passed,
         "set_aside": len(verdicts) - passed,
         "checks": dict(checks),
+        "ignored": list(dict.fromkeys(check for verdict in verdicts for check in verdict.ignored)),
     }
 
 # %% ../../nbs/audit/folder.ipynb #c7aad4f2
@@ -231,7 +239,13 @@ def audit(
         withdrawn = {source.name for _, source in jobs if source.parent.name == _ASIDE}
         excluded = dict.fromkeys(_by_hand(folder, earlier) | withdrawn, (_BY_HAND,))
         verdicts = [
-            Verdict(folder, job[0].name, excluded.get(job[0].name, ()) + known[keys[job]], keys[job])
+            Verdict(
+                folder,
+                job[0].name,
+                excluded.get(job[0].name, ()) + known[keys[job]],
+                keys[job],
+                limits.ignore,
+            )
             for job in jobs
         ]
         _file(folder, verdicts, limits)
@@ -239,6 +253,8 @@ def audit(
         say(
             f"Set aside: {summarize(verdicts)['set_aside']} of {len(jobs)} episodes. {folder / 'audit.json'} says why."
         )
+    if limits.ignore:
+        say(unaudited_note(folder, limits.ignore))
     return verdicts
 
 # %% ../../nbs/audit/folder.ipynb #8cd4c5a6

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from .streaks import has_streak, sides_of
 from ..core.geometry import Array
 from ..data.backdrop import clear_of, local_light
 from ..data.episode import DESK, arm_mask
@@ -35,8 +36,7 @@ class Mark(NamedTuple):
 
 
 def _measured(heights: Array, patch: Array) -> Mark:
-    _, sides, _ = cv2.minAreaRect(cv2.findNonZero(patch.view(np.uint8)))
-    return Mark(max(sides) + 1, min(sides) + 1, float(heights[patch].mean()))
+    return Mark(*sides_of(patch), float(heights[patch].mean()))
 
 
 def _outline_level(strength: float) -> float:
@@ -54,6 +54,7 @@ def own_mark(picture: Array, desk: Array, parts: Array, part: int) -> Mark | Non
 _LEAST = Mark(length=0.65, width=0.5, strength=0.5)  # times the object's own
 _MOST = Mark(length=1.4, width=1.6, strength=1.8)
 _ARM_MARGIN = 4  # pixels of a 96 × 72 picture, for what an arm carries and the twin lacks
+_THIN = 2.5  # times as long as it is wide
 
 
 def _lasting_relief(pictures: Array, desk: Array, segmentation: Array) -> Array:
@@ -68,6 +69,9 @@ def _lasting_relief(pictures: Array, desk: Array, segmentation: Array) -> Array:
 
 def has_ghost(pictures: Array, desk: Array, segmentation: Array, part: int) -> bool:
     """Whether a mark like an object's shows throughout a few pictures, where the twin has bare desk."""
+    length, width = sides_of(segmentation[0] == part)
+    if length > _THIN * width:
+        return has_streak(pictures, desk, segmentation, part)
     if (own := own_mark(pictures[0], desk, segmentation[0], part)) is None:
         return False
     heights = _lasting_relief(pictures, desk, segmentation)

@@ -138,7 +138,7 @@ def train_baseline(
         )
     settings = settings or BaselineSettings()
     inputs = [
-        [[digest(pair.sim, pair.real), steps.start, steps.stop] for pair, steps in part]
+        [[digest(*pair.files), steps.start, steps.stop] for pair, steps in part]
         for part in (train, validation)
     ]
     with training_folder(out, "train-baseline", pairs=inputs, settings=settings) as folder:

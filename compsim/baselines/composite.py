@@ -238,7 +238,7 @@ def convert_composite(
     known = lineages_of(pair.sim for pair in kept)
     for source in sources:
         check_twin(lineage_of(source), source, known, pairs)
-    inputs = digest(*(path for pair in kept for path in (pair.sim, pair.real)))
+    inputs = digest(*(path for pair in kept for path in pair.files))
     with stage_folder(out, "composite", pairs=inputs) as folder:
         if missing := [source for source in sources if not is_converted(folder, source)]:
             work = functools.partial(_convert_one, Composite.fit(whole(kept), for_training=True), folder)

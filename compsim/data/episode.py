@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['Origin', 'DESK', 'WALL', 'ARM_IDS', 'GRIPPER_IDS', 'FIRST_OBJECT', 'Scene', 'Dataset', 'Place', 'arm_mask',
            'object_mask', 'CameraFacts', 'Episode', 'same_robot', 'describe_robot', 'camera_name', 'EpisodeWriter',
-           'write_episode', 'save_episode', 'open_episode', 'load_episode', 'episode_path', 'episode_paths',
-           'distinct_paths', 'same_rate', 'refuse_surplus']
+           'write_episode', 'save_episode', 'open_episode', 'load_episode', 'episode_path', 'unaudited_note',
+           'episode_paths', 'distinct_paths', 'same_rate', 'refuse_surplus']
 
 # %% ../../nbs/data/episode.ipynb #47165ffc
 import json
@@ -23,7 +23,7 @@ import pydantic
 from isal import isal_zlib
 
 from ..core.errors import CompsimError, choose
-from ..core.files import PathLike, Settings, atomic_path, read_text, stamp, unstamp
+from ..core.files import PathLike, Settings, atomic_path, read_json, read_text, stamp, unstamp
 from ..core.geometry import Array
 from ..core.jobs import say
 from ..core.limits import check_picture, check_steps
@@ -468,6 +468,14 @@ def episode_path(folder: PathLike, index: int) -> Path:
     return Path(folder) / f"episode_{index:06d}.hdf5"
 
 
+def unaudited_note(folder: PathLike, ignored: Sequence[str]) -> str:
+    """What is said of converted episodes whose audit had checks turned off."""
+    return (
+        f"The episodes in {folder} were not audited for: {', '.join(ignored)}. Their pictures may contradict "
+        "their actions. Run `compsim audit` on them before a policy that learns from them moves an arm."
+    )
+
+
 def _check_ready(folder: Path, paths: Sequence[Path], whole: bool) -> None:
     stage = stage_of(folder)
     if stage in ("record", "evaluate"):
@@ -485,6 +493,8 @@ def _check_ready(folder: Path, paths: Sequence[Path], whole: bool) -> None:
                 f"{unaudited[0]} has not been audited. Run `compsim convert` again; "
                 "if the file was copied there, give it as a dataset of its own."
             )
+        if whole and audited and (ignored := read_json(record).get("limits", {}).get("ignore")):
+            say(unaudited_note(folder, ignored))
 
 
 def episode_paths(

@@ -37,6 +37,21 @@ class Pair:
         return self.folder / "real" / self.name
 
     @property
+    def clutter(self) -> Path:
+        """A mask of what lies on its desk and is not in the twin. With no such thing, there is no file."""
+        return (self.folder / "clutter" / self.name).with_suffix(".png")
+
+    @property
+    def bare_desk(self) -> Path:
+        """A picture of the desk under that clutter."""
+        return self.folder / "clutter" / "desk.png"
+
+    @property
+    def files(self) -> list[Path]:
+        """All that a model learns this pair from."""
+        return [self.sim, self.real, *((self.clutter, self.bare_desk) if self.clutter.exists() else ())]
+
+    @property
     def kept(self) -> bool:
         return not self.problem
 

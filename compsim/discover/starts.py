@@ -17,6 +17,7 @@ from ..core.errors import CompsimError, choose
 from ..data.episode import Episode, Place, Scene, load_episode, open_episode
 from .picks import Pick, find_picks, first_picks
 from .places import place_carried
+from .watching import on_footprint
 from ..sim.twin import Twin
 
 # %% ../../nbs/discover/starts.ipynb #88934200
@@ -31,8 +32,7 @@ def _by_color(twin: Twin, episode: Episode, names: Sequence[str], hints: Mapping
 
 def _takes_one_of(twin: Twin, scene: Scene, pick: Pick) -> bool:
     return any(
-        np.hypot(*(pick.point[:2] - place[:2])) < max(twin.objects[name].size[:2]) / 2 + _GRIP_SLACK
-        for name, place in scene.items()
+        on_footprint(twin.objects[name], place, pick.point, _GRIP_SLACK) for name, place in scene.items()
     )
 
 

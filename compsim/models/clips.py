@@ -17,7 +17,7 @@ from torch.nn import functional
 
 from ..core.errors import CompsimError
 from ..core.geometry import Array
-from ..data.backdrop import empty_desk, sample_moments, seamless_desk
+from ..data.backdrop import empty_desk, moments_of, sample_moments, seamless_desk
 from ..data.episode import load_episode, open_episode
 from ..data.holdout import Stretch
 from ..data.store import load_alike, spill
@@ -59,10 +59,8 @@ def recolor(
 def paired_frames(stretches: Sequence[Stretch]) -> Iterator[Array]:
     """Each frame as (H, W, 7) channels: real, simulated, and the part seen."""
     for pair, steps in stretches:
-        with open_episode(pair.real) as real, open_episode(pair.sim) as sim:
-            yield from (
-                np.dstack([real.frames[step], sim.frames[step], sim.segmentation[step]]) for step in steps
-            )
+        for moment in moments_of(pair, steps):
+            yield np.dstack([moment.real, moment.sim, moment.parts])
 
 
 def _sampled(stretches: Sequence[Stretch], count: int) -> tuple[Array, Array]:

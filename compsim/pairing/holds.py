@@ -15,6 +15,7 @@ from ..sim.twin import Twin
 
 # %% ../../nbs/pairing/holds.ipynb #eaebaf96
 _LEAST_TRAVEL = 0.03  # metres, for a hold to count as carrying
+_THINNEST = 0.004  # metres: the least that is taken to be held, if the twin has no objects
 
 
 def travel(points: Array) -> float:
@@ -23,10 +24,9 @@ def travel(points: Array) -> float:
 
 
 def carry_match(twin: Twin, motion: Episode) -> float | None:
-    """The share of the fingers' way that an object goes, in the worst hold; None with no hold, or a twin of no objects."""
-    if not (names := motion.object_poses or twin.objects):
-        return None
-    thinnest = min(min(twin.objects[name].size) for name in names)
+    """The share of the fingers' way that an object goes, in the worst hold; None with no hold."""
+    names = motion.object_poses or twin.objects
+    thinnest = min((min(twin.objects[name].size) for name in names), default=_THINNEST)
     readings = motion.state.reshape(len(motion), motion.arms, -1)
     shares = []
     for grasp in firm_grasps(twin, motion):
