@@ -29,6 +29,7 @@ from .data.pairs import Pair
 from .discover.camera import find_camera
 from .discover.carried import find_carried
 from .discover.fixtures import find_fixtures, place_others
+from .discover.moved import redraw_moved
 from .discover.pictures import camera_picture, scene_picture
 from .discover.places import place_carried
 from .discover.request import Request, in_world_of, stated_recipe, stated_values, twins_robot
@@ -71,6 +72,15 @@ def _camera_twin(paths: Sequence[Path], stated: dict[str, Any], source: object) 
     found = find_camera(paths, lens, arms[0].get("robot"), arms[0].get("stroke"))
     twin = in_world_of(found.twin, Arm.parse(arms[0], str(source))) if bolted[0] else found.twin
     return _laid_over(twin, stated, source), {"doubts": list(found.doubts), "figures": found.figures}
+
+
+_ENOUGH = 3  # demonstrations, to fit a camera or to tell what is fixed from what has not been moved yet
+
+
+def _surest(paths: Sequence[Path], recorded: Sequence[Path]) -> Sequence[Path]:
+    """The demonstrations that needed no steadying, if they are enough."""
+    untouched = [path for path in paths if path in recorded]
+    return untouched if len(untouched) >= max(_ENOUGH, len(paths) / 4) else paths
 
 
 _FURTHER = 0.3  # radians
@@ -177,9 +187,6 @@ def _motion(twin: Twin, job: tuple[Path, Scene]) -> Episode:
     return follow(twin, load_episode(job[0], pictures=False), job[1])
 
 # %% ../nbs/findings.ipynb #1bf83220
-_ENOUGH = 3  # demonstrations, to tell what is fixed from what has not been moved yet
-
-
 class Findings:
     """What a workspace's recordings show. Each step runs when it is first asked for."""
 
@@ -285,7 +292,7 @@ class Findings:
         stated = {key: value for key, value in self._stated.items() if key != "objects"}
 
         def work(draft: Path) -> _Notes:
-            twin, notes = _camera_twin(paths, stated, self.request.twin)
+            twin, notes = _camera_twin(_surest(paths, self.intake.paths), stated, self.request.twin)
             save_twin(draft, twin)
             return notes
 
@@ -296,6 +303,7 @@ class Findings:
 
         inputs = {"stated": stated_recipe(stated)}
         path = self._settle(self.camera, paths, lambda _: inputs, explains, work)
+        self._steadied = redraw_moved(load_twin(path), self.intake.paths, self._steadied)
         write_photo(path.with_name("overlay.png"), camera_picture(load_twin(path), paths[0]))
         readings = [episode.state[:: 1 + len(episode) // 10] for episode in self._episodes.values()]
         check_sight(load_twin(path), self.request.twin or path, np.vstack(readings))

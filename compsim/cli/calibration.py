@@ -254,7 +254,7 @@ def calibrate(
 @verb
 def calibrate_arms(
     touches: Annotated[
-        Path, Argument(help="A table with a row for each touch: arm x y z j1 j2 j3 j4 j5 j6.")
+        Path, Argument(help="A table with a row for each touch: arm x y z, and j1 j2 ... for its joints.")
     ],
     twin: Annotated[Path, Option(help="The twin whose arms to move.")],
 ) -> Result:

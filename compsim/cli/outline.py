@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # %% ../../nbs/cli/outline.ipynb #d867abcd
 _Dataset = Annotated[Path, Argument(help="A folder of episodes, or one episode.")]
+_Robot = Annotated[Path | None, Option(help="The arm's URDF or robot file. Default: the twin's, or a PiPER.")]
 _Overlay = Annotated[
     Path | None, Option(help="Write some frames with the fitted outline to this PNG or JPEG.")
 ]
@@ -39,12 +40,15 @@ def click_frames(
         int | None, Option(help="0 for left, 1 for right. Default: the one that moves most.")
     ] = None,
     count: Annotated[int, Option(min=4, help="How many frames.")] = 12,
+    robot: _Robot = None,
 ) -> Result:
     """Write well-spread frames in which to find the fingertips, for fit-camera."""
     from compsim.outline.shots import moving_arms, read_shots, spread_frames
+    from compsim.robot.robot_file import load_robot
 
-    arm = moving_arms(dataset)[0] if arm is None else arm
-    frames = spread_frames(dataset, arm, count)
+    model = load_robot(robot)
+    arm = moving_arms(dataset, model)[0] if arm is None else arm
+    frames = spread_frames(dataset, arm, count, model)
     paths = [out / f"episode_{episode}_frame_{frame}.png" for episode, frame in frames]
     for path, shot in zip(paths, read_shots(dataset, frames), strict=True):
         _write_picture(path, shot.picture)
@@ -64,6 +68,7 @@ def fit_camera(
     ] = False,
     arm: Annotated[int | None, Option(help="The clicked arm, if both move: 0 for left, 1 for right.")] = None,
     overlay: _Overlay = None,
+    robot: _Robot = None,
 ) -> Result:
     """Find the camera from an existing episode: a few clicks on the fingertips, then the arm's outline."""
     from compsim.calib.intrinsics import read_intrinsics
@@ -73,13 +78,13 @@ def fit_camera(
     from compsim.outline.shots import read_shots
     from compsim.sim.twin import Twin, load_twin, save_twin
 
-    check_output(overlay, dataset, clicks, intrinsics, twin)
+    check_output(overlay, dataset, clicks, intrinsics, twin, robot)
     seen = read_clicks(clicks)
     drawing = (
         load_twin(twin, Twin().camera) if twin and twin.exists() else None
     )  # the fit replaces the camera
     lens = read_intrinsics(intrinsics, read_shots(dataset, [(0, 0)])[0].size, rescale) if intrinsics else None
-    fit = fitting.fit_camera(dataset, seen, lens, drawing, arm, name=f"the clicks in {clicks}")
+    fit = fitting.fit_camera(dataset, seen, lens, drawing, arm, name=f"the clicks in {clicks}", robot=robot)
     if twin:
         save_twin(twin, fit.twin)
     if overlay:
@@ -105,9 +110,11 @@ def fit_bases(
 
     check_output(overlay, dataset, twin)
     found, rows = load_twin(twin), []
-    arms = moving_arms(dataset) if arm is None else [arm]
+    arms = moving_arms(dataset, found.robot) if arm is None else [arm]
     for index in arms:
-        fit = fit_base(found, index, read_shots(dataset, spread_frames(dataset, index, 24)), tilt)
+        fit = fit_base(
+            found, index, read_shots(dataset, spread_frames(dataset, index, 24, found.robot)), tilt
+        )
         found = fit.twin
         rows.append(fit.summary() | found.arms[index].model_dump(include={"position", "yaw", "tilt"}))
     save_twin(twin, found)

@@ -29,7 +29,7 @@ from compsim.discover.camera_fit import (
     settle,
     with_base,
 )
-from .camera_solver import FOCAL, Guess
+from .camera_solver import CENTRE, FOCAL, Guess, outline_evidence
 from .still_arm import find_still_arm, out_of_the_way
 from ..outline.silhouette import draw_outline
 from ..robot.model import RobotModel
@@ -115,13 +115,27 @@ def _failure(clips: Sequence[Clip]) -> CompsimError:
 # %% ../../nbs/discover/camera.ipynb #86058364
 _HOPELESS_MATCH = 0.3
 _HOPELESS_TRACKS = 0.15
+_MOST_TRACKS = 0.5
+_BEYOND_LUCK = 0.1  # of the outline
+_ASIDE = 0.02 * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])  # as shares of the picture's width
+
+
+def _beats_luck(fit: SettledGuess, clips: Sequence[Clip], arm: int) -> bool:
+    guess = fit.guess
+    reach_px = NEAR_REACHES[-1] * guess.zoom
+    luck = np.mean(
+        [outline_evidence(guess.changed(CENTRE, aside), clips, arm, reach_px).share for aside in _ASIDE]
+    )
+    return bool(fit.matched >= max(2.5 * luck, luck + _BEYOND_LUCK))
 
 
 def _fit_if_seen(start: Guess, clips: Sequence[Clip], arm: int) -> SettledGuess | None:
     if _count_tracks(clips) < _FEWEST_TRACKS:
         return None
     fit = fit_arm(start, clips, arm)
-    return fit if fit.matched >= _HOPELESS_MATCH and fit.tracks.share >= _HOPELESS_TRACKS else None
+    if fit.matched >= _HOPELESS_MATCH and fit.tracks.share >= _HOPELESS_TRACKS:
+        return fit
+    return fit if fit.tracks.share >= _MOST_TRACKS and _beats_luck(fit, clips, arm) else None
 
 # %% ../../nbs/discover/camera.ipynb #2b3af9f7
 _MOST_TILT = 0.3  # radians between two bases
@@ -255,8 +269,9 @@ def _doubts(figures: dict[str, float], width: int, known_lens: bool) -> list[str
         )
     doubts = {
         f"The arm's motion leaves the camera loose by {amount}. {remedy}": loose_px > _LOOSE_PX,
-        f"Only {figures['outline_matched']:.0%} of the arm's outline lies on an edge. Look at the picture, and check "
-        "the joints' zeros and that the camera was not moved.": figures["outline_matched"] < _DOUBTFUL_MATCH,
+        f"Only {figures['outline_matched']:.0%} of the arm's outline lies on an edge. Cables, or a background of "
+        "the arm's colour, do that. Look at the picture, and if the outline is aside, check the joints' zeros, the "
+        "gripper's mounting and that the camera was not moved.": figures["outline_matched"] < _DOUBTFUL_MATCH,
         f"The camera's delay is loose by {figures['latency_error_ms']:.0f} ms. Add a recording with brisker "
         "motion.": figures["latency_error_ms"] > 1000 * _LOOSE_DELAY,
     }

@@ -23,7 +23,7 @@ from ..outline.clicks import Click, read_clicks, write_clicks
 from ..outline.fit import OutlineFit, fit_camera
 from ..outline.shots import moving_arms, read_shots, spread_frames
 from ..outline.silhouette import draw_outline
-from ..robot.kinematics import ARM_WIDTH
+from ..robot.robot_file import load_robot
 from ..sim.camera import Intrinsics, same_shape
 from ..sim.twin import Twin, load_twin
 from .controls import in_red, note, row
@@ -41,13 +41,17 @@ class GripperWidget(widgets.VBox):
         lens: Intrinsics | None = None,  # None: fit the focal length
         arm: int | None = None,  # None: the one that moves most
         clicks: Sequence[Click] = (),  # to start with, if none are saved
+        robot: Path | None = None,  # the URDF or robot file; None: that of the folder's twin, or a PiPER
     ) -> None:
         self.dataset, self.out, self.lens = dataset, Path(out), lens
         self._opened = self._saved_clicks()
         self.clicks = list(self._opened or clicks)
-        self.arm = moving_arms(dataset)[0] if arm is None else arm
+        self.robot = robot
+        drawing = self._drawing()
+        self._model = drawing.robot if drawing and not robot else load_robot(robot)
+        self.arm = moving_arms(dataset, self._model)[0] if arm is None else arm
         clicked = [click[:2] for click in self.clicks]
-        self.frames = list(dict.fromkeys([*clicked, *spread_frames(dataset, self.arm, 12)]))
+        self.frames = list(dict.fromkeys([*clicked, *spread_frames(dataset, self.arm, 12, self._model)]))
         try:
             self._shots = read_shots(dataset, self.frames)
         except CompsimError as error:
@@ -72,12 +76,15 @@ class GripperWidget(widgets.VBox):
     def _saved_clicks(self) -> list[Click]:
         return read_clicks(path) if (path := self.out / "clicks.txt").exists() else []
 
+    def _drawing(self) -> Twin | None:
+        return load_twin(path) if (path := self.out / "twin.yaml").exists() else None
+
     def _saved_twin(self) -> Twin | None:
         """The folder's twin, if a fit was saved there and it can be drawn on these pictures."""
         if not all((self.out / name).exists() for name in ("twin.yaml", "outline.png")):
             return None
         twin, shot = load_twin(self.out / "twin.yaml"), self._shots[0]
-        same_arms = len(twin.arms) * ARM_WIDTH == len(shot.readings(0))
+        same_arms = len(twin.arms) * twin.robot.width == len(shot.readings(0))
         return twin if same_arms and same_shape(twin.camera.intrinsics.size, shot.size) else None
 
     def _here(self) -> list[Click]:
@@ -99,9 +106,8 @@ class GripperWidget(widgets.VBox):
         except Exception as error:  # Jupyter would hide it
             outcome = in_red(error)
         (episode, frame), done = self.frames[self.index], len({click[:2] for click in self.clicks})
-        whose = (
-            ("the left arm's", "the right arm's")[self.arm] if len(self._shots[0].readings(0)) > 7 else "the"
-        )
+        has_two = len(self._shots[0].readings(0)) > self._model.width
+        whose = ("the left arm's", "the right arm's")[self.arm] if has_two else "the"
         lines = [
             f"Picture {self.index + 1} of {len(self.frames)} (episode {episode}, frame {frame}); {done} clicked, aim for 6.",
             html.escape(repr(self.fit))
@@ -128,8 +134,9 @@ class GripperWidget(widgets.VBox):
     def _solve(self) -> None:
         self.fit = self._outlined = None
         self.status.value = note("Fitting. This takes a few seconds.")
-        twin = load_twin(path) if (path := self.out / "twin.yaml").exists() else None
-        self.fit = fit_camera(self.dataset, self.clicks, self.lens, twin, self.arm)
+        self.fit = fit_camera(
+            self.dataset, self.clicks, self.lens, self._drawing(), self.arm, robot=self.robot
+        )
         self._outlined = self.fit.twin
 
     def _save_clicks(self) -> None:
