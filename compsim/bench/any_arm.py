@@ -7,6 +7,7 @@ __all__ = ['block_lab', 'measure_arm']
 
 # %% ../../nbs/bench/any_arm.ipynb #d9fcfd95
 from collections import Counter
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -50,7 +51,7 @@ def _role(name: str, whole: Region, side: float, **more: Any) -> Role:
 
 def block_lab(robot: PathLike | None) -> tuple[Twin, Task]:
     """A twin with one such arm, and the task. `robot` is a URDF or a robot file."""
-    arm = Arm(position=(0, 0, 0), robot=robot, gripper_color=(60, 60, 65))
+    arm = Arm(position=(0, 0, 0), robot=Path(robot) if robot else None, gripper_color=(60, 60, 65))
     whole = _region(arm)
     middle = np.array([np.mean(whole.x), np.mean(whole.y), 0.05])
     to_camera = (np.ptp(whole.y) + 0.1) * np.array([0.85, 0, 0.85])

@@ -46,7 +46,7 @@ class Track:
         """(T, arms, 2): whether each finger is on it, to within 4 mm."""
         robot = self._twin.robot
         pads = np.array([piece_links(robot) == pad.link for pad in robot.pads])
-        either = pads.any(0)
+        either = pads[0] | pads[1]
         solids = arm_solids(robot).only(either)
         readings = np.hsplit(self._motion.state[steps].astype(float), len(self._twin.arms))
         found = []

@@ -87,7 +87,7 @@ def attitudes(
         roll = easy_roll(robot) + strain
         askew = wrap(roll, np.pi) if abs(roll) > np.pi / 2 else roll  # from opening across the arm
         outward = grid[np.abs(np.sin(grid) * np.sin(roll)) <= np.sin(tilt)]
-        families = [(heading, outward, roll, 0)]
+        families = [(heading, outward, roll, 0.0)]
         if takes_any_attitude(robot):  # it can also lean out of its own plane
             families.append((heading - askew, grid[::2], roll - askew, 0.1))
             if abs(askew) > 1:  # the fingers lie nearly along the arm, so it can as well lean the other way

@@ -41,7 +41,9 @@ def widest_grip(robot: RobotModel) -> float:
 
 def aside(robot: RobotModel, gripper: ArrayLike) -> Array:
     """How far the fingertips' middle lies along the tip's y."""
-    return np.asarray(np.interp(gripper, _VALUES, _pads(robot)[..., 1].mean(1)) * is_lopsided(robot))
+    return np.asarray(
+        np.interp(np.asarray(gripper), _VALUES, _pads(robot)[..., 1].mean(1)) * is_lopsided(robot)
+    )
 
 
 def roomy(robot: RobotModel, held: ArrayLike) -> Array:
@@ -53,7 +55,7 @@ def roomy(robot: RobotModel, held: ArrayLike) -> Array:
 
 def ahead(robot: RobotModel, held: ArrayLike, opened: ArrayLike) -> Array:
     """The furthest that a fingertip lies along the tip's z, between two values of the gripper."""
-    values = np.linspace(held, opened, 5)
+    values = np.linspace(np.asarray(held), np.asarray(opened), 5)
     return np.asarray(np.interp(values, _VALUES, _pads(robot)[..., 2].max(1)).max(0))
 
 
