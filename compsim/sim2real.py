@@ -32,7 +32,7 @@ from .models.repaint import repaint
 from .models.simulator import Guidance, Simulator
 from .models.sketch import Layout
 from .models.training import fit, is_first_process, seeded, training_folder
-from .robot.assembly import robot_to_data
+from .robot.stored import robot_to_data
 from .sim.camera import Size
 from .sim.twin import Twin, load_twin
 

@@ -74,9 +74,11 @@ def _next_command(request: Request, folder: Path, results: Mapping[str, Any]) ->
     if "rehearsal" not in results or not works(results["rehearsal"]):
         advice = "After any edits, this continues, and makes again only what they affect."
         return advice, run_command(request, folder)
-    words = ["compsim", "evaluate", results["policy"], str(folder / "trials"), "--rig", "piper"]
+    rig = "my_rig.py" if request.robot else "piper"
+    words = ["compsim", "evaluate", results["policy"], str(folder / "trials"), "--rig", rig]
     words += ["--task", results["task"], "--twin", results["twin"], "--config", str(folder / "config.yaml")]
-    advice = "With a rig.yaml from `compsim init-rig`, this runs the policy and sends the arms nothing. Then drop --dry-run."
+    needs = "your arm's driver in my_rig.py" if request.robot else "a rig.yaml from `compsim init-rig`"
+    advice = f"With {needs}, this runs the policy and sends the arms nothing. Then drop --dry-run."
     return advice, shlex.join([*words, "--dry-run"])
 
 # %% ../../nbs/app/run_report.ipynb #0c8e0c1f

@@ -23,6 +23,7 @@ from ..data.episode import Episode, episode_path, save_episode
 from ..dp_training import train_policy
 from ..models.policy import DiffusionPolicy
 from ..sim.camera import Size
+from ..sim.twin import Twin
 
 # %% ../../nbs/bench/policy.ipynb #536b0131
 @contextmanager
@@ -54,7 +55,10 @@ def measure_policy(
 ) -> dict[str, Any]:
     """Train a policy with an encoder, for two arms, briefly, and then run it."""
     rng, ticks = np.random.default_rng(0), list[float]()
-    actions, frames = rng.random((24, 14)), rng.integers(256, size=(24, size[1], size[0], 3), dtype=np.uint8)
+    actions, frames = (
+        rng.random((24, 2 * Twin().robot.width)),
+        rng.integers(256, size=(24, size[1], size[0], 3), dtype=np.uint8),
+    )
     episode = Episode(actions, actions, 10, "sim", frames=frames)
     brief = settings.replace(find=False, training=settings.training.replace(steps=updates + 2, epochs=None))
     with tempfile.TemporaryDirectory() as scratch, _threads(threads):

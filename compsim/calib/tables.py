@@ -46,7 +46,7 @@ _UNITS: dict[str, dict[str, float]] = {
     "px": {"px": 1, "pixels": 1},
     "": {},
 }
-_ALIASES = {"u": "x", "v": "y"} | {f"{word}{n}": f"j{n}" for n in range(1, 7) for word in ("joint", "q")}
+_ALIASES = {"u": "x", "v": "y"} | {f"{word}{n}": f"j{n}" for n in range(1, 10) for word in ("joint", "q")}
 
 
 def _layout(header: list[str], columns: Mapping[str, str], path: PathLike) -> list[tuple[int, float]] | None:

@@ -14,7 +14,8 @@ import numpy as np
 
 from ..core.errors import CompsimError
 from ..core.files import PathLike
-from .episode import Episode, load_episode, same_robot
+from .episode import Episode, load_episode
+from .lineage import lineage_in
 from .pairs import Pair, kept_pairs
 from ..robot.piper import PIPER
 
@@ -39,12 +40,10 @@ def whole(pairs: Sequence[Pair]) -> list[Stretch]:
     return [Stretch(pair, range(len(load_episode(pair.sim, pictures=False)))) for pair in pairs]
 
 
-_LEVER = 0.4  # metres that a radian moves the fingertips, for an arm whose model is not at hand
-
-
 def _moving_seconds(episode: Episode) -> list[range]:
-    joints = episode.state.reshape(len(episode), episode.arms, -1)[..., :-1]
-    tips = PIPER.tip_pose(joints)[..., :3, 3] if same_robot(episode.robot, PIPER.label) else _LEVER * joints
+    geometry = lineage_in(episode).geometry
+    arm = geometry.arm if geometry else PIPER  # the first release's pairs name no twin
+    tips = arm.tip_pose(episode.state.reshape(len(episode), episode.arms, -1))[..., :3, 3]
     length = max(2, round(episode.fps))
     seconds = [range(start, start + length) for start in range(0, len(episode) - length + 1, length)]
     return [second for second in seconds if np.linalg.norm(np.ptp(tips[second], axis=0), axis=1).max() > 0.02]

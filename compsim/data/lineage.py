@@ -23,8 +23,8 @@ from ..core.files import PathLike, Settings, digest, stamp, unstamp
 from ..core.geometry import Array, transform
 from ..core.stage import recipe_of
 from .episode import Episode, load_episode
-from ..robot.assembly import chain_from_data, chain_to_data
 from ..robot.model import Chain, RobotModel
+from ..robot.stored import chain_from_data, chain_to_data
 
 # %% ../../nbs/data/lineage.ipynb #9c984180
 _Matrix = tuple[tuple[float, ...], ...]

@@ -19,7 +19,7 @@ from ..core.errors import CompsimError, suggest
 from ..core.files import PathLike, Settings, read_yaml, unstamp
 from ..core.geometry import Array
 from ..robot.model import RobotLabel, RobotModel
-from ..robot.piper import PIPER
+from ..robot.piper import NORMALIZED_GRIPPER, NORMALIZED_JOINTS, PIPER
 
 # %% ../../nbs/formats/joint_map.ipynb #9b959cc7
 _RADIANS = {"radians": 1.0, "degrees": np.pi / 180, "millidegrees": np.pi / 180_000}
@@ -221,14 +221,13 @@ class JointMap(_Units):
         return getattr(self, kind) or Signal(**{key: getattr(self, key) for key in _Units.model_fields})
 
 
-_TRAVEL = ((-150, 150), (0, 180), (-170, 0), (-100, 100), (-65, 65), (-100, 130))
 _NAMED: dict[str, dict[str, Any]] = {
     "piper_radians": {"joints": "radians", "gripper": "metres"},
     "piper_degrees": {"joints": "degrees", "gripper": "millimetres"},
     "piper_millidegrees": {"joints": "millidegrees", "gripper": "micrometres"},
     "piper_normalized": {
-        "joints": [{"stored": (-100, 100), "degrees": travel} for travel in _TRAVEL],
-        "gripper": {"stored": (0, 100), "metres": (0, 0.068)},
+        "joints": [{"stored": (-100, 100), "degrees": travel} for travel in NORMALIZED_JOINTS],
+        "gripper": {"stored": (0, 100), "metres": NORMALIZED_GRIPPER},
     },
     "droid": {"joints": "radians", "gripper": {"stored": (0, 1), "fraction": (1, 0)}},
 }

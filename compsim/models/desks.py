@@ -21,7 +21,7 @@ from ..data.backdrop import nearest_part, pixel_scale, seamless_desk
 from ..data.episode import DESK, Episode
 from ..data.lineage import Geometry, Lineage, check_twin
 from .sketch import Lamp, Layout, Sketcher
-from ..robot.assembly import chain_to_data
+from ..robot.stored import chain_to_data
 
 # %% ../../nbs/models/desks.ipynb #cc60b1c0
 SAME_DESK = 20  # grey levels by which two alignments of one desk may differ

@@ -14,9 +14,9 @@ import numpy as np
 from ..core.files import Settings
 from ..core.geometry import Array, transform
 from ..data.episode import Episode
-from ..robot.assembly import robot_from_data
 from ..robot.model import RobotModel
 from ..robot.piper import PIPER
+from ..robot.stored import robot_from_data
 
 # %% ../../nbs/models/sketch.ipynb #f7c92683
 _Matrix = tuple[tuple[float, ...], ...]

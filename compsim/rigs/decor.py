@@ -16,8 +16,8 @@ import numpy as np
 
 from ..core.errors import choose
 from ..core.geometry import Array, apply, transform
-from ..robot.assembly import is_built_in
 from ..robot.model import RobotModel
+from ..robot.piper import is_built_in
 from ..robot.shape import box_points, tube_points
 from ..sim.assets import Part, hull_part, object_parts
 from ..sim.twin import Color, ObjectModel, Twin

@@ -25,7 +25,7 @@ from .operator import Break, Operator
 from .rig import check_robot
 from .safety.guarded import GuardedRig
 from .stand_in import StandInRig
-from ..robot.assembly import is_built_in
+from ..robot.piper import is_built_in
 from ..sim.twin import Twin
 
 # %% ../../nbs/rigs/survey.ipynb #6c1b40fb

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.geometry import Array, transform, wrap
-from .assembly import is_built_in
 from .inverse import descend, misses
 from .model import RobotModel
+from .piper import is_built_in
 from .piper_reach import piper_down, piper_poses
 
 # %% ../../nbs/robot/reach.ipynb #92786cd6

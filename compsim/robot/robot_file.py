@@ -35,9 +35,10 @@ from compsim.core.files import (
 )
 from ..core.geometry import Array, transform
 from .anatomy import find_chain, find_pads, find_travel, finger_joints
-from .assembly import assemble, robot_from_data, robot_to_data
+from .assembly import assemble
 from .model import RobotModel
 from .piper import PIPER
+from .stored import robot_from_data, robot_to_data
 from .urdf import Urdf, UrdfJoint
 
 # %% ../../nbs/robot/robot_file.ipynb #ed996d5a

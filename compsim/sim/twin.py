@@ -31,9 +31,9 @@ from compsim.core.files import (
 )
 from ..core.geometry import Array, apply, transform
 from ..data.episode import Place, Scene
-from ..robot.assembly import chain_to_data
 from ..robot.model import RobotModel
 from ..robot.robot_file import load_robot
+from ..robot.stored import chain_to_data
 from .camera import Camera, Intrinsics
 
 # %% ../../nbs/sim/twin.ipynb #a0af0935

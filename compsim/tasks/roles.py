@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 from ..core.errors import CompsimError, choose
 from ..core.geometry import apply, transform
 from ..data.episode import Place, Scene
-from ..robot.assembly import is_built_in
+from ..robot.piper import is_built_in
 from ..sim.twin import ObjectModel, Twin
 
 # %% ../../nbs/tasks/roles.ipynb #eb7fb317
