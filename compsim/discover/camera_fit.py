@@ -31,6 +31,7 @@ from compsim.discover.camera_solver import (
     solve_step,
     track_evidence,
 )
+from .cover import slid_onto_changes
 from ..robot.model import RobotModel
 from ..sim.camera import Intrinsics
 
@@ -150,21 +151,34 @@ def settle(
     guess: Guess,
     clips: Sequence[Clip],
     reaches: Sequence[float],  # how far edges are sought at each step, in pixels of a picture 640 wide
+    first_link: int = 0,  # the outlines of those before it are left out
 ) -> SettledGuess:
     """Fit tracks and outlines together."""
     for reach in reaches:
         tracks = track_evidence(guess, clips, _TRACK_ERROR_PX)
-        outlines = {arm: outline_evidence(guess, clips, arm, reach * guess.zoom) for arm in guess.placed}
+        outlines = {
+            arm: outline_evidence(guess, clips, arm, reach * guess.zoom, first_link) for arm in guess.placed
+        }
         faded = tracks._replace(equations=tracks.equations * (reach / _FAR_REACHES[0]) ** 2)
         guess, covariance = solve_step(guess, [faded, *outlines.values()])
     return SettledGuess(guess, covariance, tracks, outlines)
 
 # %% ../../nbs/discover/camera_fit.ipynb #dc9dec0c
+_PLAINLY_RIGHT = 0.4  # the share of an outline on edges
+_HAND_REACHES = (12, 8, 8, 8, 4, 4)
+
+
 def fit_arm(start: Guess, clips: Sequence[Clip], arm: int) -> SettledGuess:
     """The camera in the frame of one arm's base, from that arm's motion."""
     first = [clip for clip in clips if len(clip.tracks)][:_FEW_CLIPS]
     cameras = search_cameras(replace(start, placed=(arm,)), clips)
     best = max((settle(guess, first, _FAR_REACHES) for guess in cameras), key=lambda fit: fit.matched)
+    if best.matched < _PLAINLY_RIGHT:
+        _, by_tracks = _descend(best.guess, clips, _FINE_PX[-4:])
+        hand = start.robot.first_gripper_link
+        for first_link in hand, start.robot.joints // 2:
+            by_hand = settle(slid_onto_changes(by_tracks, clips, arm, first_link), first, _HAND_REACHES, hand)
+            best = max(best, settle(by_hand.guess, first, (8, *NEAR_REACHES)), key=lambda fit: fit.matched)
     return settle(best.guess, clips, (8, 8, 4))
 
 # %% ../../nbs/discover/camera_fit.ipynb #865f4e96

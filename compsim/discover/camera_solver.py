@@ -19,7 +19,7 @@ from scipy import sparse
 from ..core.geometry import Array, transform
 from .arm_tracks import Clip
 from ..outline.edges import find_edges
-from ..outline.silhouette import arm_contour
+from ..outline.silhouette import Contour, arm_contour
 from ..robot.model import RobotModel
 from ..sim.camera import Camera, Intrinsics
 
@@ -306,12 +306,19 @@ _ON_EDGE_PX = 2  # in a picture 640 wide
 _CLEAR_EDGE = 0.2
 
 
-def outline_evidence(guess: Guess, clips: Sequence[Clip], arm: int, reach_px: float) -> Evidence:
+def outline_evidence(
+    guess: Guess,
+    clips: Sequence[Clip],
+    arm: int,
+    reach_px: float,
+    first_link: int = 0,  # those before it are left out
+) -> Evidence:
     """What the edges within reach of one arm's outline say."""
     now, later = (shot_links(guess, clips, extra)[:, arm] for extra in (0, _MOMENT))
     contours = [
         arm_contour(guess.lens, guess.robot, links, max(4 * guess.zoom, reach_px / 2)) for links in now
     ]
+    contours = [Contour(*(part[each.links >= first_link] for part in each)) for each in contours]
     owners = np.repeat(np.arange(len(clips)), [len(contour.links) for contour in contours])
     if not len(owners):
         return Evidence(np.zeros((len(guess.values) + 1,) * 2), np.zeros(0), owners)

@@ -6,7 +6,6 @@
 __all__ = ['StillArm', 'find_still_arm', 'out_of_the_way']
 
 # %% ../../nbs/discover/still_arm.ipynb #84807cdc
-import functools
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -15,15 +14,14 @@ import cv2
 import numpy as np
 from scipy import ndimage
 from scipy.optimize import minimize
-from scipy.spatial import ConvexHull
 
 from ..core.geometry import Array, apply, transform, yaw_of
 from .arm_tracks import Clip
 from .camera_fit import ANYWHERE, tips_in_base
 from .camera_solver import Guess, base_of, outline_evidence, shot_links, solve_step
+from .cover import filling_spots
 from ..outline.shots import Shot
 from ..outline.silhouette import arm_contour, arm_silhouette
-from ..robot.model import RobotModel
 from ..sim.camera import resize
 
 # %% ../../nbs/discover/still_arm.ipynb #7946b587
@@ -70,19 +68,6 @@ def _likeness(background: Array, samples: Array) -> Array:
     odds = np.log(density(samples) / density(background)).clip(-_MOST_ODDS, _MOST_ODDS)
     return np.asarray(odds[bins(background)], np.float32)
 
-# %% ../../nbs/discover/still_arm.ipynb #69686067
-_SPOTS = 12  # in each convex piece
-
-
-@functools.lru_cache(4)
-def _spots(robot: RobotModel) -> tuple[Array, Array, Array]:
-    """Points that fill the arm: each one's link, its place on it, and the area that it shows from any side."""
-    rng = np.random.default_rng(0)
-    pieces = [(link, piece) for link, pieces in enumerate(robot.pieces) for piece in pieces]
-    places = [rng.dirichlet(np.full(len(piece), 0.15), _SPOTS) @ piece for _, piece in pieces]
-    areas = [ConvexHull(piece).area / 4 / _SPOTS for _, piece in pieces]
-    return np.repeat([link for link, _ in pieces], _SPOTS), np.vstack(places), np.repeat(areas, _SPOTS)
-
 # %% ../../nbs/discover/still_arm.ipynb #bd1ba1ed
 _CELL = 0.0125  # metres
 _BASE_CELLS = 100  # how far a base may be from the other, along each axis
@@ -119,7 +104,7 @@ _CLOSEST_BASES = 0.15  # metres
 
 def _likely_bases(guess: Guess, readings: Array, likeness: Sequence[Array]) -> list[Array]:
     """For each yaw, the base's pose at which the arm covers most of its own colours."""
-    links, places, areas = _spots(guess.robot)
+    links, places, areas = filling_spots(guess.robot)
     poses = guess.robot.link_poses(readings)[links]
     spots = np.einsum("nij,nj->ni", poses[:, :3, :3], places) + poses[:, :3, 3]
     layers = list(zip(links >= guess.robot.gripper_links.start, np.round(spots[:, 2] / _CELL), strict=True))
