@@ -10,6 +10,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -17,6 +18,7 @@ from scipy.spatial.transform import Rotation
 
 from ..core.errors import CompsimError
 from ..core.geometry import Array, apply, transform
+from ..core.jobs import say
 from ..data.episode import load_episode
 from .arm_tracks import fingertip_paths, read_clips
 from .camera_fit import first_guess, settle
@@ -108,6 +110,28 @@ def _rig(twin: Twin) -> str:
     return hashlib.sha256(repr((recipe["camera"], arms, twin.latency)).encode()).hexdigest()[:16]
 
 
+def _redraw(twin: Twin, recorded: Sequence[Path], steadied: Steadied, index: int) -> dict[str, Any] | None:
+    """Write one copy again, and return its record."""
+    source = recorded[index]
+    copy = steadied.paths[index]
+    own = own_camera(twin, source, steadied.turns[index])
+    if own is None:
+        say(
+            f"  The arm does not show where the camera stood in {source}, so it may lie a few pixels aside there."
+        )
+        return None
+    camera = twin.camera.resized(own.intrinsics.size)
+    tips = _tips_in_world(twin, recorded)
+    record = {
+        "rig": _rig(twin),
+        "camera_to_world": own.camera_to_world,
+        "on_desk": _on_desk(camera, own, tips),
+    }
+    reference = next((path for path in steadied.paths if path in recorded), copy)
+    write_steadied(source, copy, _lookup(camera, own, tips), reference, {"redrawn": record})
+    return record
+
+
 def redraw_moved(
     twin: Twin,
     recorded: Sequence[Path],
@@ -118,17 +142,8 @@ def redraw_moved(
     for index, (source, copy) in enumerate(zip(recorded, steadied.paths, strict=True)):
         if copy == source:
             continue
-        episode = load_episode(copy, pictures=False)
-        record = episode.made_from.get("redrawn", {})
-        if record.get("rig") != _rig(twin) and (own := own_camera(twin, source, turns[index])):
-            camera = twin.camera.resized(episode.size)
-            tips = _tips_in_world(twin, recorded)
-            record = {
-                "rig": _rig(twin),
-                "camera_to_world": own.camera_to_world,
-                "on_desk": _on_desk(camera, own, tips),
-            }
-            reference = next((path for path in steadied.paths if path in recorded), copy)
-            write_steadied(source, copy, _lookup(camera, own, tips), reference, {"redrawn": record})
+        record = load_episode(copy, pictures=False).made_from.get("redrawn", {})
+        if record.get("rig") != _rig(twin):
+            record = _redraw(twin, recorded, steadied, index) or record
         turns[index] = np.array(record.get("on_desk", turns[index]))
     return Steadied(steadied.paths, turns)
