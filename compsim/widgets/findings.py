@@ -337,7 +337,8 @@ class FindingsWidget(widgets.VBox):
 
     def _reload(self) -> str:
         self.draft = self._opened = load_draft(self.folder)
-        self._paths = {path.stem: path for path in episode_paths(self.folder / "demonstrations")}
+        paths = [*episode_paths(self.folder / "demonstrations"), *self.folder.glob("steadied/*.hdf5")]
+        self._paths = {path.stem: path for path in paths}  # a steadied copy is in the twin's view
         offer(self.demonstration, list(self.draft.scenes), self.demonstration.value)
         self.tools.begin()
         return "This is what is saved."
