@@ -18,7 +18,7 @@ from .contacts import rounded
 from .holds import Hold
 from .sequence import offsets_from
 from .steps import Step
-from ..goals import Aligned, At, Carried, Goal, Held, Inside, LetGo, Lifted, Near, On, Stays
+from ..goals import Aligned, At, Carried, Goal, Held, Inside, LetGo, Lifted, Near, On, Over, Stays
 
 # %% ../../../nbs/tasks/derive/goal.ipynb #523f0fa0
 _LEEWAY = 1.2  # times the operator's worst
@@ -26,11 +26,22 @@ _SETTLING = 0.002  # metres more
 _ON_THE_DESK = 0.02  # the least tolerance of a place there
 _OF_THE_SUPPORT = 0.2  # and of one on a support, as a share of its width
 _FINEST = 0.01
+_OFTEN = 0.2  # of the demonstrations
 _ASKEW = 0.2  # radians
 
 
 def _within(misses: Any, least: float) -> float:
     return round(float(max(least, _LEEWAY * np.linalg.norm(misses, axis=1).max() + _SETTLING)), 3)
+
+
+def _contained(twin: Twin, name: str, container: str, holds: Sequence[Hold]) -> Inside | Over:
+    """The object may overhang a flat container if the operator often left it so."""
+    inside = Inside(object=name, container=container)
+    over = Over(object=name, container=container)
+    motions = [hold.replay.motion for hold in holds]
+    overhanging = sum(over.passes(motion, twin) and not inside.passes(motion, twin) for motion in motions)
+    flat = twin.objects[container].size[2] < twin.objects[name].size[2] / 2
+    return over if flat and overhanging > max(1, _OFTEN * len(holds)) else inside
 
 
 def _placed(twin: Twin, step: Step, holds: Sequence[Hold]) -> list[Any]:
@@ -46,7 +57,7 @@ def _placed(twin: Twin, step: Step, holds: Sequence[Hold]) -> list[Any]:
     if step.target is None:
         return [At(object=name, x=x, y=y, within=_within(misses, _ON_THE_DESK))]
     if step.then == "put_in":
-        return [Inside(object=name, container=step.target)]
+        return [_contained(twin, name, step.target, holds)]
     if step.then == "put_beside":
         return [Near(object=name, other=step.target, x=x, y=y, within=_within(misses, _ON_THE_DESK))]
     within = _within(misses, max(_FINEST, _OF_THE_SUPPORT * min(twin.objects[step.target].size[:2])))
