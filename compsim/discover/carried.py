@@ -62,6 +62,7 @@ def _seeded(camera: Camera, sighting: StartWindow, pixels: Sequence[Array]) -> S
 # %% ../../nbs/discover/carried.ipynb #460f6c3b
 _SAME_COLOR = 0.3  # of `color_gap`
 _SAME_SIZE = np.log(1.12)
+_EXTENT_BLUR = 3  # pixels by which two masks of one thing may differ
 Thing = dict[int, StartWindow]  # by the demonstration's number
 
 
@@ -75,11 +76,11 @@ def _difference(camera: Camera, sighting: StartWindow, thing: Thing) -> float:
     """Below 1 if a sighting is of a thing."""
     color = color_gap(sighting.color, np.median([other.color for other in thing.values()], axis=0))
     widths = [np.log(sighting.pick.width / other.pick.width) for other in thing.values()]
-    looks = np.log(
-        _extent(camera, sighting) / np.median([_extent(camera, other) for other in thing.values()], axis=0)
-    )
-    size = min(np.abs(widths).min(), np.abs(looks).max())
-    return float(max(color / _SAME_COLOR, size / _SAME_SIZE))
+    extent = _extent(camera, sighting)
+    looks = np.log(extent / np.median([_extent(camera, other) for other in thing.values()], axis=0))
+    blur = _EXTENT_BLUR / (extent * pixels_per_metre(camera, sighting.pick.point))
+    size = min(np.abs(widths).min() / _SAME_SIZE, (np.abs(looks) / blur.clip(_SAME_SIZE)).max())
+    return float(max(color / _SAME_COLOR, size))
 
 
 def _things(camera: Camera, watched: Sequence[Excerpt]) -> list[Thing]:
@@ -297,6 +298,7 @@ def _furnished(twin: Twin, found: Sequence[_Found], taken: Collection[str]) -> t
 
 # %% ../../nbs/discover/carried.ipynb #dd7fdd00
 _FINGER_CLEARANCE = 0.0005  # metres
+_PRESSING = 0.2  # the share of demonstrations in which the fingers may press so hard that something gives
 
 
 def find_carried(
@@ -319,7 +321,8 @@ def find_carried(
     names = _given_names(twin, things, watched, pixels)
     unstated = [thing for index, thing in enumerate(things) if names.get(index) not in twin.objects]
     _refuse_sheets(camera, [sighting for thing in unstated for sighting in thing.values()])
-    lowest = min(lowest_finger(twin, each.episode) for each in watched)
+    lowests = [lowest_finger(twin, each.episode) for each in watched]
+    lowest = float(np.quantile(lowests, _PRESSING, method="lower"))
     desk = DeskHeight(twin.table.height, lowest - _FINGER_CLEARANCE, free=not keep_desk)
     desk = rough_desk(camera, [sighting for thing in things for sighting in thing.values()], desk)
     twin, found = _furnished(twin, _measured(twin, things, names, desk), {*pixels, *names.values()})

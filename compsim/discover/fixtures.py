@@ -6,6 +6,7 @@
 __all__ = ['place_others', 'find_fixtures']
 
 # %% ../../nbs/discover/fixtures.ipynb #3d3105b5
+import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,12 +17,12 @@ from scipy.spatial import KDTree
 from ..align.colors import match_colors
 from ..core.errors import CompsimError
 from ..core.geometry import Array
-from ..data.episode import Scene
-from .desk import desk_pixels, fit_desk
+from ..data.episode import Place, Scene
+from .desk import desk_pixels, fit_desk, grown_to
 from .inventory import Inventory, one_place, unchanged
-from .spotting import headroom, spot_objects
+from .spotting import headroom, remeasure, spot_objects
 from .supports import patch_under, rises_on, seems_supported, settle, support
-from .things import Patch, Thing, obstacle, odd_patches, patches_at
+from .things import Patch, Thing, obstacle, odd_patches, patches_at, shows_height, unlike_desk
 from .watching import Watched, on_footprint, watch
 from ..sim.twin import ObjectModel, Twin
 
@@ -36,13 +37,7 @@ def _watch_all(twin: Twin, demonstrations: Sequence[Path], scenes: Sequence[Scen
 
 
 def _others(twin: Twin, watched: Watched, scene: Scene) -> Scene:
-    # An object that was carried unawares is in the still where it ended up, if anywhere, and not where it began.
-    widest_held = max(arm.stroke for arm in twin.arms) if watched.strange_grasp else 0
-    missing = [
-        name
-        for name, model in twin.objects.items()
-        if name not in scene and not model.fixed and min(model.size[:2]) > widest_held
-    ]
+    missing = [name for name, model in twin.objects.items() if name not in scene and not model.fixed]
     return spot_objects(twin, watched, missing)
 
 
@@ -75,11 +70,25 @@ def _squared_up(thing: Thing) -> Thing:
 _MOST_STILLS = 3  # that SAM looks at
 
 
+_ROOMY = 1.5  # times the length of its load
+_SELDOM = 0.25  # of the demonstrations that show it
+
+
+def _is_by_chance(inventory: Inventory, model: ObjectModel, places: Mapping[int, Place]) -> bool:
+    """Whether a small thing only happened to be under fingers that opened, as in a demonstration that failed."""
+    loads = [inventory.twin.objects[each.name] for seen in inventory.watched for each in seen.set_downs]
+    is_small = max(model.size[:2]) < _ROOMY * max((max(load.size[:2]) for load in loads), default=0)
+    used = sum(bool(rises_on(model, inventory.watched[index], place)) for index, place in places.items())
+    return is_small and used < _SELDOM * len(places)
+
+
 def _add_support(inventory: Inventory, patch: Patch, rise: float, name: str = "") -> None:
     thing = _squared_up(support(patch, rise, name))
     thing = replace(thing, model=_painted(inventory.twin, thing))
     places = inventory.follow(thing)
     fit = settle(thing.model, [(inventory.watched[index], place) for index, place in places.items()])
+    if not name and _is_by_chance(inventory, thing.model, places):
+        return
     unseen = [each for index, each in enumerate(inventory.watched) if index not in places]
     fixed = one_place(fit.model, fit.places) if all(unchanged(thing, each) for each in unseen) else None
     model = fit.model.replace(fixed=fixed) if fixed else fit.model.replace(**_LOOSE)
@@ -110,14 +119,33 @@ _SPARE_HEIGHT = 0.004
 _CLEARANCE = 0.003
 
 
+_FEW_PLACES = 3
+
+
+def _followed(inventory: Inventory, thing: Thing) -> tuple[Thing, dict[int, Place]]:
+    """A thing that is moved about, as all its places show it, and those places."""
+    places = inventory.follow(thing)
+    if len(places) < _FEW_PLACES or not shows_height(thing.watched, thing.place):
+        return thing, places
+    seen = [(inventory.watched[index], place) for index, place in places.items()]
+    fit = remeasure(seen, thing.model)
+    views = [Thing(each, fit.model, place) for (each, _), place in zip(seen, fit.places, strict=True)]
+    paint = np.median([_painted(inventory.twin, view).color for view in views], axis=0)
+    first = next(view for view in views if view.watched is thing.watched)
+    thing = replace(first, model=fit.model.replace(color=paint.round().astype(int).tolist()))
+    return thing, inventory.follow(thing)
+
+
 def _add_obstacle(inventory: Inventory, thing: Thing, name: str = "") -> None:
     thing = _squared_up(thing)
     thing = replace(thing, model=_painted(inventory.twin, thing))
     stays = all(unchanged(thing, each) for each in inventory.watched)
-    places = dict.fromkeys(range(len(inventory.watched)), thing.place) if stays else inventory.follow(thing)
-    room = min(
-        headroom(inventory.watched[index], thing.model, place, _CLEARANCE) for index, place in places.items()
-    )
+    if stays:
+        places = dict.fromkeys(range(len(inventory.watched)), thing.place)
+    else:
+        thing, places = _followed(inventory, thing)
+    rooms = [headroom(inventory.watched[index], thing.model, at, _CLEARANCE) for index, at in places.items()]
+    room = min(rooms) if stays else statistics.median_low(rooms)  # a loose thing may be shoved now and then
     wanted = thing.model.size[2] + _SPARE_HEIGHT * stays
     height = min(wanted, room - _CLEARANCE)
     glimpsed = len(places) == 1 and len(inventory.watched) > 2
@@ -130,6 +158,14 @@ def _add_obstacle(inventory: Inventory, thing: Thing, name: str = "") -> None:
     inventory.add(model.replace(fixed=fixed), places, name)
 
 # %% ../../nbs/discover/fixtures.ipynb #337cb518
+def _moved(inventory: Inventory, patch: Patch) -> Thing | None:
+    """A patch that looks flat is no mark on the desk if most demonstrations have it elsewhere."""
+    thing = obstacle(patch, pointed_at=True)
+    assert thing
+    gone = sum(not unchanged(thing, each) for each in inventory.watched)
+    return thing if unlike_desk(patch) and gone >= max(_FEW_PLACES, len(inventory.watched) / 3) else None
+
+
 def _find_obstacles(inventory: Inventory, touched: Array) -> None:
     first = inventory.watched[0]
     spots = first.spots(np.moveaxis(np.indices(first.hidden.shape)[::-1], 0, -1))
@@ -139,7 +175,7 @@ def _find_obstacles(inventory: Inventory, touched: Array) -> None:
         return
     near = KDTree(touched if len(touched) else bases).query(spots, distance_upper_bound=_REACH)[0] < _REACH
     for patch in odd_patches(first, desk, near & ~inventory.covered(0)):
-        if _is_known(inventory, 0, patch) or not (thing := obstacle(patch)):
+        if _is_known(inventory, 0, patch) or not (thing := obstacle(patch) or _moved(inventory, patch)):
             continue
         mounted = on_footprint(thing.model, thing.place, bases, _BY_THE_BASE).any()
         if not mounted and inventory.twin.table.covers(thing.place[:2], _BY_THE_EDGE):
@@ -196,4 +232,4 @@ def find_fixtures(
             _add_pointed(inventory, name, point)
     _find_supports(inventory)
     _find_obstacles(inventory, touched)
-    return inventory.twin
+    return inventory.twin.replace(table=grown_to(twin.table, inventory.footings()))

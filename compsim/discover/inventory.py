@@ -105,6 +105,15 @@ class Inventory:
         masks = [watched.mask(model, place) for model, place in self._standing(index)]
         return np.asarray(np.any([np.zeros_like(watched.hidden), *masks], axis=0))
 
+    def footings(self) -> Array:
+        """(n, 2) spots that must be on the desk, so that no loose object topples off it."""
+        spots = [
+            np.add(place[:2], min(self.twin.objects[name].size[:2]) / 2 * np.vstack([np.eye(2), -np.eye(2)]))
+            for scene in (*self.carried, *self.others)
+            for name, place in scene.items()
+        ]
+        return np.reshape(spots, (-1, 2))
+
     def follow(self, thing: Thing) -> dict[int, Place]:
         """Where a new thing is in each demonstration that shows it."""
         twin = self.twin.replace(objects=self.twin.objects | {_NEW: thing.model})

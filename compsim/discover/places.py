@@ -38,6 +38,24 @@ class Excerpt:
     sightings: list[StartWindow]  # one for each pick in view that takes something new
 
 
+def _pixels(sighting: StartWindow) -> set[tuple[int, int]]:
+    rows, columns = np.nonzero(sighting.masks[0]) if sighting.masks else ((), ())
+    return {(x + sighting.corner[0], y + sighting.corner[1]) for x, y in zip(columns, rows, strict=True)}
+
+
+def _distinct(sightings: Sequence[StartWindow]) -> list[StartWindow]:
+    """Without those that show an earlier one's thing again, as after it was pushed aside and picked up there."""
+    distinct = list[StartWindow]()
+    taken = set[tuple[int, int]]()
+    for sighting in sightings:
+        pixels = _pixels(sighting)
+        is_under = any(sighting.pick.point[2] < each.pick.point[2] - each.pick.width / 2 for each in distinct)
+        if is_under or 2 * len(pixels & taken) <= min(len(pixels), len(taken)):
+            distinct.append(sighting)
+            taken |= pixels
+    return distinct
+
+
 def watch(twin: Twin, demonstration: Path) -> Excerpt:
     """Find a demonstration's picks, and look at what each took."""
     with open_episode(demonstration) as episode:
@@ -48,7 +66,7 @@ def watch(twin: Twin, demonstration: Path) -> Excerpt:
         picks = find_picks(twin, episode)
         sightings = [sight(twin, episode, pick, picks) for pick in first_picks(picks)]
         readings = replace(episode, frames=episode.frames[:0], segmentation=episode.segmentation[:0])
-        return Excerpt(readings, episode.frames[0], picks, [sighting for sighting in sightings if sighting])
+        return Excerpt(readings, episode.frames[0], picks, _distinct([each for each in sightings if each]))
 
 # %% ../../nbs/discover/places.ipynb #f1d386a6
 _UNSTATED_COLOR = ObjectModel.model_fields["color"].default

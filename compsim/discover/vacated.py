@@ -222,6 +222,7 @@ class StartWindow:
 
 # %% ../../nbs/discover/vacated.ipynb #2499483d
 _COLORFUL = 1.5  # thresholds of tint at which colour alone sets a thing apart
+_VIVID = 4 * _NOISE_FLOOR  # levels of tint
 _MAYBE_SHADOW = 0.4  # the evidence of a change that a shadow could also make
 _TINT_BLUR = 0.9  # pixels: video keeps colour in blocks of two
 _SHADE_WEIGHT = 0.002  # of brightness at the edge of a coloured thing, for each level of its tint
@@ -252,6 +253,12 @@ def _with_sides(masks: tuple[Array, ...], down: Array, grip: Array, width: float
     return top, top | _patch(below & changed, grip, width), changed
 
 # %% ../../nbs/discover/vacated.ipynb #518c7ff8
+def _is_colorful(change: _Change, mask: Array) -> bool:
+    """Much of a dark thing's tint could be a shadow's, so a vivid one needs less to spare."""
+    is_vivid = np.median(change.tint[mask]) > _VIVID
+    return bool(np.median((change.tint / change.least_tint)[mask]) > (1 if is_vivid else _COLORFUL))
+
+
 def _compare(
     pick: Pick, camera: Camera, corner: Array, stills: Sequence[Array], seen: Array, known: Array
 ) -> StartWindow:
@@ -264,7 +271,7 @@ def _compare(
     change, (brighter, tint) = _Change(before, desk, known, side), _split(before, desk)
     masks, evidence = _outlined(change, grip, width, by_color=True)
     at_grip = bool(masks) and _nearness(seen.shape, grip, width)[masks[0]].sum() > _BETWEEN_FINGERS
-    if at_grip and np.median((change.tint / change.least_tint)[masks[0]]) > _COLORFUL:
+    if at_grip and _is_colorful(change, masks[0]):
         brighter = _SHADE_WEIGHT * np.quantile(change.tint[masks[0]], 0.8) * brighter
     else:
         masks, evidence = _outlined(change, grip, width, by_color=False)

@@ -150,6 +150,7 @@ def _covered(twin: Twin, camera: Camera, state: Array, poses: dict[str, Array]) 
 def _brighter_views(frames: Array, covered: Array, is_early: Array) -> Array:
     """Early views serve alone where they can, since things may be shoved aside later."""
     early = ~covered & is_early[:, None, None]
+    early &= early.cumsum(0) <= _ENOUGH_VIEWS
     usable = np.where(early.sum(0) >= _ENOUGH_VIEWS, early, ~covered | covered.all(0))
     brightness = np.array([cv2.blur(cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY), (3, 3)) for frame in frames])
     order = np.argsort(np.where(usable, brightness, np.int16(256)), axis=0, kind="stable")
@@ -171,12 +172,19 @@ class Watched:
     starts: Array  # (n, 2) where the objects that were carried started
     swept: Array  # (n, 3) points that an arm or a carried object passed through
     named: Scene = field(default_factory=dict)  # where the recording says that objects were asked to be
-    strange_grasp: bool = False  # whether something that the scene lacks was carried
 
     @property
     def touched(self) -> Array:
         """(n, 2) where carried objects started or were set down."""
         return np.vstack([self.starts, *(each.spot for each in self.set_downs)])
+
+    @property
+    def pixels_per_metre(self) -> float:
+        """On the desk, where the task happens."""
+        centre = np.divide(self.camera.intrinsics.size, 2)
+        middle = self.touched.mean(0) if len(self.touched) else self.spots(centre)
+        distance = np.linalg.norm(self.camera.camera_to_world[:3, 3] - (*middle, self.desk_height))
+        return float(self.camera.intrinsics.fx / distance)
 
     def spots(self, pixels: Array) -> Array:
         """The x and y on the desk that (..., 2) pixels look at. Above the horizon they are far away."""
@@ -237,5 +245,4 @@ def watch(twin: Twin, demonstration: Path, scene: Scene) -> Watched:
         np.reshape(starts, (-1, 2)),
         swept,
         episode.scene,
-        len(held) < len(firm_grasps(twin, episode)),
     )
