@@ -65,11 +65,12 @@ _LEAST_STRETCH = 0.12  # of the picture's width
 _BEYOND = 0.02  # the share of the desk's pixels that may lie past an edge
 _ROOM = 0.35  # metres past the task, on a side that is not seen
 _BASE_ROOM = 0.1
+_CROSS = np.array([[0, 1, 0], [1, 1, 1], [0, 1, 0]], np.uint8)
 
 
 def _border(watched: Watched, mask: Array) -> Array:
     """(n, 2) spots on the mask's border, but not where the picture ends or an arm is."""
-    inner = cv2.erode(mask.astype(np.uint8), cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))) > 0
+    inner = cv2.erode(mask.astype(np.uint8), _CROSS) > 0
     unknown = np.pad(watched.hidden[1:-1, 1:-1], 1, constant_values=True).astype(np.uint8)
     border = mask & ~inner & (cv2.dilate(unknown, np.ones((7, 7))) == 0)
     return np.asarray(_spots(watched)[border])
@@ -114,6 +115,15 @@ def _seen_edges(watched: Watched, mask: Array, touched: Array) -> tuple[float | 
     return yaw, edges(yaw)[:, 1], top
 
 # %% ../../nbs/discover/desk.ipynb #b525e771
+_MOSTLY = 0.85
+
+
+def _is_seen_whole(watched: Watched, mask: Array) -> bool:
+    """Whether nearly all of the border is in view, as a board's is. It then ends there, straight or not."""
+    whole = mask & ~(cv2.erode(np.pad(mask, 1).astype(np.uint8), _CROSS)[1:-1, 1:-1] > 0)
+    return bool(len(_border(watched, mask)) > _MOSTLY * whole.sum())
+
+
 def grown_to(desk: Desk, spots: Array) -> Desk:
     """The desk, grown until (n, 2) spots are on it. A board may be shifted between demonstrations."""
     ways = _outwards(desk.yaw)
@@ -146,4 +156,9 @@ def fit_desk(
     reaches = [
         (spots @ ways.T).max(0) + room for spots, room in ((touched, _ROOM), (bases, _BASE_ROOM), (top, 0.02))
     ]
+    if mask is not None and _is_seen_whole(watched, mask):
+        reaches = [
+            np.quantile(top @ ways.T, 1 - _BEYOND / 2, axis=0),
+            (touched @ ways.T).max(0) + _BASE_ROOM / 2,
+        ]
     return _bounded(twin.table, yaw, np.where(np.isnan(seen), np.max(reaches, axis=0), seen))

@@ -127,7 +127,8 @@ def _place(twin: Twin, watched: Excerpt, name: str, sighting: StartWindow) -> Pl
     return None
 
 # %% ../../nbs/discover/places.ipynb #387e952c
-_NUDGES = ((0.5, 0), (1, 0), (1, 0.5))  # shares of the way to the grip: between the fingers, and along them
+# Shares of the way to the grip: between the fingers, and along them.
+_NUDGES = ((0.15, 0), (0.3, 0), (0.5, 0), (1, 0), (1, 0.5))
 _LONGEST_NUDGE = 0.02  # metres
 
 

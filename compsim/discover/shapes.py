@@ -23,7 +23,7 @@ from ..core.geometry import Array, wrap
 from ..data.episode import Place
 from ..sim.assets import object_parts
 from ..sim.camera import Camera
-from ..sim.twin import ObjectModel
+from ..sim.twin import CONTAINERS, ObjectModel
 
 # %% ../../nbs/discover/shapes.ipynb #d2d0c068
 RIM_POINTS = 80  # the most in a rim; more only cost time
@@ -200,6 +200,13 @@ class _Unknowns:
         return size, self.places + moves, self.start.desk_height + rise
 
 # %% ../../nbs/discover/shapes.ipynb #2b1083ac
+def _resized(model: ObjectModel, size: Array) -> ObjectModel:
+    """A container that has shrunk a lot needs thinner walls, to stay hollow."""
+    thickest = float(min(size[0] / 5, size[1] / 5, size[2] * 0.8))
+    walls = {"thickness": min(model.thickness, thickest)} if model.shape in CONTAINERS else {}
+    return model.replace(size=size.round(4).tolist(), **walls)
+
+
 def refine(
     camera: Camera,
     rims: Sequence[Array],
@@ -235,7 +242,7 @@ def refine(
     steps = _solve(misfits, unknowns.count + 1)
     size, places, desk_height = unknowns.unpack(steps[:-1])
     error = float(np.sqrt(np.mean(_softened(gaps(size, places, desk_height) + steps[-1] * blur) ** 2)))
-    model = start.model.replace(size=size.round(4).tolist()) if resize else start.model
+    model = _resized(start.model, size) if resize else start.model
     cost = float(np.square(misfits(steps)).sum())
     return ShapeFit(model, tuple(Place(*place) for place in places.tolist()), desk_height, error, cost)
 

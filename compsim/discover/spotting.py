@@ -15,6 +15,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.ndimage import binary_erosion
 
 from ..align.locate import locate_objects
 from ..align.outline import object_outline, yaw_period
@@ -199,7 +200,9 @@ class _Sighting(NamedTuple):
 
 
 def _color_gap(watched: Watched, model: ObjectModel, place: Place) -> float:
-    seen = watched.still[watched.mask(model, place) & ~watched.hidden]
+    whole = watched.mask(model, place)
+    core = binary_erosion(whole, np.ones((3, 3)))  # video blurs colours over the edge
+    seen = watched.still[(core if core.any() else whole) & ~watched.hidden]
     if not len(seen):
         return np.inf
     gap = np.log((np.median(seen, axis=0) + 40) / np.add(model.color, 40))

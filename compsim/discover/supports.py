@@ -97,7 +97,8 @@ def _hollow(patch: Patch, outer: ShapeFit, shape: str) -> ShapeFit:
 
 # %% ../../nbs/discover/supports.ipynb #d501c7cf
 def support(patch: Patch, rise: float, name: str = "") -> Thing:
-    """The solid or the container that a patch shows. A `name` such as "blue_tray" settles which."""
+    """The solid or the container that a patch shows. A `name` such as "blue_tray" settles which,
+    and a container that the instruction names gets the benefit of the doubt."""
     outer = footprint(patch)
     floor = floor_height([rise])
     solid = with_height(patch, outer, floor)
@@ -111,7 +112,8 @@ def support(patch: Patch, rise: float, name: str = "") -> Thing:
     hollow = min(
         (_hollow(patch, starts[shape], shape) for shape in stated or shapes), key=partial(_misfit, patch)
     )
-    best = hollow if stated or _misfit(patch, hollow) < CLEARLY_BETTER * _misfit(patch, solid) else solid
+    bar = 1 / CLEARLY_BETTER if hollow.model.shape in patch.watched.words else CLEARLY_BETTER
+    best = hollow if stated or _misfit(patch, hollow) < bar * _misfit(patch, solid) else solid
     return Thing(patch.watched, best.model, best.places[0])
 
 # %% ../../nbs/discover/supports.ipynb #01647cb7

@@ -172,8 +172,8 @@ def with_height(patch: Patch, fit: ShapeFit, height: float, shape: str | None = 
 
 
 def footprint(patch: Patch) -> ShapeFit:
-    """The box or cylinder with the patch's outline."""
-    return best_shape(patch.watched.camera, [patch.rim], patch.watched.desk_height, ("box", "cylinder"))
+    """The box or cylinder with the patch's outline. A squat box can mimic much, so it has to be clearly better."""
+    return best_shape(patch.watched.camera, [patch.rim], patch.watched.desk_height, ("cylinder", "box"))
 
 # %% ../../nbs/discover/things.ipynb #d9a54e63
 @dataclass(frozen=True, eq=False)

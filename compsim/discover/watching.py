@@ -6,6 +6,7 @@
 __all__ = ['SetDown', 'on_footprint', 'Watched', 'watch']
 
 # %% ../../nbs/discover/watching.ipynb #5361ee66
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -127,15 +128,15 @@ _BRIGHT = 0.55  # the rank, among a pixel's clear views, of the one that is kept
 _LOAD_MARGIN = 0.006  # metres round a carried object, for the error in its pose
 
 
-_EARLY_FRAMES = 6
+_EARLY_SHARES = np.array([0, 0.1, 0.2, 0.35, 0.55, 0.8])
 _ENOUGH_VIEWS = 3
 
 
-def _spread_steps(state: Array, count: int) -> Array:
-    """Steps spread evenly along the arms' travel, so that a pose in which they wait counts once."""
+def _spread_steps(state: Array, shares: Array) -> Array:
+    """The steps at some shares of the arms' travel, so that a pose in which they wait counts once."""
     moves = np.abs(np.diff(state, axis=0)).max(1, initial=0) + 1e-6
     travel = np.concatenate([[0], np.cumsum(moves)])
-    return np.unique(np.searchsorted(travel, np.linspace(0, travel[-1], count, endpoint=False)))
+    return np.unique(np.searchsorted(travel, shares * travel[-1]))
 
 
 def _covered(twin: Twin, camera: Camera, state: Array, poses: dict[str, Array]) -> Array:
@@ -151,7 +152,7 @@ def _brighter_views(frames: Array, covered: Array, is_early: Array) -> Array:
     """Early views serve alone where they can, since things may be shoved aside later."""
     early = ~covered & is_early[:, None, None]
     early &= early.cumsum(0) <= _ENOUGH_VIEWS
-    usable = np.where(early.sum(0) >= _ENOUGH_VIEWS, early, ~covered | covered.all(0))
+    usable = np.where(early.sum(0) >= _FEWEST_VIEWS, early, ~covered | covered.all(0))
     brightness = np.array([cv2.blur(cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY), (3, 3)) for frame in frames])
     order = np.argsort(np.where(usable, brightness, np.int16(256)), axis=0, kind="stable")
     rank = np.ceil(_BRIGHT * (usable.sum(0) - 1)).astype(int)
@@ -172,6 +173,7 @@ class Watched:
     starts: Array  # (n, 2) where the objects that were carried started
     swept: Array  # (n, 3) points that an arm or a carried object passed through
     named: Scene = field(default_factory=dict)  # where the recording says that objects were asked to be
+    words: tuple[str, ...] = ()  # of its instruction
 
     @property
     def touched(self) -> Array:
@@ -221,8 +223,8 @@ def watch(twin: Twin, demonstration: Path, scene: Scene) -> Watched:
         scale = min(1, _WIDEST / episode.size[0])
         size = (round(episode.size[0] * scale), round(episode.size[1] * scale))
         first_grasp = min((grasp.closed for grasp in find_grasps(episode)), default=len(episode))
-        early_steps = _spread_steps(episode.state[: first_grasp + 1], _EARLY_FRAMES)
-        later_steps = _spread_steps(episode.state, _FRAMES)
+        early_steps = _spread_steps(episode.state[: first_grasp + 1], _EARLY_SHARES)
+        later_steps = _spread_steps(episode.state, np.arange(_FRAMES) / _FRAMES)
         steps = np.union1d(early_steps, later_steps[later_steps > first_grasp])
         frames = np.array([resize(episode.frames[step], size) for step in steps])
     camera = twin.camera.resized(size)
@@ -245,4 +247,5 @@ def watch(twin: Twin, demonstration: Path, scene: Scene) -> Watched:
         np.reshape(starts, (-1, 2)),
         swept,
         episode.scene,
+        tuple(re.findall(r"\w+", episode.task.casefold())),
     )
