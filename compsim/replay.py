@@ -174,11 +174,14 @@ def with_delay(twin: Twin, sources: Sequence[Path]) -> Twin:
 
 def _judge(twin: Twin, sources: Sequence[Path], pairs: Sequence[Pair]) -> list[Pair]:
     firsts = []
-    for source in sources:
+    redrawn = set()
+    for index, source in enumerate(sources):
         with open_episode(source) as episode:
+            if "redrawn" in episode.made_from:
+                redrawn.add(index)
             firsts.append(resize(episode.frames[0], working_size(twin.camera, 320)))
     records = [read_scores(pair) for pair in pairs]
-    together = score_together(twin, firsts, [record["scores"] for record in records])
+    together = score_together(twin, firsts, [record["scores"] for record in records], redrawn)
     return [
         replace(pair, scores=scores, problem=explain(scores, record["problem"]))
         for pair, record, scores in zip(pairs, records, together, strict=True)

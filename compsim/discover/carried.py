@@ -321,7 +321,7 @@ def find_carried(
     names = _given_names(twin, things, watched, pixels)
     unstated = [thing for index, thing in enumerate(things) if names.get(index) not in twin.objects]
     _refuse_sheets(camera, [sighting for thing in unstated for sighting in thing.values()])
-    lowests = [lowest_finger(twin, each.episode) for each in watched]
+    lowests = [lowest_finger(twin, each.episode) for each in watched if each.sightings]
     lowest = float(np.quantile(lowests, _PRESSING, method="lower"))
     desk = DeskHeight(twin.table.height, lowest - _FINGER_CLEARANCE, free=not keep_desk)
     desk = rough_desk(camera, [sighting for thing in things for sighting in thing.values()], desk)

@@ -149,14 +149,17 @@ def refuse_unliftable(picks: Sequence[Sequence[Pick]]) -> None:
 # %% ../../nbs/discover/picks.ipynb #f145d944
 _HAND_RADIUS = 0.1  # metres round the fingertips
 _LOWEST_STEPS = 5
+_BY_THE_PICK = 0.05  # metres
 
 
 def lowest_finger(twin: Twin, episode: Episode) -> float:
-    """The least height that any gripper reached."""
-    heights = []
+    """The least height that any gripper reached where it picks things up. Elsewhere it may press on what gives."""
+    spots = np.reshape([pick.point[:2] for pick in first_picks(find_picks(twin, episode))], (-1, 2))
+    heights = [np.inf]
     for arm, readings in zip(twin.arms, _readings(twin, episode).swapaxes(0, 1), strict=True):
         tips = arm.tip_to_world(readings)[:, :3, 3]
-        for step in np.argsort(tips[:, 2])[:_LOWEST_STEPS]:
+        near = np.flatnonzero((np.linalg.norm(tips[:, None, :2] - spots, axis=-1) < _BY_THE_PICK).any(1))
+        for step in near[np.argsort(tips[near, 2])][:_LOWEST_STEPS]:
             links = zip(arm.links_to_world(readings[step]), arm_parts(arm), strict=True)
             points = np.vstack([apply(pose, part.vertices) for pose, parts in links for part in parts])
             heights.append(points[np.linalg.norm(points - tips[step], axis=1) < _HAND_RADIUS, 2].min())

@@ -250,7 +250,8 @@ def _sightings(twin: Twin, watched: Watched, name: str) -> Iterator[_Sighting]:
         if fit.error >= _MOST_ERROR or edge_share(watched, watched.outline(model, place)) < CLEAR_OUTLINE:
             continue
         gap = _color_gap(watched, model, place)
-        if gap < _SAME_COLOR and (by_color or _possible(watched, model, place)):  # it may have been shoved
+        may_be_handled = by_color and _is_small(watched, model, place)  # it is shoved, or picked up unawares
+        if gap < _SAME_COLOR and (may_be_handled or _possible(watched, model, place)):
             yield _Sighting(gap, name, place)
             return
         if _possible(watched, model, place) and not _is_small(watched, model, place):

@@ -107,9 +107,10 @@ _ODDER = 3  # times
 
 
 def _is_screened(before: Array, after: Array, side: float) -> Array:
-    """Where `after` is far less like the desk around than `before` is. A cable or a wrist camera hung there."""
-    around = _broad_median(before, side)
-    odd_before, odd_after = (np.linalg.norm(picture - around, axis=-1) for picture in (before, after))
+    """Where `after` stands out from its surroundings far more than `before`. A cable or a wrist camera hung there."""
+    odd_before, odd_after = (
+        np.linalg.norm(picture - _broad_median(picture, side), axis=-1) for picture in (before, after)
+    )
     return np.asarray(odd_after > _ODDER * odd_before + _NOISE_FLOOR)
 
 

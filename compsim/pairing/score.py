@@ -8,7 +8,7 @@ __all__ = ['score_pair', 'explain', 'ShownScore', 'readings', 'camera_offsets', 
 # %% ../../nbs/pairing/score.ipynb #526958a3
 import itertools
 import statistics
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -284,20 +284,26 @@ def camera_offsets(
 
 
 def score_together(
-    twin: Twin, first_pictures: Sequence[Array], scores: Sequence[Mapping[str, float]]
+    twin: Twin,
+    first_pictures: Sequence[Array],
+    scores: Sequence[Mapping[str, float]],
+    redrawn: Container[
+        int
+    ] = (),  # those whose own camera was fitted to their arms; their far background is askew
 ) -> list[dict[str, float]]:
     """Each pair's scores, with those that compare its view and its light with the others'."""
     sound = [not _complaint(each | {"marked_success": 1}, _OF_THE_RECORDING) for each in map(dict, scores)]
     misfits = [each["arm_shift_deg"] if ok else np.inf for each, ok in zip(scores, sound, strict=True)]
+    misfits = [np.inf if index in redrawn else misfit for index, misfit in enumerate(misfits)]
+    turns = camera_offsets(twin.camera, first_pictures, misfits)
     levels = [each["light_level"] for each in scores]
     candidates = list(itertools.compress(levels, sound)) or levels
     light = (
         trusted_light(candidates) if twin.table.color != Desk().color else statistics.median_high(candidates)
     )
     together = []
-    for own, level, turn in zip(
-        scores, levels, camera_offsets(twin.camera, first_pictures, misfits), strict=True
-    ):
-        view = {"camera_offset_deg": turn} if turn is not None and any(sound) else {}
+    for index, (own, level, turn) in enumerate(zip(scores, levels, turns, strict=True)):
+        is_compared = index not in redrawn and np.isfinite(misfits).any()
+        view = {"camera_offset_deg": turn} if is_compared and turn is not None else {}
         together.append({**own, **view, "light_offset": round(max(level / light, light / level), 2)})
     return together
