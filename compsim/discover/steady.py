@@ -115,7 +115,7 @@ def _usual_picture(episode: Episode) -> Array:
 def _turned_back(episode: Episode, lookup: Array, usual: Array) -> Iterator[Array]:
     def warp(picture: Array, border: int = cv2.BORDER_REPLICATE) -> Array:
         values = picture.astype(np.float32)
-        return cv2.remap(values, lookup, None, cv2.INTER_CUBIC, borderMode=border)
+        return np.asarray(cv2.remap(values, lookup, None, cv2.INTER_CUBIC, borderMode=border))
 
     unseen = 1 - warp(np.ones_like(usual), cv2.BORDER_CONSTANT).clip(0, 1)
     filling = unseen * (usual - warp(_usual_picture(episode)))
@@ -125,7 +125,7 @@ def _turned_back(episode: Episode, lookup: Array, usual: Array) -> Iterator[Arra
 
 def _lookup(homography: Array, picture: Array) -> Array:
     pixels = np.stack(np.meshgrid(np.arange(picture.shape[1]), np.arange(len(picture))), axis=-1)
-    return cv2.perspectiveTransform(pixels.astype(np.float32), np.linalg.inv(homography))
+    return np.asarray(cv2.perspectiveTransform(pixels.astype(np.float32), np.linalg.inv(homography)))
 
 
 def write_steadied(
