@@ -27,7 +27,7 @@ from compsim.dp_training import train_policy
 from compsim.models.policy import DiffusionPolicy
 from compsim.pipeline import RUN_REGIME, Pipeline
 from compsim.pseudo_real import convert
-from compsim.sim.twin import Arm
+from compsim.sim.twin import Arm, load_twin, save_twin
 from compsim.sim2real import train_sim2real
 
 FOLDS = 3
@@ -59,6 +59,7 @@ def pairs_without(pairs: Path, names: list[str], out: Path) -> Path:
             replace(pair, problem="Held out.") if pair.name in names else pair for pair in load_pairs(pairs)
         ]
         save_pairs(partial, held)
+        save_twin(partial / "twin.yaml", load_twin(pairs / "twin.yaml"))  # whose paths are relative
         partial.rename(out)
     return out
 
