@@ -142,8 +142,12 @@ def _mishandled(hold: Hold) -> str:
 
 
 def _pushed(replay: Replay, holds: list[Hold]) -> str:
+    """Fingers that open on a plate may shove it along. That is no push, unless it goes by more than half its width."""
+    desk = replay.desk_at(-1)
+    supports = {desk.under(desk.poses[hold.name][:3, 3], hold.name)[0] for hold in holds}
     for name, poses in replay.poses.items():
-        moved = np.linalg.norm(poses[-1, :3, 3] - poses[0, :3, 3]) > _TRAVEL
+        allowed = max(_TRAVEL, min(replay.twin.objects[name].size[:2]) / 2 * (name in supports))
+        moved = np.linalg.norm(poses[-1, :3, 3] - poses[0, :3, 3]) > allowed
         if moved and name not in [hold.name for hold in holds]:
             return f"pushes {name} without picking it up"
     return ""
