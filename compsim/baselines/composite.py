@@ -21,7 +21,15 @@ from ..core.files import PathLike, digest
 from ..core.geometry import Array
 from ..core.jobs import run_jobs
 from ..core.stage import stage_folder
-from ..data.backdrop import Moment, empty_desk, nearest_part, pixel_scale, sample_moments, sim_pictures
+from compsim.data.backdrop import (
+    Moment,
+    as_last_seen,
+    empty_desk,
+    nearest_part,
+    pixel_scale,
+    sample_moments,
+    sim_pictures,
+)
 from compsim.data.episode import (
     FIRST_OBJECT,
     GRIPPER_IDS,
@@ -168,7 +176,7 @@ class Composite:
     @classmethod
     def fit(cls, stretches: Sequence[Stretch], for_training: bool = False) -> Self:
         """Fit to pairs that share one background, for the least error or else for a policy to learn from."""
-        moments = list(sample_moments(stretches, 240))
+        moments = list(sample_moments(as_last_seen(stretches), 240))
         real, sim, parts = (np.stack([moment[index] for moment in moments]) for index in range(3))
         desk, twin_desk = empty_desk(real, parts), empty_desk(sim, parts)
         desk = _lit_desk(real, parts, desk) if for_training else desk

@@ -4,11 +4,13 @@
 
 # %% auto #0
 __all__ = ['pixel_scale', 'nearest_part', 'clear_of', 'ranked', 'empty_desk', 'seamless_desk', 'local_light', 'in_runs',
-           'sim_pictures', 'Clutter', 'clutter_of', 'Moment', 'moments_of', 'sample_moments', 'real_desk']
+           'sim_pictures', 'Clutter', 'clutter_of', 'Moment', 'moments_of', 'sample_moments', 'as_last_seen',
+           'real_desk']
 
 # %% ../../nbs/data/backdrop.ipynb #e105ce85
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import cv2
@@ -19,6 +21,7 @@ from ..core.errors import CompsimError
 from ..core.files import PathLike
 from ..core.geometry import Array
 from ..core.limits import open_picture
+from .drift import desk_drift
 from .episode import FIRST_OBJECT, WALL, Episode, object_mask, open_episode
 from .holdout import Stretch, whole
 from .pairs import Pair, kept_pairs
@@ -166,6 +169,15 @@ class Moment(NamedTuple):
     names: tuple[str, ...]  # of the objects, in the order of their part numbers
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Drifted(Pair):
+    drift: Array = field(repr=False, compare=False)
+
+    def slid_back(self, frame: Array, parts: Array) -> Array:
+        uncovered = (nearest_part(parts)[1] / 2).clip(0, 1)[..., None]
+        return np.asarray((frame + uncovered * self.drift).round().clip(0, 255), np.uint8)
+
+
 def moments_of(pair: Pair, steps: range) -> Iterator[Moment]:
     """Those steps of a pair, with any clutter painted out."""
     clutter = clutter_of(pair)
@@ -173,6 +185,8 @@ def moments_of(pair: Pair, steps: range) -> Iterator[Moment]:
         for step in steps:
             parts = sim.segmentation[step]
             frame = clutter.painted_out(real.frames[step], parts) if clutter else real.frames[step]
+            if isinstance(pair, _Drifted):
+                frame = pair.slid_back(frame, parts)
             yield Moment(frame, sim.frames[step], parts, tuple(sim.object_poses))
 
 
@@ -187,8 +201,31 @@ def sample_moments(stretches: Sequence[Stretch], count: int) -> Iterator[Moment]
         yield from moments_of(pair, steps[-passed % stride :: stride])
         passed += len(steps)
 
+# %% ../../nbs/data/backdrop.ipynb #cda563c8
+_GLANCES = 20  # at each pair
+
+
+def _own_desk(stretches: Sequence[Stretch]) -> tuple[Array, Array]:
+    """The empty desk, and where it was mostly in view."""
+    moments = list(sample_moments(stretches, _GLANCES))
+    clear = np.stack([clear_of(moment.parts) for moment in moments])
+    return _filled(np.stack([moment.real for moment in moments]), clear), clear.mean(0) > 0.5
+
+
+def as_last_seen(stretches: Sequence[Stretch]) -> list[Stretch]:
+    """The same stretches, whose moments have the surroundings of the last pair in their folder."""
+    pairs = {pair.sim: pair for pair, steps in stretches if steps}
+    desks = {path: _own_desk([each for each in stretches if each.pair.sim == path]) for path in pairs}
+    lasts = {pair.folder: desks[path] for path, pair in pairs.items()}
+    for path, pair in pairs.items():
+        desk, seen = desks[path]
+        last, last_seen = lasts[pair.folder]
+        if (drift := desk_drift(desk, last, seen & last_seen)) is not None:
+            pairs[path] = _Drifted(pair.folder, pair.name, pair.scores, pair.problem, drift=drift)
+    return [Stretch(pairs.get(pair.sim, pair), steps) for pair, steps in stretches]
+
 
 def real_desk(pairs: PathLike) -> Array:
-    """The empty desk, as the camera saw it in a folder of pairs."""
-    moments = list(sample_moments(whole(kept_pairs(pairs)), 240))
+    """The empty desk, as the camera last saw it in a folder of pairs."""
+    moments = list(sample_moments(as_last_seen(whole(kept_pairs(pairs))), 240))
     return seamless_desk(np.stack([m.real for m in moments]), np.stack([m.parts for m in moments]))
