@@ -4,7 +4,7 @@ DIR ?= runs/demo
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test test-browser test-install test-lerobot bench-lerobot bench-run bench-policy lab docs export
+.PHONY: demo test test-browser test-install test-lerobot bench-lerobot bench-run bench-policy bench-aim bench-arms lab docs export
 
 demo: .venv/.core  ## The whole pipeline on the stand-in rig. ARGS="--rig-seed 1" passes options.
 	$(BIN)/compsim demo "$(DIR)" $(ARGS)
@@ -24,12 +24,18 @@ test-lerobot: .venv/.dev  ## An export, read by lerobot in an environment of its
 bench-lerobot: .venv/.dev  ## The policy's speed beside LeRobot's, in that same environment.
 	$(BIN)/python tools/bench_lerobot.py $(ARGS)
 
-bench-run: .venv/.dev  ## `compsim run` in the MuJoCo lab, on the stand-in and on a real episode (hours).
+bench-run: .venv/.dev  ## `compsim run` in the MuJoCo lab, on the stand-in and on real recordings (hours).
 	$(BIN)/pip install --quiet -c constraints.txt mujoco
 	$(BIN)/python tools/measure_run.py runs/measure $(ARGS)
 
 bench-policy: .venv/.dev  ## After bench-run: policies of several seeds and kinds, rehearsed and then tried (hours).
 	$(BIN)/python tools/measure_policy.py runs/measure $(ARGS)
+
+bench-aim: .venv/.dev  ## After bench-run: where policies aim in the real Franka's held-out pictures (an hour).
+	$(BIN)/python tools/measure_aim.py runs/measure $(ARGS)
+
+bench-arms: .venv/.dev  ## A block-placing task with the SO-101 and the Franka, on the stand-in.
+	$(BIN)/python tools/measure_arms.py runs/measure $(ARGS)
 
 lab: .venv/.dev  ## The tutorial, in JupyterLab.
 	$(BIN)/jupyter lab nbs/01_calibration.ipynb --ServerApp.root_dir=. $(ARGS)

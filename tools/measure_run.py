@@ -2,9 +2,10 @@
 
     measure_run.py WORK [CASE ...]
 
-A case is a MuJoCo lab such as `tray-0` or `coaster-2`, a stand-in task such as `move_card_away`, or `piper-episode`.
+A case is a MuJoCo lab such as `tray-0` or `coaster-2`, a stand-in task such as `move_card_away`, or real
+recordings: `piper-episode`, `franka-exterior_1` or `franka-exterior_2`.
 WORK keeps the recordings and the runs, so a stopped measurement continues. Each case writes one file of results.
-The MuJoCo lab and the real episode need COMPSIM_REFERENCE_DATA.
+The MuJoCo lab and the real recordings need COMPSIM_REFERENCE_DATA.
 """
 
 import argparse
@@ -33,7 +34,8 @@ from compsim.tasks.registry import TASKS
 TOOLS = Path(__file__).resolve().parent
 CASES = [
     *(f"{task}-{seed}" for task in ("tray", "coaster") for seed in range(3)),
-    *("move_card_away", "stack_blocks_two", "place_mouse_pad", "piper-episode"),
+    *("move_card_away", "stack_blocks_two", "place_mouse_pad"),
+    *("piper-episode", "franka-exterior_1", "franka-exterior_2"),
 ]
 COUNTS = (
     "demonstrations",
@@ -59,7 +61,8 @@ def run(recordings: Path, folder: Path, workers: int, *options: object) -> tuple
     results = output_of(compsim, "run", recordings, folder, *options, "--workers", workers, "--json")
     kept = {key: results[key] for key in (*COUNTS, "objects", "doubts") if key in results}
     for scores in results.get("video", {}).values():
-        kept["psnr"] = {method: scores[method]["psnr"] for method in ("composite", "full")}
+        for score in "psnr", "object_psnr":
+            kept[score] = {method: scores[method][score] for method in ("composite", "full")}
     return results, kept
 
 
@@ -134,12 +137,25 @@ def stand_in_case(name: str, work: Path, workers: int) -> Figures:
     return kept | {"evidence": "stand-in", "written_test": {"successes": passed, "trials": len(paths)}}
 
 
-def real_case(name: str, work: Path, workers: int) -> Figures:
+def piper_case(name: str, work: Path, workers: int) -> Figures:
     recordings = Path(os.environ["COMPSIM_REFERENCE_DATA"], name)
     _, kept = run(recordings, work / name, workers, "--joint-map", "piper_normalized")
     [pair] = load_pairs(work / name / "pairs")
     rises = [np.ptp(track[:, 2]) for track in load_episode(pair.sim, pictures=False).object_poses.values()]
     return kept | {"evidence": "real", "lifted_in_replay_mm": round(1000 * float(max(rises)))}
+
+
+def franka_case(name: str, work: Path, workers: int) -> Figures:
+    data = Path(os.environ["COMPSIM_REFERENCE_DATA"])
+    options = ["--robot", data / "franka-urdf/panda.urdf", "--joint-map", "droid"]
+    options += [
+        "--camera",
+        name.removeprefix("franka-"),
+        "--instruction",
+        "pick the blue block and place it in plate",
+    ]
+    results, kept = run(data / "franka-blocks", work / name, workers, *options)
+    return kept | {"evidence": "real", "pairs_left_out": sorted(results["pairs_left_out"])}
 
 
 def main() -> None:
@@ -152,7 +168,8 @@ def main() -> None:
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()
     for name in options.cases:
-        case = stand_in_case if name in TASKS else real_case if name == "piper-episode" else mujoco_case
+        real = {"piper": piper_case, "franka": franka_case}
+        case = stand_in_case if name in TASKS else real.get(name.partition("-")[0], mujoco_case)
         figures = case(name, options.work, options.workers)
         write_json(options.results / f"{name}.json", stamp("run-measurement", 1, figures))
         print(
