@@ -30,7 +30,9 @@ def streaks(change: Array, usable: Array, length: float) -> Array:
     for turn in np.linspace(0, np.pi, _TURNS, endpoint=False):
         along = np.array([np.cos(turn), np.sin(turn)])
         sides = [side * _WIDTH / 2 * np.array([-along[1], along[0]]) for side in (1, -1)]
-        left, right = ((change - _moved(change, by)) * (_moved(np.float32(usable), by) > 0.7) for by in sides)
+        left, right = (
+            (change - _moved(change, by)) * (_moved(usable.astype(np.float32), by) > 0.7) for by in sides
+        )
         ridge = usable * (np.minimum(left, right).clip(0) + np.maximum(left, right).clip(max=0))
         line = np.sort([_moved(ridge, step * along) for step in np.linspace(-0.5, 0.5, _SAMPLES) * length], 0)
         strongest = np.max([strongest, line[_GAPS], -line[-1 - _GAPS]], axis=0)
@@ -80,8 +82,8 @@ def has_streak(pictures: Array, desk: Array, segmentation: Array, part: int) -> 
     own = streaks(changes[0], _scaled(~clear_of(segmentation[0] * mask, 3), scale) > 0, stretch)
     noise = np.median(np.abs(changes[0] - cv2.blur(changes[0], (3, 3)))[bare[0]])
     least = max(FAINT, _ABOVE_NOISE * noise, _SHARE_OF_STRENGTH * own.max())
-    usual = np.ma.median(np.ma.array(changes, mask=~bare), axis=0).filled(0)
-    marked = streaks(np.float32(usual), bare.mean(0) >= _OFTEN, stretch) > least
+    usual = np.ma.median(np.ma.array(changes, mask=~bare), axis=0).filled(0)  # type: ignore[no-untyped-call]
+    marked = streaks(usual.astype(np.float32), bare.mean(0) >= _OFTEN, stretch) > least
     if marked.any():  # a ghost is there from the start, unless the object hides it
         hidden = _scaled(nearest_part(segmentation[0] * mask)[1] < length / 4, scale) > 0
         first, last = (streaks(changes[end], bare[end], stretch) > least for end in (0, -1))

@@ -44,7 +44,7 @@ def desk_drift(
     )
     weights = cv2.GaussianBlur(seen.astype(np.float32), (0, 0), _RIGID)[..., None] + 0.01
     flow = cv2.GaussianBlur(flow * seen[..., None], (0, 0), _RIGID) / weights
-    sources = (np.dstack(np.indices(seen.shape)[::-1]) + flow / _FINER).astype(np.float32)
+    sources = (np.moveaxis(np.indices(seen.shape)[::-1], 0, -1) + flow / _FINER).astype(np.float32)
     slid = cv2.remap(desk, sources, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
     if _unlike(slid, last, seen) > _EXPLAINED * before:
         return None

@@ -44,7 +44,7 @@ def _base_to_world(arm: Mapping[str, Any]) -> Array:
 def _move_alike(arm: Chain, other: Chain) -> bool:
     if arm is other or arm.joints != other.joints:
         return arm is other
-    joints = np.linspace(*arm.limits.T, 7)
+    joints = np.linspace(arm.limits[:, 0], arm.limits[:, 1], 7)
     return bool(np.abs(arm.tip_pose(joints) - other.tip_pose(joints)).max() < _METRES)
 
 

@@ -33,7 +33,7 @@ _LEAST_SPREAD = 0.3  # the share of the picture that a turn must explain
 def _grey(picture: Array) -> Array:
     size = (_WIDTH, round(_WIDTH * len(picture) / picture.shape[1]))
     way = cv2.INTER_LINEAR if picture.shape[1] < _WIDTH else cv2.INTER_AREA
-    return cv2.resize(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), size, interpolation=way)
+    return np.asarray(cv2.resize(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), size, interpolation=way))
 
 
 def _rough_turn(ours: Array, theirs: Array) -> Array | None:
@@ -49,7 +49,8 @@ def _rough_turn(ours: Array, theirs: Array) -> Array | None:
         return None
     here = np.array([our_points[match.queryIdx].pt for match in matches])
     there = np.array([their_points[match.trainIdx].pt for match in matches])
-    return cv2.findHomography(here, there, cv2.RANSAC, 2 * _FIT)[0]
+    turn: Array | None = cv2.findHomography(here, there, cv2.RANSAC, 2 * _FIT)[0]
+    return turn
 
 
 def _followed(ours: Array, theirs: Array, homography: Array) -> tuple[Array, Array]:
