@@ -12,8 +12,7 @@ import numpy as np
 
 from ...core.geometry import Array, to_matrix
 from ...data.episode import Episode
-from ...data.grasps import Grasp
-from ...pairing.fumbles import firm_grasps
+from ...data.grasps import Grasp, find_grasps
 from ...sim.twin import Twin
 from ..outcome import quick_strokes
 from ..planning.desk import Arrangement
@@ -121,7 +120,7 @@ def _unmatched(replay: Replay, grasp: Grasp, holds: list[Hold]) -> str:
     if not len(path) or np.linalg.norm(path - path[0], axis=1).max() < _TRAVEL:
         return ""
     retries = [replay.tips[hold.arm][hold.closed, :3, 3] for hold in holds if hold.closed > grasp.closed]
-    if any(np.linalg.norm(point - path[0]) < _TRAVEL for point in retries):
+    if any(np.linalg.norm((point - path[0])[:2]) < _TRAVEL for point in retries):
         return ""
     if np.ptp(path[:, 2]) < _RAISED:
         return "grips something and slides it without lifting it, as with a drawer or a door"
@@ -167,7 +166,7 @@ def _handed_over(replay: Replay, grasps: list[Grasp], holds: list[Hold]) -> str:
 def find_holds(twin: Twin, motion: Episode) -> tuple[list[Hold], str]:
     """What a replay picks up, in order; and what its operator does that no step can, or nothing."""
     replay = Replay(twin, motion)
-    grasps = firm_grasps(twin, motion)
+    grasps = find_grasps(motion)
     matched = [_held_by(replay, grasp) for grasp in grasps]
     holds = _without_retries([hold for hold in matched if hold])
     problems = [
