@@ -6,14 +6,14 @@
 __all__ = ['find_home', 'assemble']
 
 # %% ../../nbs/robot/assembly.ipynb #5d598d17
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import fields
 
 import numpy as np
 from scipy.optimize import least_squares
 
 from ..core.errors import CompsimError
-from ..core.geometry import Array, apply
+from ..core.geometry import Array, apply, transform
 from .anatomy import Travel, body_of, finger_joints, finger_positions, triangles_of
 from .cover import convex_cover
 from .model import Chain, GripperLink, Pad, RobotModel
@@ -24,8 +24,8 @@ _HOME = np.array([0.45, 0, 0.22])  # as shares of the arm's reach
 _PULL_TO_MIDDLE = 0.15
 
 
-def find_home(chain: Chain) -> Array:
-    """Joints from which an arm can go to work on a desk."""
+def _stand_at(chain: Chain, target: Array) -> Array:
+    """Joints that hold the gripper downwards at a place given in shares of the arm's reach."""
     low, high = chain.limits.T
     middle, half = (low + high) / 2, (high - low) / 2
     samples = np.random.default_rng(0).uniform(low, high, (2000, chain.joints))
@@ -33,7 +33,7 @@ def find_home(chain: Chain) -> Array:
 
     def misses(joints: Array) -> Array:
         tip = chain.tip_pose(joints)
-        place = 10 * (tip[:3, 3] / reach - _HOME)
+        place = 10 * (tip[:3, 3] / reach - target)
         return np.concatenate([place, tip[:3, 2] - (0, 0, -1), _PULL_TO_MIDDLE * (joints - middle) / half])
 
     def cost(joints: Array) -> float:
@@ -45,6 +45,14 @@ def find_home(chain: Chain) -> Array:
     return np.asarray(
         min((least_squares(misses, start, bounds=inner).x for start in starts), key=cost).round(2) + 0.0
     )
+
+
+def find_home(chain: Chain) -> Array:
+    """Joints from which an arm can go to work on a desk."""
+    home = _stand_at(chain, _HOME)
+    upwards = chain.joint_to_parent[0, 2, 2]  # of the first joint's axis
+    quarters = round((chain.limits[0].mean() - home[0]) * upwards / (np.pi / 2))
+    return _stand_at(chain, apply(transform(rpy=(0, 0, quarters * np.pi / 2)), _HOME)) if quarters else home
 
 # %% ../../nbs/robot/assembly.ipynb #f2307dbf
 _ARM_PIECES, _HAND_PIECES = 3, 5  # the most for one link
@@ -61,6 +69,106 @@ def _limits(joint: UrdfJoint) -> tuple[float, float]:
     return low, high
 
 
+class _Links:
+    """The model's links, as the URDF's links that begin them."""
+
+    def __init__(self, urdf: Urdf, base: str, chain: Sequence[UrdfJoint], pads: Collection[str]) -> None:
+        self.urdf = urdf
+        self.chain = chain
+        self.wrist = chain[-1].child
+        self.fingers = finger_joints(urdf, self.wrist)
+        self.hand = None if self.wrist in pads else self._hand()
+        self.at_zero = urdf.poses(base)
+        self.frames = {base: np.eye(4)} | self._turned(chain)  # in the base's, with every joint at zero
+        if self.hand:
+            self.frames[self.hand] = self.at_zero[self.hand]
+        self.frames |= self._turned(self.fingers)
+        self.owners = {part: index for index, link in enumerate(self.frames) for part in body_of(urdf, link)}
+
+    def _hand(self) -> str | None:
+        """The part that is bolted to the wrist and holds all the fingers."""
+        hand = self.fingers[0].parent
+        mounts = {joint.parent for joint in self.fingers} & set(body_of(self.urdf, self.wrist))
+        return hand if hand != self.wrist and mounts <= set(body_of(self.urdf, hand)) else None
+
+    def _turned(self, joints: Sequence[UrdfJoint]) -> dict[str, Array]:
+        return {joint.child: self.at_zero[joint.child] @ joint.axis_to_child for joint in joints}
+
+    def to_parent(self, link: str, parent: int) -> Array:
+        return np.asarray(np.linalg.inv(list(self.frames.values())[parent]) @ self.frames[link])
+
+# %% ../../nbs/robot/assembly.ipynb #9ff028e4
+def _arm(links: _Links, name: str, flange: str, tip_to_flange: Array, speeds: Sequence[float]) -> Chain:
+    limits = np.array([_limits(joint) for joint in links.chain])
+    return Chain(
+        name=name,
+        joint_names=tuple(joint.name for joint in links.chain),
+        joint_to_parent=np.stack(
+            [links.to_parent(joint.child, parent) for parent, joint in enumerate(links.chain)]
+        ),
+        limits=limits,
+        travel=limits,
+        speeds=np.array(speeds, float),
+        flange_to_wrist=np.linalg.inv(links.frames[links.wrist]) @ links.at_zero[flange],
+        tip_to_flange=tip_to_flange,
+    )
+
+
+def _home(arm: Chain, stated: Sequence[float] | None) -> Array:
+    if stated is None:
+        return find_home(arm)
+    home = np.array(stated, float)
+    if ((home < arm.limits[:, 0]) | (home > arm.limits[:, 1])).any():
+        raise CompsimError(
+            "`home` is past the limits of a joint. Give it in radians, in the order of `joints`."
+        )
+    return home
+
+
+def _gripper(links: _Links, travel: Travel) -> tuple[GripperLink, ...]:
+    closed, opened = (finger_positions(links.urdf, links.wrist, travel, end) for end in (False, True))
+    wrist = len(links.chain)
+    gripper = [GripperLink(wrist, links.to_parent(links.hand, wrist), True, 0, 0)] if links.hand else []
+    for joint in links.fingers:
+        parent = links.owners[joint.parent]
+        ends = closed[joint.name], opened[joint.name]
+        gripper.append(
+            GripperLink(parent, links.to_parent(joint.child, parent), joint.kind == "prismatic", *ends)
+        )
+    return tuple(gripper)
+
+
+def _pad(links: _Links, travel: Travel, link: str, point_in_wrist: Array) -> Pad:
+    shut = links.urdf.poses(links.wrist, finger_positions(links.urdf, links.wrist, travel, opened=False))
+    link_to_wrist = shut[link] @ np.linalg.inv(links.at_zero[link]) @ links.frames[link]
+    return Pad(links.owners[link], apply(np.linalg.inv(link_to_wrist), point_in_wrist))
+
+
+def _pieces(links: _Links, with_pads: Collection[int]) -> tuple[tuple[Array, ...], ...]:
+    pieces = []
+    for index, frame in enumerate(links.frames.values()):
+        parts = [part for part, owner in links.owners.items() if owner == index]
+        triangles = apply(np.linalg.inv(frame), triangles_of(links.urdf, parts, links.at_zero))
+        pieces.append(convex_cover(triangles, _HAND_PIECES if index in with_pads else _ARM_PIECES))
+    return tuple(pieces)
+
+# %% ../../nbs/robot/assembly.ipynb #bc764c68
+def _check_gripper(robot: RobotModel) -> None:
+    first, second = robot.pad_points(0)
+    miss = np.linalg.norm(second - first)
+    if not 0.005 < robot.stroke < 0.3 or robot.opening(0) > _SHUT:
+        raise CompsimError(
+            f"The fingertips are {robot.opening(0):.3g} m apart when closed and {robot.stroke:.3g} m when open. "
+            "Check that the meshes are scaled to metres. In a robot file, give under `gripper` each joint's "
+            "position where the fingertips meet, and then where they are open."
+        )
+    if miss > _SHUT:
+        raise CompsimError(
+            f"The closed fingertips pass each other by {miss:.3g} m. In a robot file, give under `gripper` the "
+            "positions at which they meet. If a part of the hand sticks out past a fixed jaw, take it out of the URDF."
+        )
+
+
 def assemble(
     urdf: Urdf,
     name: str,
@@ -74,74 +182,18 @@ def assemble(
     home: Sequence[float] | None,
 ) -> RobotModel:
     """The model of the arm whose parts are these."""
-    wrist = chain[-1].child
-    fingers = finger_joints(urdf, wrist)
-    hand = fingers[0].parent
-    has_hand = hand != wrist and {joint.parent for joint in fingers} & set(body_of(urdf, wrist)) <= set(
-        body_of(urdf, hand)
-    )
-    has_hand = has_hand and wrist not in pads
-    at_zero = urdf.poses(base)
-    frames = {base: np.eye(4)} | {joint.child: at_zero[joint.child] @ joint.axis_to_child for joint in chain}
-    frames |= {hand: at_zero[hand]} if has_hand else {}
-    frames |= {joint.child: at_zero[joint.child] @ joint.axis_to_child for joint in fingers}
-    links = list(frames)
-    owners = {part: index for index, link in enumerate(links) for part in body_of(urdf, link)}
-
-    def between(link: str, parent: int) -> Array:
-        return np.asarray(np.linalg.inv(frames[links[parent]]) @ frames[link])
-
-    limits = np.array([_limits(joint) for joint in chain])
-    arm = Chain(
-        name=name,
-        joint_names=tuple(joint.name for joint in chain),
-        joint_to_parent=np.stack([between(joint.child, parent) for parent, joint in enumerate(chain)]),
-        limits=limits,
-        travel=limits,
-        speeds=np.array(speeds, float),
-        flange_to_wrist=np.linalg.inv(frames[wrist]) @ at_zero[flange],
-        tip_to_flange=tip_to_flange,
-    )
-    if home is not None and ((home < limits[:, 0]) | (home > limits[:, 1])).any():
-        raise CompsimError(
-            "`home` is past the limits of a joint. Give it in radians, in the order of `joints`."
-        )
-
-    closed, opened = (finger_positions(urdf, wrist, travel, end) for end in (False, True))
-    gripper = [GripperLink(arm.joints, between(hand, arm.joints), True, 0, 0)] if has_hand else []
-    for joint in fingers:
-        parent = owners[joint.parent]
-        ends = closed[joint.name], opened[joint.name]
-        gripper.append(GripperLink(parent, between(joint.child, parent), joint.kind == "prismatic", *ends))
-
-    shut = urdf.poses(wrist, closed)
-    first, second = (
-        Pad(
-            owners[link],
-            apply(np.linalg.inv(shut[link] @ np.linalg.inv(at_zero[link]) @ frames[link]), point),
-        )
-        for link, point in pads.items()
-    )
-    pieces = []
-    for index, link in enumerate(links):
-        parts = [part for part, owner in owners.items() if owner == index]
-        triangles = apply(np.linalg.inv(frames[link]), triangles_of(urdf, parts, at_zero))
-        pieces.append(
-            convex_cover(triangles, _HAND_PIECES if index in (first.link, second.link) else _ARM_PIECES)
-        )
-
+    links = _Links(urdf, base, chain, pads)
+    arm = _arm(links, name, flange, tip_to_flange, speeds)
+    gripper = _gripper(links, travel)
+    first, second = (_pad(links, travel, link, point) for link, point in pads.items())
     robot = RobotModel(
         **{field.name: getattr(arm, field.name) for field in fields(arm)},
-        home=find_home(arm) if home is None else np.array(home, float),
-        gripper=tuple(gripper),
-        first_gripper_link=arm.joints + has_hand,
+        home=_home(arm, home),
+        gripper=gripper,
+        first_gripper_link=arm.joints + bool(links.hand),
         pads=(first, second),
-        pieces=tuple(pieces),
+        pieces=_pieces(links, with_pads=(first.link, second.link)),
         masses=(_ARM_MASS,) * arm.width + (_FINGER_MASS,) * len(gripper),
     )
-    if not 0.005 < robot.stroke < 0.3 or robot.opening(0) > _SHUT:
-        raise CompsimError(
-            f"The fingertips are {robot.opening(0):.3g} m apart when closed and {robot.stroke:.3g} m when open. "
-            "Check that the meshes are scaled to metres, and that a robot file's `gripper` gives closed positions first."
-        )
+    _check_gripper(robot)
     return robot

@@ -189,12 +189,14 @@ class RobotModel(Chain):
 
     def opening(self, gripper: ArrayLike) -> Array:
         """Metres between the fingertips."""
-        return np.asarray(np.interp(gripper, _GRIPPER_VALUES, self._openings))
+        return np.asarray(np.interp(np.asarray(gripper, float), _GRIPPER_VALUES, self._openings))
 
     def gripper_value(self, opening: ArrayLike) -> Array:
         """The value from 0 to 1 that leaves so many metres between the fingertips."""
         shut = max(0, int((self._openings <= 0).sum()) - 1)
-        return np.asarray(np.interp(opening, self._openings[shut:], _GRIPPER_VALUES[shut:]))
+        return np.asarray(
+            np.interp(np.asarray(opening, float), self._openings[shut:], _GRIPPER_VALUES[shut:])
+        )
 
     def with_stroke(self, stroke: float) -> Self:
         """The same arm, with a gripper whose value of 1 opens it so far."""

@@ -7,12 +7,12 @@ __all__ = ['Angle', 'Offset', 'Tip', 'RobotFile', 'load_robot', 'save_robot']
 
 # %% ../../nbs/robot/robot_file.ipynb #096668f3
 import contextlib
-import functools
 import hashlib
+import json
 import os
 import warnings
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -34,7 +34,7 @@ from compsim.core.files import (
     write_yaml,
 )
 from ..core.geometry import Array, transform
-from .anatomy import find_chain, find_pads, find_travel, finger_joints
+from .anatomy import find_chain, find_pads, find_travel, finger_joints, way_to
 from .assembly import assemble
 from .model import RobotModel
 from .piper import PIPER
@@ -71,12 +71,6 @@ _USUAL_SPEED = 2.0  # radians a second, where a URDF gives none
 _TOP_SPEED = 4.0  # exporters fill in figures that no arm reaches
 
 
-def _way_to(urdf: Urdf, link: str) -> list[UrdfJoint]:
-    """The joints from the root to a link."""
-    above = [joint for joint in urdf.joints.values() if joint.child == link]
-    return [*_way_to(urdf, above[0].parent), above[0]] if above else []
-
-
 def _chain(stated: RobotFile, urdf: Urdf) -> tuple[str, list[UrdfJoint]]:
     """The base, and the arm's joints."""
     if stated.base:
@@ -90,7 +84,7 @@ def _chain(stated: RobotFile, urdf: Urdf) -> tuple[str, list[UrdfJoint]]:
         alone = len(moving) == len(chain) + len(finger_joints(urdf, chain[-1].child))
         base = stated.base or (urdf.root if alone else chain[0].parent)
     beyond_base = {joint.name for joint in urdf.below(base)}
-    way = [joint.name for joint in _way_to(urdf, chain[-1].child) if joint.kind != "fixed"]
+    way = [joint.name for joint in way_to(urdf, chain[-1].child) if joint.kind != "fixed"]
     if [joint.name for joint in chain] != [name for name in way if name in beyond_base]:
         raise CompsimError(
             f"`joints` must run from the base to the gripper with none left out: {', '.join(way)}."
@@ -106,7 +100,7 @@ def _chain(stated: RobotFile, urdf: Urdf) -> tuple[str, list[UrdfJoint]]:
 
 def _flange(urdf: Urdf, wrist: str) -> str:
     """The last bare frame between the wrist and the fingers, or else the wrist."""
-    way = [joint.child for joint in _way_to(urdf, finger_joints(urdf, wrist)[0].parent)]
+    way = [joint.child for joint in way_to(urdf, finger_joints(urdf, wrist)[0].parent)]
     bare = [link for link in way[way.index(wrist) :] if not urdf.is_drawn(link)]
     return bare[-1] if bare else wrist
 
@@ -142,7 +136,7 @@ def _build(stated: RobotFile, urdf: Urdf) -> tuple[RobotFile, RobotModel]:
 
 # %% ../../nbs/robot/robot_file.ipynb #3fcffd20
 _VERSION = 1
-_METHOD = 2  # raised whenever the same files would give another model
+_METHOD = 3  # raised whenever the same files would give another model
 
 
 def _read(path: Path) -> RobotFile:
@@ -156,39 +150,68 @@ def _hash(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
-@functools.lru_cache(8)
-def _load(path: Path, changed: int) -> tuple[RobotFile, RobotModel]:
-    stated = _read(path)
-    urdf = Urdf(stated.urdf)
-    sources = digest(urdf.path, *urdf.meshes)
-    kept = cache_folder() / "robots" / f"{_hash(_METHOD, sources, stated.model_dump(exclude={'urdf'}))}.json"
+def _recall(kept: Path) -> dict[str, Any] | None:
+    """A cache entry, if it is whole."""
     with contextlib.suppress(CompsimError):
         data = read_json(kept)
-        return RobotFile(urdf=stated.urdf, **data["file"]), robot_from_data(data["model"])
+        if isinstance(data, dict) and data.pop("checksum", None) == _hash(json.dumps(data)):
+            return data
+    return None
+
+
+def _load(path: Path, stated: RobotFile, urdf: Urdf) -> tuple[RobotFile, RobotModel]:
+    sources = digest(urdf.path, *urdf.meshes)
+    kept = cache_folder() / "robots" / f"{_hash(_METHOD, sources, stated.model_dump(exclude={'urdf'}))}.json"
+    data = _recall(kept)
+    if data is None:
+        try:
+            whole, robot = _build(stated, urdf)
+        except CompsimError as error:
+            raise CompsimError(
+                error if path == stated.urdf and str(path) in str(error) else f"{path}: {error}"
+            ) from error
+        described = whole.model_dump(mode="json", exclude={"urdf"})
+        data = {"file": described, "model": robot_to_data(robot) | {"fingerprint": _hash(sources, described)}}
+        with contextlib.suppress(CompsimError, OSError):  # it works without a cache too
+            write_json(kept, data | {"checksum": _hash(json.dumps(data))})
+    return RobotFile(urdf=stated.urdf, **data["file"]), robot_from_data(data["model"])
+
+# %% ../../nbs/robot/robot_file.ipynb #c86552a6
+class _Loaded(NamedTuple):
+    whole: RobotFile
+    robot: RobotModel
+    versions: dict[str, tuple[int, int] | None]  # by the files that it was made from
+
+
+_LOADED: dict[Path, _Loaded] = {}
+
+
+def _version(file: str) -> tuple[int, int] | None:
     try:
-        whole, robot = _build(stated, urdf)
-    except CompsimError as error:
-        raise CompsimError(
-            error if path == stated.urdf and str(path) in str(error) else f"{path}: {error}"
-        ) from error
-    described = whole.model_dump(mode="json", exclude={"urdf"})
-    data = {"file": described, "model": robot_to_data(robot) | {"fingerprint": _hash(sources, described)}}
-    with contextlib.suppress(CompsimError, OSError):  # it works without a cache too
-        write_json(kept, data)
-    return whole, robot_from_data(data["model"])
+        status = os.stat(file)
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
-def _loaded(path: PathLike) -> tuple[RobotFile, RobotModel]:
+def _loaded(path: PathLike) -> _Loaded:
     if not os.path.isfile(path):
         raise CompsimError(f"There is no URDF or robot file at {path}. Check the path.")
-    return _load(Path(path).absolute(), os.stat(path).st_mtime_ns)
+    path = Path(path).absolute()
+    known = _LOADED.get(path)
+    if known is None or any(_version(file) != version for file, version in known.versions.items()):
+        stated = _read(path)
+        urdf = Urdf(stated.urdf)
+        versions = {file: _version(file) for file in map(str, (path, urdf.path, *urdf.meshes))}
+        known = _LOADED[path] = _Loaded(*_load(path, stated, urdf), versions)
+    return known
 
 
 def load_robot(
     path: PathLike | None = None,  # a URDF or a robot file; the PiPER if left out
 ) -> RobotModel:
     """An arm's model."""
-    return PIPER if path is None else _loaded(path)[1]
+    return PIPER if path is None else _loaded(path).robot
 
 
 def save_robot(
@@ -196,7 +219,7 @@ def save_robot(
     source: PathLike,  # a URDF, or a robot file that may state only some things
 ) -> Path:
     """Write a robot file that states everything, for a user to check and correct."""
-    whole = _loaded(source)[0]
+    whole = _loaded(source).whole
     data: dict[str, Any] = whole.model_dump(mode="json") | {"urdf": name_in(path, whole.urdf)}
     comment = (
         "Metres, radians and seconds. Correct any line, or delete it to have it found again.\n"

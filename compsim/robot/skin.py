@@ -37,6 +37,12 @@ def _base_to_root(robot: RobotModel, urdf: Urdf, chain: list[UrdfJoint]) -> Arra
     return np.asarray(base_to_root)
 
 
+def _chain(robot: RobotModel, urdf: Urdf) -> list[UrdfJoint]:
+    """The joints that the model names, which a robot file may have picked, or else those that are found."""
+    named = [urdf.joints[name] for name in robot.joint_names if name in urdf.joints]
+    return named if len(named) == robot.joints else find_chain(urdf, urdf.root)
+
+
 def _middle(points: Array) -> Array:
     return np.asarray((points.min(0) + points.max(0)) / 2)
 
@@ -44,12 +50,12 @@ def _middle(points: Array) -> Array:
 def link_surfaces(robot: RobotModel, path: PathLike) -> list[list[Surface]]:
     """For each of the robot's links, the URDF's surfaces in that link's frame."""
     urdf = Urdf(path)
-    chain = find_chain(urdf, urdf.root)
+    chain = _chain(robot, urdf)
     at_zero = urdf.poses(urdf.root)
     base_to_root = _base_to_root(robot, urdf, chain)
     to_root = [base_to_root, *base_to_root @ robot.joint_frames(np.zeros(robot.joints))]
-    for link in robot.gripper:
-        to_root.append(to_root[link.parent] @ link.to_parent)
+    for joint in robot.gripper:
+        to_root.append(to_root[joint.parent] @ joint.to_parent)
     middles = {
         link: _middle(apply(to_root[link], np.vstack(robot.pieces[link])))
         for link in range(robot.width, len(to_root))

@@ -6,7 +6,7 @@
 __all__ = ['Corners', 'write_arm']
 
 # %% ../../nbs/testing/arms.ipynb #c02599be
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -19,7 +19,7 @@ Corners = tuple[Sequence[float], Sequence[float]]
 _X, _Y, _Z = (1, 0, 0), (0, 1, 0), (0, 0, 1)
 
 
-def _numbers(values: Sequence[float]) -> str:
+def _numbers(values: Iterable[float]) -> str:
     return " ".join(f"{value:g}" for value in values)
 
 
