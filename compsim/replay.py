@@ -47,6 +47,7 @@ from compsim.pairing.edits import (
 from .pairing.follow import follow, pictures_at
 from .pairing.resample import resample
 from .pairing.score import explain, score_pair, score_together
+from .pairing.shoves import with_shoves
 from .sim.camera import Size, resize, same_shape
 from .sim.film import poses_at
 from .sim.twin import Twin, load_twin, twin_recipe
@@ -111,6 +112,28 @@ def _verdicts(recording: Episode, motion: Episode) -> dict[str, float]:
     return {key: float(verdict) for key, verdict in verdicts.items() if verdict is not None}
 
 
+_DOUBTFUL = 0.75  # an object's match, below which it may have been shoved
+
+
+def _best_motion(twin: Twin, recording: Episode, scene: Scene) -> tuple[Episode, dict[str, float]]:
+    """The replay and its scores. It takes shoves from the pictures only if the objects then match better."""
+    motion = follow(twin, recording, scene)
+    scores = score_pair(twin, motion, recording)
+    doubtful = [name for name in motion.object_poses if scores.get(f"object_match:{name}", 1) < _DOUBTFUL]
+    shoved = with_shoves(twin, motion, recording, doubtful)
+    shoves = {
+        name: float(np.linalg.norm(shoved.object_poses[name][-1] - track[-1]))
+        for name, track in motion.object_poses.items()
+    }
+    if not any(shoves.values()):
+        return motion, scores
+    mended = score_pair(twin, shoved, recording)
+    keys = [f"object_match:{name}" for name, metres in shoves.items() if metres]
+    if sum(mended.get(key, 0) - scores.get(key, 0) for key in keys) <= 0:
+        return motion, scores
+    return shoved, mended | {"shoved_mm": round(1000 * max(shoves.values()), 1)}
+
+
 def _make_pair(plan: _Plan, job: tuple[Path, Pair, Scene | None, bool]) -> None:
     source, pair, given, is_filmed = job
     with open_episode(source) as recording:
@@ -119,10 +142,10 @@ def _make_pair(plan: _Plan, job: tuple[Path, Pair, Scene | None, bool]) -> None:
         else:
             scores_path(pair).unlink(missing_ok=True)
             scene, problem = _starting_scene(plan, source, recording) if given is None else (given, "")
-        motion = follow(plan.twin, recording, scene)
+        motion, scores = _best_motion(plan.twin, recording, scene)
         if plan.task and scene:
             motion = replace(motion, success=plan.task.success(motion, plan.twin))
-        scores = score_pair(plan.twin, motion, recording) | _verdicts(recording, motion)
+        scores |= _verdicts(recording, motion)
         if not is_filmed:
             _write_pair(plan, pair, source, recording, motion)
     made_from = {"demonstration": digest(source), "twin": _twin_digest(plan.twin), "scene": given}

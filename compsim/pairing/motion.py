@@ -63,6 +63,7 @@ def arm_fit(real: Array, parts: Array) -> ArmFit | None:
 _FURTHEST = 4  # seconds that are searched
 _SPAN = 2  # moments over which a change is taken
 _CLEARLY = 0.2  # seconds times correlation, that another timing must gain
+_LONGEST_LOOK = 0.1  # seconds that one picture counts for: a slow camera's say no more than a quick one's
 _BY_FAR = 0.12  # and the correlation that it must gain on average
 
 
@@ -91,5 +92,5 @@ def slip(footage: Footage, shift: Array) -> float:
         other = fits.diagonal(lead)
         to_the_end = np.cumsum((other - on_time[max(0, -lead) :][: len(other)])[::-1])
         if to_the_end.max() > _BY_FAR * (to_the_end.argmax() + 1) and lead:
-            gains[lead] = to_the_end.max() * footage.interval
+            gains[lead] = to_the_end.max() * min(footage.interval, _LONGEST_LOOK)
     return max(gains, key=gains.__getitem__) * footage.interval

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.ndimage import binary_dilation, binary_erosion, gaussian_filter
 
 from ..core.geometry import Array
+from ..data.episode import GRIPPER_IDS
 from .pale import is_pale, pale_match
 
 # %% ../../nbs/pairing/objects.ipynb #bba94b99
@@ -28,6 +29,12 @@ def _palette(pixels: Array) -> Array:
     return np.asarray(gaussian_filter(counts / counts.sum(), 0.7))
 
 
+def _gains(mask: Array, parts: Array) -> tuple[float, ...]:
+    """What may undo the shade on an object. Right under a gripper it is deeper than anywhere else."""
+    is_under_gripper = np.isin(parts[binary_dilation(mask, iterations=2)], GRIPPER_IDS).any()
+    return (1, 1.4, 1.9) if is_under_gripper else (1,)
+
+
 def _color_match(real: Array, parts: Array, part: int) -> float | None:
     """The share of the twin's object that looks like the object in the real picture, at a bad moment."""
     masks = parts == part
@@ -37,8 +44,8 @@ def _color_match(real: Array, parts: Array, part: int) -> float | None:
     core = binary_erosion(start) if areas[0] > 60 else start
     looks_like_it = _palette(real[0][core]) > 2 * _palette(real[0][~binary_dilation(start, iterations=2)])
     shares = [
-        looks_like_it[_bins(picture[mask])].mean()
-        for picture, mask, area in zip(real, masks, areas, strict=True)
+        max(looks_like_it[_bins(picture[mask] * gain)].mean() for gain in _gains(mask, found))
+        for picture, found, mask, area in zip(real, parts, masks, areas, strict=True)
         if area >= max(FEWEST_PIXELS, 0.3 * areas[0])
     ]
     if shares[0] < 0.4 or len(shares) < 2:

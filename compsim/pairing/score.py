@@ -221,7 +221,11 @@ _OF_THE_SCENE = {
         least=1,
     ),
 }
-_SCALES = _OF_THE_RECORDING | _OF_THE_SCENE | {"light_level": _Scale("Brightness against the twin", unit="×")}
+_UNLIMITED = {
+    "light_level": _Scale("Brightness against the twin", unit="×"),
+    "shoved_mm": _Scale("Shove taken from the pictures", unit=" mm"),
+}
+_SCALES = _OF_THE_RECORDING | _OF_THE_SCENE | _UNLIMITED
 
 # %% ../../nbs/pairing/score.ipynb #636c9299
 def _complaint(scores: Mapping[str, float], scales: Mapping[str, _Scale]) -> str:
