@@ -47,6 +47,7 @@ from compsim.pairing.edits import (
 from .pairing.follow import follow, pictures_at
 from .pairing.resample import resample
 from .pairing.score import explain, score_pair, score_together
+from .pairing.seating import with_seating
 from .pairing.shoves import with_shoves
 from .sim.camera import Size, resize, same_shape
 from .sim.film import poses_at
@@ -112,26 +113,24 @@ def _verdicts(recording: Episode, motion: Episode) -> dict[str, float]:
     return {key: float(verdict) for key, verdict in verdicts.items() if verdict is not None}
 
 
-_DOUBTFUL = 0.75  # an object's match, below which it may have been shoved
+_DOUBTFUL = 0.75  # an object's match, below which the pictures are asked where it went
 
 
-def _best_motion(twin: Twin, recording: Episode, scene: Scene) -> tuple[Episode, dict[str, float]]:
-    """The replay and its scores. It takes shoves from the pictures only if the objects then match better."""
-    motion = follow(twin, recording, scene)
+def _best_motion(twin: Twin, recording: Episode, motion: Episode) -> tuple[Episode, dict[str, float]]:
+    """The replay and its scores. It takes shoves and seating from the pictures only if the objects then match better."""
     scores = score_pair(twin, motion, recording)
     doubtful = [name for name in motion.object_poses if scores.get(f"object_match:{name}", 1) < _DOUBTFUL]
-    shoved = with_shoves(twin, motion, recording, doubtful)
-    shoves = {
-        name: float(np.linalg.norm(shoved.object_poses[name][-1] - track[-1]))
+    mended = with_seating(twin, with_shoves(twin, motion, recording, doubtful), recording, doubtful)
+    changes = {
+        name: float(np.linalg.norm(mended.object_poses[name] - track, axis=1).max())
         for name, track in motion.object_poses.items()
     }
-    if not any(shoves.values()):
+    if not (keys := [f"object_match:{name}" for name, metres in changes.items() if metres]):
         return motion, scores
-    mended = score_pair(twin, shoved, recording)
-    keys = [f"object_match:{name}" for name, metres in shoves.items() if metres]
-    if sum(mended.get(key, 0) - scores.get(key, 0) for key in keys) <= 0:
+    new_scores = score_pair(twin, mended, recording)
+    if sum(new_scores.get(key, 0) - scores.get(key, 0) for key in keys) <= 0:
         return motion, scores
-    return shoved, mended | {"shoved_mm": round(1000 * max(shoves.values()), 1)}
+    return mended, new_scores | {"mended_mm": round(1000 * max(changes.values()), 1)}
 
 
 def _make_pair(plan: _Plan, job: tuple[Path, Pair, Scene | None, bool]) -> None:
@@ -142,9 +141,10 @@ def _make_pair(plan: _Plan, job: tuple[Path, Pair, Scene | None, bool]) -> None:
         else:
             scores_path(pair).unlink(missing_ok=True)
             scene, problem = _starting_scene(plan, source, recording) if given is None else (given, "")
-        motion, scores = _best_motion(plan.twin, recording, scene)
+        motion = follow(plan.twin, recording, scene)
         if plan.task and scene:
             motion = replace(motion, success=plan.task.success(motion, plan.twin))
+        motion, scores = _best_motion(plan.twin, recording, motion)
         scores |= _verdicts(recording, motion)
         if not is_filmed:
             _write_pair(plan, pair, source, recording, motion)
@@ -223,8 +223,16 @@ def _is_filmed(pair: Pair, scene: Scene | None, own: Twin, given: Twin) -> bool:
     return twin_recipe(given.replace(latency=latency)) == twin_recipe(own)
 
 
-def _held_to(unmet: _Unmet, twin: Twin, pair: Pair) -> Pair:
-    if not pair.kept or not (reasons := unmet(load_episode(pair.sim, pictures=False), twin)):
+def _held_to(unmet: _Unmet, twin: Twin, pair: Pair, source: Path) -> Pair:
+    """A shove that the real fingers gave is not held against the replay: the thing counts as having begun there."""
+    if not pair.kept:
+        return pair
+    motion = load_episode(pair.sim, pictures=False)
+    if "mended_mm" in pair.scores:
+        unshoved = follow(twin, load_episode(source, pictures=False), motion.scene).object_poses
+        for name, track in motion.object_poses.items():
+            track[0, :2] += track[-1, :2] - unshoved[name][-1, :2]
+    if not (reasons := unmet(motion, twin)):
         return pair
     return replace(pair, problem=f"Its replay does not do the task: {'; '.join(reasons)}.")
 
@@ -322,7 +330,7 @@ def replay(
         run_jobs(functools.partial(_make_pair, plan), jobs, "Replaying", workers)
         pairs = _judge(own, sources, pairs)
         if unmet:
-            pairs = [_held_to(unmet, own, pair) for pair in pairs]
+            pairs = [_held_to(unmet, own, *each) for each in zip(pairs, sources, strict=True)]
         pairs = save_verdicts(folder, pairs, inherited_edits(earlier, pairs) if earlier else edits)
         mark_clutter(pairs)
     _report(pairs)

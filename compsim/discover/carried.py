@@ -100,7 +100,10 @@ def _things(camera: Camera, watched: Sequence[Excerpt]) -> list[Thing]:
 _SHEET_RATIO = 5  # of a sheet's breadth to its thickness in the fingers
 _SHEET_BREADTH = 0.06  # metres
 _MOST_SPILL = 0.4  # of a mask, outside the outline that was fitted to it
-_ONLY_RIGID = "compsim models rigid objects that fit between the fingers. For another, state a stand-in for it with --twin."
+_ONLY_RIGID = (
+    "compsim models only rigid objects that fit between the fingers. Record demonstrations with one, or state a "
+    "rigid stand-in with --twin."
+)
 
 
 def _widest_disc(camera: Camera, sighting: StartWindow) -> float:

@@ -159,10 +159,25 @@ def rises_on(model: ObjectModel, watched: Watched, place: Place) -> list[float]:
     return [each.rise for each in watched.set_downs if on_footprint(model, place, np.array(each.spot))]
 
 
+_RIM = 0.012  # metres
+_BUMPED = 0.25  # the share of demonstrations that may knock against a rim
+
+
+def _rim_room(model: ObjectModel, seen: Sequence[tuple[Watched, Place]]) -> float:
+    """How low the fingers and their loads often pass over a rim. One view tells a plate's height only roughly."""
+    rooms = []
+    for watched, place in seen:
+        over = on_footprint(model, place, watched.swept) & ~on_footprint(model, place, watched.swept, -_RIM)
+        rooms.append(watched.swept[over, 2].min(initial=watched.desk_height + 1) - watched.desk_height)
+    return round(max(_LOWEST_WALL, float(np.quantile(rooms, _BUMPED, method="higher"))), 4)
+
+
 def settle(model: ObjectModel, seen: Sequence[tuple[Watched, Place]]) -> ShapeFit:
     """A support's size, and its place in each of the demonstrations in which it was seen."""
     rises = [rise for watched, place in seen for rise in rises_on(model, watched, place)]
     floor = floor_height(rises or [model.size[2] + _DROP])
+    if model.shape == "plate":
+        model = model.replace(size=(*model.size[:2], min(model.size[2], _rim_room(model, seen))))
     if model.shape in CONTAINERS:
         model = model.replace(thickness=min(floor, _THICKEST_FLOOR, model.size[2] / 2))
     elif floor < model.size[2] + _DROP:

@@ -107,11 +107,15 @@ _ODDER = 3  # times
 
 
 def _is_screened(before: Array, after: Array, side: float) -> Array:
-    """Where `after` stands out from its surroundings far more than `before`. A cable or a wrist camera hung there."""
-    odd_before, odd_after = (
-        np.linalg.norm(picture - _broad_median(picture, side), axis=-1) for picture in (before, after)
-    )
-    return np.asarray(odd_after > _ODDER * odd_before + _NOISE_FLOOR)
+    """Where `before` shows bare desk and `after` does not: a wrist camera hung there, or a plate was shoved there."""
+    around = _broad_median(before, side)
+    usual = np.median(after, axis=(0, 1))  # a thing that is broader than `side` is its own surroundings
+
+    def gap(picture: Array, other: Array) -> Array:
+        return np.asarray(np.linalg.norm(picture - other, axis=-1))
+
+    stands_out = gap(after, around) > _ODDER * gap(before, around) + _NOISE_FLOOR
+    return np.asarray(stands_out & (gap(before, usual) < gap(after, usual)))
 
 
 def _split(before: Array, desk: Array) -> tuple[Array, Array]:

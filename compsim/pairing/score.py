@@ -223,7 +223,7 @@ _OF_THE_SCENE = {
 }
 _UNLIMITED = {
     "light_level": _Scale("Brightness against the twin", unit="×"),
-    "shoved_mm": _Scale("Shove taken from the pictures", unit=" mm"),
+    "mended_mm": _Scale("An object's path mended from the pictures by", unit=" mm"),
 }
 _SCALES = _OF_THE_RECORDING | _OF_THE_SCENE | _UNLIMITED
 

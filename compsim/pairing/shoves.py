@@ -13,9 +13,10 @@ import numpy as np
 
 from ..align.locate import locate_objects
 from ..core.errors import CompsimError
-from ..core.geometry import Array
+from ..core.geometry import Array, apply, to_matrix
 from ..data.episode import Episode, Place
 from .holds import travel
+from ..robot.shape import box_points
 from ..sim.twin import Twin
 
 # %% ../../nbs/pairing/shoves.ipynb #16d7a2da
@@ -68,6 +69,24 @@ def _riders(twin: Twin, motion: Episode, name: str) -> list[str]:
     ]
 
 
+def _share_ridden(twin: Twin, motion: Episode, recording: Episode, name: str, shove: Array) -> float:
+    """How much of its support's shove a thing went along with. It may still have been held for some of it."""
+    model = twin.objects[name]
+    camera = twin.camera.resized(recording.size)
+    picture = recording.frames[len(recording) - 1].astype(float)
+    end = to_matrix(motion.object_poses[name][-1])
+    core = apply(end, box_points(-np.divide(model.size, 4), np.divide(model.size, 4)))
+
+    def miscoloring(share: float) -> float:
+        pixels = (
+            camera.project(core + np.append(share * shove, 0)).round().clip(0, np.subtract(recording.size, 1))
+        )
+        columns, rows = pixels.astype(int).T
+        return float(np.linalg.norm(picture[rows, columns] - model.color, axis=1).mean())
+
+    return min(np.linspace(0, 1, 9).tolist(), key=miscoloring)
+
+
 def _moved(track: Array, shove: Array, progress: Array) -> Array:
     return np.asarray(track + np.outer(progress, [*shove, 0, 0, 0, 0, 0]))
 
@@ -87,7 +106,6 @@ def with_shoves(twin: Twin, motion: Episode, recording: Episode, names: Iterable
             continue
         poses[name] = _moved(poses[name], shove, progress)
         for rider in _riders(twin, motion, name):
-            if (seen := _seen_at(twin, motion, recording, rider, last)) is not None:
-                share = np.clip((seen - poses[rider][-1, :2]) @ shove / (shove @ shove), 0, 1)
-                poses[rider] = _moved(poses[rider], share * shove, progress)
+            share = _share_ridden(twin, motion, recording, rider, shove)
+            poses[rider] = _moved(poses[rider], share * shove, progress)
     return replace(motion, object_poses=poses)
