@@ -58,6 +58,7 @@ def find_home(chain: Chain) -> Array:
 _ARM_PIECES, _HAND_PIECES = 3, 5  # the most for one link
 _ARM_MASS, _FINGER_MASS = 0.6, 0.1  # kilograms: the drives hold the arm up, so these matter little
 _SHUT = 0.02  # metres: a gripper that is closed leaves less than this
+_LONGEST_LINK = 3  # metres
 
 
 def _limits(joint: UrdfJoint) -> tuple[float, float]:
@@ -99,6 +100,11 @@ class _Links:
 
 # %% ../../nbs/robot/assembly.ipynb #9ff028e4
 def _arm(links: _Links, name: str, flange: str, tip_to_flange: Array, speeds: Sequence[float]) -> Chain:
+    for joint in links.chain[1:]:
+        if (length := np.linalg.norm(joint.origin[:3, 3])) > _LONGEST_LINK:
+            raise CompsimError(
+                f"The joint {joint.name} is {length:g} m from the link before it. Give its origin in metres."
+            )
     limits = np.array([_limits(joint) for joint in links.chain])
     return Chain(
         name=name,
@@ -130,6 +136,10 @@ def _gripper(links: _Links, travel: Travel) -> tuple[GripperLink, ...]:
     wrist = len(links.chain)
     gripper = [GripperLink(wrist, links.to_parent(links.hand, wrist), True, 0, 0)] if links.hand else []
     for joint in links.fingers:
+        if joint.kind in ("planar", "floating"):
+            raise CompsimError(
+                f"The gripper's joint {joint.name} is {joint.kind}. Make it revolute, prismatic or fixed."
+            )
         parent = links.owners[joint.parent]
         ends = closed[joint.name], opened[joint.name]
         gripper.append(

@@ -12,7 +12,7 @@ from ..core.errors import CompsimError
 from ..core.files import PathLike
 from ..core.geometry import Array, apply
 from ..core.meshes import Surface
-from .anatomy import body_of, find_chain
+from .anatomy import body_of, find_chain, way_to
 from .model import RobotModel
 from .urdf import Urdf, UrdfJoint
 
@@ -62,8 +62,12 @@ def link_surfaces(robot: RobotModel, path: PathLike) -> list[list[Surface]]:
         if robot.pieces[link]
     }
     fingers = [joint.child for joint in urdf.below(chain[-1].child) if joint.kind != "fixed"]
+    carriers = [
+        joint.child for joint in way_to(urdf, chain[0].parent) if joint.kind != "fixed"
+    ]  # as on a rail
+    base = [urdf.root, *carriers][-1]
     found: list[list[Surface]] = [[] for _ in to_root]
-    for index, first in enumerate([urdf.root, *(joint.child for joint in chain), *fingers]):
+    for index, first in enumerate([base, *(joint.child for joint in chain), *fingers]):
         parts = filter(urdf.is_drawn, body_of(urdf, first))
         surfaces = [surface.moved(at_zero[part]) for part in parts for surface in urdf.surfaces(part)]
         link = index

@@ -6,6 +6,7 @@
 __all__ = ['UrdfJoint', 'Urdf', 'read_rigid']
 
 # %% ../../nbs/robot/urdf.ipynb #60979768
+import difflib
 import io
 import os
 from collections.abc import Iterator, Mapping
@@ -24,6 +25,19 @@ from ..core.geometry import Array, transform
 from ..core.meshes import Surface, read_mesh
 
 # %% ../../nbs/robot/urdf.ipynb #d86523be
+_JOINT_TAGS = "origin", "axis", "limit", "mimic"
+
+
+def _check_spelling(root: ElementTree.Element, path: PathLike) -> None:
+    for joint in root.findall("joint"):
+        for element in joint:
+            meant = difflib.get_close_matches(element.tag.lower(), _JOINT_TAGS, 1, cutoff=0.8)
+            if meant and element.tag not in _JOINT_TAGS:
+                raise CompsimError(
+                    f"{path}: the joint {joint.get('name')!r} has the tag <{element.tag}>. Spell it <{meant[0]}>."
+                )
+
+
 def _parse(path: PathLike) -> Any:
     import yourdfpy
 
@@ -33,11 +47,14 @@ def _parse(path: PathLike) -> Any:
             raise CompsimError(
                 f"{path} is a xacro template. Turn it into a URDF with the `xacro` command first."
             )
+        for element in root.iter():
+            element.tag = element.tag.rpartition("}")[2]  # without a default namespace
         if root.tag != "robot":
             raise CompsimError(f"{path} starts with <{root.tag}> and not <robot>. Give a URDF.")
         # Only links, joints and materials matter here, so no fault in the rest refuses a file.
         root[:] = [element for element in root if element.tag in ("link", "joint", "material")]
-        root.attrib.setdefault("name", Path(path).stem)
+        root.set("name", root.get("name") or Path(path).stem)
+        _check_spelling(root, path)
         whole = io.BytesIO(ElementTree.tostring(root))
         return yourdfpy.URDF.load(whole, build_scene_graph=False, load_meshes=False, mesh_dir="").robot
     except ElementTree.ParseError as error:
@@ -120,7 +137,16 @@ class UrdfJoint(NamedTuple):
         return np.asarray(self.origin @ motion)
 
 
+_KINDS = "fixed", "revolute", "continuous", "prismatic", "planar", "floating"
+
+
 def _joint(joint: Any) -> UrdfJoint:
+    if not (joint.type and joint.parent and joint.child):
+        raise ValueError(f"the joint {joint.name!r} needs a type, a parent and a child")
+    if joint.type not in _KINDS:
+        raise ValueError(
+            f"the joint {joint.name!r} has the type {joint.type!r}, not one of {', '.join(_KINDS)}"
+        )
     axis, origin = np.array(joint.axis, float), _origin(joint)
     length = np.linalg.norm(axis)
     if (
@@ -129,10 +155,14 @@ def _joint(joint: Any) -> UrdfJoint:
         or not (length or joint.type == "fixed")
     ):
         raise ValueError(f"the joint {joint.name!r} needs three numbers for each of its origin and axis")
-    if not (joint.type and joint.parent and joint.child):
-        raise ValueError(f"the joint {joint.name!r} needs a type, a parent and a child")
     limit, mimic = joint.limit, joint.mimic
     bounded = limit and joint.type != "continuous" and (limit.lower, limit.upper) != (None, None)
+    limits = (limit.lower or 0.0, limit.upper or 0.0) if bounded else None
+    if limits and np.isnan(limits).any():
+        raise ValueError(f"the joint {joint.name!r} needs numbers for its limits")
+    speed = (
+        limit.velocity if limit and (limit.velocity or 0) > 0 else None
+    )  # exporters write 0 or -1 for none
     return UrdfJoint(
         joint.name,
         joint.type,
@@ -140,8 +170,8 @@ def _joint(joint: Any) -> UrdfJoint:
         joint.child,
         origin,
         axis / (length or 1),
-        (limit.lower or 0.0, limit.upper or 0.0) if bounded else None,
-        (limit and limit.velocity) or None,
+        limits,
+        speed,
         mimic and (mimic.joint, mimic.multiplier, mimic.offset),
     )
 
