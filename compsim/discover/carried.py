@@ -17,6 +17,7 @@ from scipy.spatial import ConvexHull
 from ..align.colors import match_colors, takes_color
 from ..core.errors import CompsimError
 from ..core.geometry import Array
+from .cloth import refuse_cloth
 from .measure import DeskHeight, cover_in, measure, on_desk_at, rough_desk
 from .picks import held_in_replay, lowest_finger, refuse_unliftable
 from .places import Excerpt, color_gap, has_color, recognise, watch
@@ -314,6 +315,8 @@ def find_carried(
     """`twin` with the objects that the demonstrations carry, and with the height of its desk."""
     camera, watched = working_camera(twin), [watch(twin, demonstration) for demonstration in demonstrations]
     refuse_unliftable([each.picks for each in watched])
+    if not twin.objects:  # a stated one may stand in for it
+        refuse_cloth(twin, demonstrations)
     scale = camera.intrinsics.width / watched[0].first_frame.shape[1]
     pixels = {name: np.add(point, 0.5) * scale - 0.5 for name, point in (points or {}).items()}
     seeded = [_seeded(camera, sighting, list(pixels.values())) for sighting in watched[0].sightings]
