@@ -18,9 +18,10 @@ from torch.nn import functional
 from ..core.errors import CompsimError
 from ..core.geometry import Array
 from ..data.backdrop import as_last_seen, empty_desk, moments_of, sample_moments, seamless_desk
-from ..data.episode import load_episode, open_episode
+from ..data.episode import ARM_IDS, WALL, load_episode, open_episode
 from ..data.holdout import Stretch
 from ..data.store import load_alike, spill
+from .baggage import find_baggage
 from compsim.models.desks import (
     DeskLook,
     check_one_desk,
@@ -101,7 +102,14 @@ def _survey(desk: DeskLook, stretches: Sequence[Stretch]) -> tuple[DeskLook, Arr
     usual, states = empty_desk(real, parts), states[:: math.ceil(len(states) / 120)]
     real = np.array([evened(frame, usual) for frame in real])
     desk = fit_light(desk, real[::4], parts[::4], states[::4])
-    shadows = np.array(list(sketches(desk, states, (real.shape[2], real.shape[1]))))[..., 1]
+    if desk.layout:
+        baggage = find_baggage(desk.layout, desk.lamp, real, parts, states, usual)
+        desk = desk.replace(layout=desk.layout.replace(baggage=baggage))
+    pieces, shadows = np.moveaxis(
+        np.array(list(sketches(desk, states, (real.shape[2], real.shape[1])))), -1, 0
+    )
+    if desk.layout and desk.layout.baggage:
+        parts = np.where((pieces > 0) & (parts <= WALL), ARM_IDS[0], parts).astype(np.uint8)
     return desk, np.stack([seamless_desk(real, parts), unshaded(real, parts, shadows, desk)])
 
 

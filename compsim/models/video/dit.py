@@ -76,7 +76,8 @@ class NeuralSimulator(Simulator):
         settings = self.settings
         width, patch, pixels = settings.width, settings.patch, settings.pixel_width
         self.grid, self.window = (-(-size[1] // patch), -(-size[0] // patch)), 8
-        self.pieces = nn.Parameter(0.1 * torch.randn(piece_count(self.robot), _PIECE))
+        most_pieces = max(map(piece_count, [desk.layout for desk in self.desks] or [None]))
+        self.pieces = nn.Parameter(0.1 * torch.randn(most_pieces, _PIECE))
         self.patches = nn.Conv2d(10 + _PIECE, width, patch, patch)
         self.position = nn.Parameter(0.1 * torch.randn(self.grid[0] * self.grid[1], width))
         self.condition = nn.Sequential(
