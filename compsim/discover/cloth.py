@@ -52,7 +52,7 @@ def _if_rigid(camera: Camera, mask: Array, pick: Pick) -> Array:
     turn = yaw_of(pick.tips[-1] @ np.linalg.inv(pick.tips[0]))
     moved = apply(transform((*pick.tips[-1, :2, 3], pick.point[2]), (0, 0, turn)), offsets)
     pixels = camera.project(moved).clip(-1e4, 1e4).round().astype(np.int32)
-    return cv2.fillConvexPoly(np.zeros(mask.shape, np.uint8), pixels, (1,)) > 0
+    return np.asarray(cv2.fillConvexPoly(np.zeros(mask.shape, np.uint8), pixels, (1,)) > 0)
 
 
 class _Sheet(NamedTuple):

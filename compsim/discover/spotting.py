@@ -97,7 +97,8 @@ def _relief(watched: Watched, model: ObjectModel, place: Place) -> Array:
     if not len(around) or not inside.any():
         return 2 * contrast(watched)
     relief = np.linalg.norm(watched.still - np.median(around, axis=0), axis=-1)
-    return np.interp(relief, np.multiply(_FRINGE, np.median(relief[inside]) + _NOISE), (0, 255))
+    levels = np.multiply(_FRINGE, np.median(relief[inside]) + _NOISE)
+    return np.asarray(np.interp(relief, levels, (0, 255)))
 
 
 def _rim(watched: Watched, model: ObjectModel, place: Place, desk_height: float, reach: float) -> Array:

@@ -40,9 +40,8 @@ _EASING = 0.5  # seconds
 def _covered(camera: Camera, model: ObjectModel, pose: Array) -> Array:
     corners = np.concatenate([part.vertices for part in object_parts(model)])
     pixels = camera.project(apply(to_matrix(pose), corners)).clip(-1e4, 1e4).round().astype(np.int32)
-    return (
-        cv2.fillConvexPoly(np.zeros(camera.intrinsics.size[::-1], np.uint8), cv2.convexHull(pixels), (1,)) > 0
-    )
+    blank = np.zeros(camera.intrinsics.size[::-1], np.uint8)
+    return np.asarray(cv2.fillConvexPoly(blank, cv2.convexHull(pixels), (1,)) > 0)
 
 
 def _tip_axes(twin: Twin, motion: Episode, grasp: Grasp) -> Array:

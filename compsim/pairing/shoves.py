@@ -84,7 +84,7 @@ def _share_ridden(twin: Twin, motion: Episode, recording: Episode, name: str, sh
         columns, rows = pixels.astype(int).T
         return float(np.linalg.norm(picture[rows, columns] - model.color, axis=1).mean())
 
-    return min(np.linspace(0, 1, 9).tolist(), key=miscoloring)
+    return min((eighths / 8 for eighths in range(9)), key=miscoloring)
 
 
 def _moved(track: Array, shove: Array, progress: Array) -> Array:
