@@ -3,7 +3,7 @@
     measure_aim.py WORK [CASE ...]
 
 A case is a run of the real Franka, such as `franka-exterior_1`, that `measure_run.py` has left in WORK. The
-demonstrations of its task are held out in turn, a third at a time, from the neural simulator and from the policies.
+demonstrations of its task are held out in turn, half at a time, from the neural simulator and from the policies.
 The twin and the generated episodes are the run's own, and are the same for every policy.
 A stopped measurement continues. Each case writes one file of results.
 """
@@ -30,7 +30,7 @@ from compsim.pseudo_real import convert
 from compsim.sim.twin import Arm, load_twin, save_twin
 from compsim.sim2real import train_sim2real
 
-FOLDS = 3
+FOLDS = 2
 CLOSING = 0.12  # by which a command must fall below the widest so far
 LONGEST = 2  # times the real episode's length
 
