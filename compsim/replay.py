@@ -122,7 +122,7 @@ def _best_motion(twin: Twin, recording: Episode, motion: Episode) -> tuple[Episo
     doubtful = [name for name in motion.object_poses if scores.get(f"object_match:{name}", 1) < _DOUBTFUL]
     mended = with_seating(twin, with_shoves(twin, motion, recording, doubtful), recording, doubtful)
     changes = {
-        name: float(np.linalg.norm(mended.object_poses[name] - track, axis=1).max())
+        name: float(np.linalg.norm((mended.object_poses[name] - track)[:, :3], axis=1).max())
         for name, track in motion.object_poses.items()
     }
     if not (keys := [f"object_match:{name}" for name, metres in changes.items() if metres]):
@@ -224,14 +224,16 @@ def _is_filmed(pair: Pair, scene: Scene | None, own: Twin, given: Twin) -> bool:
 
 
 def _held_to(unmet: _Unmet, twin: Twin, pair: Pair, source: Path) -> Pair:
-    """A shove that the real fingers gave is not held against the replay: the thing counts as having begun there."""
+    """The twin's own physics must do the task, or else the mended replay, with the real shoves not held against it."""
     if not pair.kept:
         return pair
     motion = load_episode(pair.sim, pictures=False)
     if "mended_mm" in pair.scores:
-        unshoved = follow(twin, load_episode(source, pictures=False), motion.scene).object_poses
+        physical = follow(twin, load_episode(source, pictures=False), motion.scene)
+        if not unmet(physical, twin):
+            return pair
         for name, track in motion.object_poses.items():
-            track[0, :2] += track[-1, :2] - unshoved[name][-1, :2]
+            track[0, :2] += track[-1, :2] - physical.object_poses[name][-1, :2]
     if not (reasons := unmet(motion, twin)):
         return pair
     return replace(pair, problem=f"Its replay does not do the task: {'; '.join(reasons)}.")

@@ -6,17 +6,22 @@
 __all__ = ['with_shoves']
 
 # %% ../../nbs/pairing/shoves.ipynb #7b765b8f
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from ..align.locate import locate_objects
+from ..align.outline import depth_inside, object_outline
 from ..core.errors import CompsimError
 from ..core.geometry import Array, apply, to_matrix
 from ..data.episode import Episode, Place
+from .delay import working_size
 from .holds import travel
+from .objects import color_test
 from ..robot.shape import box_points
+from ..sim.camera import resize
 from ..sim.twin import Twin
 
 # %% ../../nbs/pairing/shoves.ipynb #16d7a2da
@@ -24,6 +29,8 @@ _BESIDE = 0.02  # metres from a thing at which a finger, or its load, may touch 
 _ABOVE = 0.025
 _LEAST = 0.008  # metres; a smaller shove is not worth mending
 _MOST = 0.08
+_SHOVES = np.stack(np.meshgrid(*[np.linspace(-0.06, 0.06, 25)] * 2), axis=-1).reshape(-1, 2)
+_WIDTH = 320  # pixels
 _CARRIED = 0.03  # metres by which the twin lifts what it carries
 
 
@@ -38,26 +45,55 @@ def _fingertips(twin: Twin, motion: Episode) -> Array:
 
 
 def _progress(twin: Twin, motion: Episode, name: str, shove: Array) -> Array | None:
-    """The share of a shove that is done by each step; None if no finger went that way where it could touch."""
+    """The share of a shove that is done by each step; None if nothing went that way where it could touch."""
     size = twin.objects[name].size
+    others = {other: track[:, None, :3] for other, track in motion.object_poses.items() if other != name}
     fingers = _fingertips(twin, motion)
-    offsets = fingers - motion.object_poses[name][:, None, :3]
-    is_near = np.linalg.norm(offsets[..., :2], axis=-1) < max(size[:2]) / 2 + _BESIDE
-    touching = is_near & (offsets[..., 2] < size[2] / 2 + _ABOVE)
-    along = np.diff(fingers[..., :2], axis=0, prepend=fingers[:1, :, :2]) @ shove / np.linalg.norm(shove)
+    pushers = np.concatenate([fingers, *others.values()], axis=1)
+    reaches = [_BESIDE] * fingers.shape[1] + [max(twin.objects[other].size[:2]) / 2 for other in others]
+    start = motion.object_poses[name][0, :3]
+    way = start[:2] + np.linspace(0, 1, 5)[:, None] * shove
+    gaps = np.linalg.norm(pushers[..., None, :2] - way, axis=-1).min(-1) - max(size[:2]) / 2
+    touching = (gaps < reaches) & (pushers[..., 2] < start[2] + size[2] / 2 + _ABOVE)
+    along = np.diff(pushers[..., :2], axis=0, prepend=pushers[:1, :, :2]) @ shove / np.linalg.norm(shove)
     pushed = np.cumsum((along * touching).max(1).clip(0))
     return np.asarray(pushed / pushed[-1]) if pushed[-1] > np.linalg.norm(shove) / 3 else None
 
 
-def _seen_at(twin: Twin, motion: Episode, recording: Episode, name: str, step: int) -> Array | None:
-    """The x and y at which a frame shows a thing, near to where the twin has it."""
-    expected = motion.object_poses[name][step, :2]
+def _seen_at(twin: Twin, recording: Episode, name: str, start: Place, step: int) -> Array | None:
+    """The x and y at which a frame shows a thing, near to where it started."""
     picture = recording.frames[step][None]
     try:
-        place = locate_objects(twin, picture, recording.state[step], [name], {name: Place(*expected)})[name]
+        place = locate_objects(twin, picture, recording.state[step], [name], {name: start})[name]
     except CompsimError:
         return None
-    return np.array(place[:2]) if np.linalg.norm(place[:2] - expected) < _MOST else None
+    return np.array(place[:2]) if math.dist(place[:2], start[:2]) < _MOST else None
+
+
+def _shove_by_color(twin: Twin, recording: Episode, name: str, start: Place) -> Array | None:
+    """The shove that brings a thing's outline onto most of its first colours. This bears with a thing half hidden."""
+    camera = twin.camera.resized(working_size(twin.camera, _WIDTH))
+    size = camera.intrinsics.size
+    first, last = (resize(recording.frames[step], size) for step in (0, len(recording) - 1))
+    pixels = np.moveaxis(np.indices(size[::-1])[::-1], 0, -1)
+    mask = depth_inside(object_outline(camera, twin.objects[name], start, twin.table.height), pixels) > 0
+    if not mask.any():
+        return None
+    looks_like_it = color_test(first, mask)
+    middle = np.array([*start[:2], twin.table.height + twin.objects[name].size[2] / 2])
+    moves = camera.project(middle + np.pad(_SHOVES, ((0, 0), (0, 1)))) - camera.project(middle)
+    shifted = (pixels[mask] + moves[:, None]).round().clip(0, np.subtract(size, 1)).astype(int)
+    shares = looks_like_it(last)[shifted[..., 1], shifted[..., 0]].mean(1)
+    best = (shares - np.linalg.norm(_SHOVES, axis=1)).argmax()
+    return _SHOVES[best] if shares[best] > looks_like_it(first[mask]).mean() / 2 else None
+
+
+def _shove(twin: Twin, recording: Episode, name: str, start: Place) -> Array | None:
+    """How far the real thing went, if the last frame shows it."""
+    first, last = (_seen_at(twin, recording, name, start, step) for step in (0, len(recording) - 1))
+    if first is None or last is None:
+        return _shove_by_color(twin, recording, name, start)
+    return np.asarray(last - first)
 
 
 def _riders(twin: Twin, motion: Episode, name: str) -> list[str]:
@@ -93,19 +129,20 @@ def _moved(track: Array, shove: Array, progress: Array) -> Array:
 
 def with_shoves(twin: Twin, motion: Episode, recording: Episode, names: Iterable[str]) -> Episode:
     """`motion`, with any of these objects that the fingers shoved ending where the recording shows it."""
-    poses = dict(motion.object_poses)
-    last = len(recording) - 1
-    for name in (name for name in names if travel(poses[name][:, 2:3]) < _CARRIED):
-        start = _seen_at(twin, motion, recording, name, 0)
-        end = _seen_at(twin, motion, recording, name, last)
-        if start is None or end is None:
+    idle = [name for name in names if travel(motion.object_poses[name][:, 2:3]) < _CARRIED]
+    for name in sorted(idle, key=lambda name: -max(twin.objects[name].size)):  # a plate may shove a cup
+        track = motion.object_poses[name]
+        shove = _shove(twin, recording, name, motion.scene[name])
+        if shove is None or np.linalg.norm(error := shove - (track[-1] - track[0])[:2]) < _LEAST:
             continue
-        shove = end - start - (poses[name][-1, :2] - poses[name][0, :2])
-        progress = _progress(twin, motion, name, shove) if np.linalg.norm(shove) > _LEAST else None
+        has_stayed = np.linalg.norm(shove) < _LEAST
+        progress = np.linspace(0, 1, len(track)) if has_stayed else _progress(twin, motion, name, shove)
         if progress is None:
             continue
-        poses[name] = _moved(poses[name], shove, progress)
+        poses = {name: _moved(np.tile(track[0], (len(track), 1)), shove, progress)}
         for rider in _riders(twin, motion, name):
-            share = _share_ridden(twin, motion, recording, rider, shove)
-            poses[rider] = _moved(poses[rider], share * shove, progress)
-    return replace(motion, object_poses=poses)
+            if rider not in idle:
+                share = _share_ridden(twin, motion, recording, rider, error)
+                poses[rider] = _moved(motion.object_poses[rider], share * error, progress)
+        motion = replace(motion, object_poses=motion.object_poses | poses)
+    return motion
