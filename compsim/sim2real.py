@@ -20,6 +20,7 @@ from .core.config import Sim2RealSettings
 from .core.errors import CompsimError
 from .core.files import PathLike, digest, read_json, stamp, unstamp, write_json
 from .core.pictures import show_clips
+from .data.backdrop import as_last_seen
 from .data.episode import open_episode
 from .data.holdout import Holdout, Stretch, split_pairs
 from .data.lineage import Lineage, lineages_of
@@ -173,6 +174,8 @@ def train_sim2real(
     inputs = digest(*dict.fromkeys(path for part in split for pair, _ in part for path in pair.files))
     with training_folder(out, "train-sim2real", pairs=inputs, settings=settings) as folder:
         if not model_path(folder).exists():
+            # The validation pairs are later than the training ones, so they show the room more nearly as it is now.
+            split = split._replace(train=as_last_seen([*split.train, *split.validation])[: len(split.train)])
             model = _train(split, settings, folder)
             if is_first_process():
                 _finish(model, split, folder)

@@ -214,6 +214,8 @@ def _own_desk(stretches: Sequence[Stretch]) -> tuple[Array, Array]:
 
 def as_last_seen(stretches: Sequence[Stretch]) -> list[Stretch]:
     """The same stretches, whose moments have the surroundings of the last pair in their folder."""
+    if any(isinstance(pair, _Drifted) for pair, _ in stretches):  # they have been through this
+        return list(stretches)
     pairs = {pair.sim: pair for pair, steps in stretches if steps}
     desks = {path: _own_desk([each for each in stretches if each.pair.sim == path]) for path in pairs}
     lasts = {pair.folder: desks[path] for path, pair in pairs.items()}
