@@ -68,7 +68,7 @@ def _unexplained(patch: Patch, fit: ShapeFit) -> float:
     return float(np.std(brightness - lights @ weights))
 
 # %% ../../nbs/discover/supports.ipynb #7281b96b
-_DEPTHS = {"tray": (0.04, 0.7), "plate": (0.04, 0.2), "bowl": (0.2, 0.7)}  # heights, as shares of the breadth
+_DEPTHS = {"tray": (0.04, 0.7), "plate": (0.08, 0.2), "bowl": (0.2, 0.7)}  # heights, as shares of the breadth
 _LOWEST_WALL = 0.008
 _ERROR_FLOOR = 0.3  # pixels of an outline's error that mean nothing
 _SHADING_FLOOR = 2.0  # and levels of unexplained brightness
@@ -169,7 +169,8 @@ def _rim_room(model: ObjectModel, seen: Sequence[tuple[Watched, Place]]) -> floa
     for watched, place in seen:
         over = on_footprint(model, place, watched.swept) & ~on_footprint(model, place, watched.swept, -_RIM)
         rooms.append(watched.swept[over, 2].min(initial=watched.desk_height + 1) - watched.desk_height)
-    return round(max(_LOWEST_WALL, float(np.quantile(rooms, _BUMPED, method="higher"))), 4)
+    flattest = max(_LOWEST_WALL, _DEPTHS["plate"][0] * model.size[0])
+    return round(max(flattest, float(np.quantile(rooms, _BUMPED, method="higher"))), 4)
 
 
 def settle(model: ObjectModel, seen: Sequence[tuple[Watched, Place]]) -> ShapeFit:
