@@ -135,6 +135,14 @@ class Episode:
         known = {self.cameras[0]: self.segmentation, **self.other_segmentations}
         return known.get(camera_name(name), np.zeros((0, *sides), np.uint8))
 
+    def through(self, name: str | None) -> "Episode":
+        """The episode with this camera alone. None is the first."""
+        name = name or (self.cameras or [""])[0]
+        pictures = (
+            {"frames": self.frames_of(name), "segmentation": self.segmentation_of(name)} if name else {}
+        )
+        return replace(self, **pictures, camera=camera_name(name), other_cameras={}, other_segmentations={})  # type: ignore[arg-type]
+
     def check_robot(
         self,
         robot: RobotLabel,
@@ -420,7 +428,10 @@ def _read(file: h5py.File, path: PathLike) -> Episode:
 
 
 @contextmanager
-def open_episode(path: PathLike) -> Iterator[Episode]:
+def open_episode(
+    path: PathLike,
+    camera: str | None = None,  # if given, the episode has this camera alone
+) -> Iterator[Episode]:
     """An episode whose pictures are read on demand."""
     if not Path(path).is_file():
         raise CompsimError(f"There is no episode file at {path}. Check the path.")
@@ -433,12 +444,17 @@ def open_episode(path: PathLike) -> Iterator[Episode]:
             ) from error
         except (OSError, KeyError, RuntimeError) as error:
             raise _damaged(path) from error
-        yield episode
+        if camera and camera_name(camera) not in episode.cameras:
+            raise CompsimError(
+                f"{path} has no pictures from the camera {camera}, only from: {', '.join(episode.cameras) or 'none'}. "
+                "Give episodes that have it, or leave that camera out."
+            )
+        yield episode.through(camera) if camera else episode
 
 
-def load_episode(path: PathLike, pictures: bool = True) -> Episode:
+def load_episode(path: PathLike, pictures: bool = True, camera: str | None = None) -> Episode:
     """An episode in memory, with or without its pictures."""
-    with open_episode(path) as episode:
+    with open_episode(path, camera) as episode:
         keep = slice(None if pictures else 0)
         decoded_from = dict[int, Video]()
 

@@ -110,9 +110,9 @@ def random_looks(twin: Twin, seed: int = 0) -> Looks:
     )
 
 
-def random_view(twin: Twin, size: Size | None, seed: int) -> View:
+def random_view(twin: Twin, size: Size | None, seed: int, camera: str | None = None) -> View:
     """The twin under `random_looks`, until the next call. One scene is kept and restyled, so memory stays flat."""
-    view = shared_view(twin, size, random_looks)
+    view = shared_view(twin, size, random_looks, camera)
     view.restyle(random_looks(twin, seed))
     return view
 
@@ -121,7 +121,7 @@ def film_randomized(twin: Twin, motion: Episode, path: PathLike, size: Size | No
     """`film`, under the looks that belong to `motion`'s seed."""
     seed = motion.made_from.get("generation_seed", 0) * 2**32 + (motion.seed or 0)
     noted = replace(motion, made_from={**motion.made_from, "looks_seed": seed})
-    return film(twin, noted, path, view=random_view(twin, size, seed))
+    return film(twin, noted, path, size, lambda own_size, camera: random_view(twin, own_size, seed, camera))
 
 
 def _film_again(twin: Twin, size: Size | None, folder: Path, source: Path) -> None:

@@ -9,6 +9,7 @@ __all__ = ['Channel', 'Color', 'Metres', 'Extent', 'Radians', 'Tilt', 'CONTAINER
 # %% ../../nbs/sim/twin.ipynb #4a42e3bc
 import functools
 import itertools
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -17,7 +18,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field, SerializerFunctionWrapHandler, field_validator, model_serializer, model_validator
 
-from ..core.errors import CompsimError
+from ..core.errors import CompsimError, choose
 from compsim.core.files import (
     PathLike,
     Settings,
@@ -34,7 +35,7 @@ from ..data.episode import Place, Scene
 from ..robot.model import RobotModel
 from ..robot.robot_file import load_robot
 from ..robot.stored import chain_to_data
-from .camera import Camera, Intrinsics
+from .camera import Camera, Intrinsics, Mounted, Size
 
 # %% ../../nbs/sim/twin.ipynb #a0af0935
 Channel = Annotated[int, Field(ge=0, le=255)]
@@ -116,6 +117,10 @@ class Arm(Settings):
         """(..., 4, 4) poses between the fingertips: +z points along the fingers, which open along y."""
         joints = np.asarray(readings)[..., : len(self.joint_offsets)] + self.joint_offsets
         return np.asarray(self.base_to_world @ self.model.tip_pose(joints))
+
+    def flange_to_world(self, readings: ArrayLike) -> Array:
+        """(..., 4, 4) poses of the flange."""
+        return np.asarray(self.tip_to_world(readings) @ np.linalg.inv(self.model.tip_to_flange))
 
 # %% ../../nbs/sim/twin.ipynb #4f74dc51
 class Desk(Settings):
@@ -214,7 +219,7 @@ _SHOULDER = 0.6  # radians aside, so that the faces of a block differ
 
 
 class Twin(Settings):
-    """A lab's camera, arms, desk and objects."""
+    """A lab's cameras, arms, desk and objects."""
 
     camera: Camera = Camera.looking(_LENS, position=(0, -0.47, 1.32), forward=(0, 0.4, -0.58))
     arms: tuple[Arm, ...] = Field(  # left, then right
@@ -227,9 +232,23 @@ class Twin(Settings):
     objects: dict[str, ObjectModel] = Field(default_factory=dict)
     latency: float = Field(default=0, ge=-2, le=2)  # seconds by which pictures lag the joint readings
     background: Color | None = None  # of what the camera sees past the desk, if there is no wall
-    light: Radians | None = (
-        None  # the heading along which the light falls; from the camera's side unless given
-    )
+    light: Radians | None = None  # the heading along which it falls; from the camera's side unless given
+    camera_name: str = ""  # what the recordings call `camera`, which is fixed
+    other_cameras: dict[str, Mounted] = Field(default_factory=dict)
+
+    @model_serializer(mode="wrap")
+    def _without_idle_keys(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        idle = [key for key in ("camera_name", "other_cameras") if not getattr(self, key)]
+        return {key: value for key, value in serialize(self).items() if key not in idle}
+
+    @model_validator(mode="after")
+    def _cameras_fit(self) -> Self:
+        if len(set(self.cameras) - {""}) < len(self.cameras):
+            raise ValueError("each camera needs a name of its own")
+        for name, camera in self.other_cameras.items():
+            if camera.arm >= len(self.arms):
+                raise ValueError(f"the camera {name} rides on arm 1, and there is only arm 0")
+        return self
 
     @model_validator(mode="after")
     def _arms_alike(self) -> Self:
@@ -241,6 +260,47 @@ class Twin(Settings):
     def robot(self) -> RobotModel:
         """The model of its arms, with the first one's stroke."""
         return self.arms[0].model
+
+    @property
+    def cameras(self) -> list[str]:
+        """The cameras' names, beginning with that of `camera`."""
+        return [self.camera_name or "camera", *self.other_cameras]
+
+    def mounted(self, name: str | None = None) -> Mounted:
+        """One of the cameras, or the first."""
+        if name in self.other_cameras:
+            return self.other_cameras[name]
+        choose(name or self.cameras[0], dict.fromkeys(self.cameras), "camera in the twin")
+        pose = {"camera_to_mount": self.camera.camera_to_world, "latency": self.latency}
+        return Mounted.parse({"intrinsics": self.camera.intrinsics, **pose}, "The twin's camera")
+
+    def camera_poses(self, name: str | None, states: ArrayLike) -> Array:
+        """(..., 4, 4): a camera's `camera_to_world` when the arms have these readings."""
+        camera, readings = self.mounted(name), np.asarray(states)
+        if not camera.rides:
+            return np.broadcast_to(np.array(camera.camera_to_mount), (*readings.shape[:-1], 4, 4))
+        own = np.split(readings, len(self.arms), axis=-1)[camera.arm]
+        return np.asarray(self.arms[camera.arm].flange_to_world(own) @ camera.camera_to_mount)
+
+    def through(self, name: str | None) -> Self:
+        """The same lab in the same light, with only this fixed camera."""
+        if (camera := self.mounted(name)).rides:
+            raise CompsimError(f"The camera {name} moves with an arm. Name a fixed one.")
+        if name not in self.other_cameras:
+            return self.replace(other_cameras={})
+        fixed = Camera.at(camera.intrinsics, np.linalg.inv(camera.camera_to_mount))
+        return self.replace(
+            camera=fixed, latency=camera.latency, camera_name=name, other_cameras={}, light=self.light_heading
+        )
+
+    def size_of(self, name: str | None, size: Size | None) -> Size:
+        """A camera's size when the first one's is `size`: about as many pixels, in its own shape."""
+        width, height = self.mounted(name).intrinsics.size
+        if size is None or name not in self.other_cameras:
+            return size or (width, height)
+        scale = min(1, math.sqrt(math.prod(size) / (width * height)))
+        new_width = 4 * round(scale * width / 4)
+        return new_width, 2 * round(new_width * height / width / 2)
 
     @property
     def fixtures(self) -> Scene:
@@ -353,6 +413,8 @@ def twin_recipe(twin: Twin) -> dict[str, Any]:
         del data["table"]["yaw"]
     if twin.light in (None, _TO_THE_WALL):
         del data["light"]
+    if not twin.other_cameras:
+        data.pop("camera_name", None)
     if not twin.background:
         del data["background"]
     return data

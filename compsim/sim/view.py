@@ -118,7 +118,7 @@ _SAPIEN_TO_OPENCV = np.array([[0, -1, 0, 0], [0, 0, -1, 0], [1, 0, 0, 0], [0, 0,
 
 
 class View:
-    """The twin through its camera, at `size` or at the camera's own."""
+    """The twin through one of its cameras, at `size` or at that camera's own."""
 
     def __init__(
         self,
@@ -127,14 +127,14 @@ class View:
         looks: Looks | None = None,
         supersample: int | None = None,
         reuse_room: bool = True,  # shade the desk and the wall only once, unless shadows fall on them
+        camera: str | None = None,  # the first unless named
     ) -> None:
         ensure_renderer()
         sapien = import_sapien()
-        self.twin, self.size, self._looks = (
-            twin,
-            size or twin.camera.intrinsics.size,
-            looks or plain_looks(twin),
-        )
+        self.twin, self.camera = twin, camera
+        self._mounted = twin.mounted(camera)
+        self.size = size or self._mounted.intrinsics.size
+        self._looks = looks or plain_looks(twin)
         self._scene = sapien.Scene([sapien.render.RenderSystem()])
         self._part_of = np.full(2**16, WALL, np.uint8)  # by SAPIEN's id of the entity
         self._objects: dict[str, Any] = {}
@@ -143,7 +143,7 @@ class View:
         self._first_looks, self._posed = self._looks, dict[Any, bytes]()
         self._room = self._add_room()
         self._add_camera(supersample or (2 if self.size[0] < 256 else 1))
-        self._set_backdrop(reuse_room and not self._looks.shadow)
+        self._set_backdrop(reuse_room and not self._looks.shadow and not self._mounted.rides)
         self._links = [self._add_arm(index) for index in range(len(twin.arms))]
 
     def add(self, parts: Iterable[Part], part_id: int = DESK) -> Any:
@@ -251,7 +251,7 @@ class View:
         ]
 
     def _add_camera(self, supersample: int) -> None:
-        lens = self.twin.camera.intrinsics
+        lens = self._mounted.intrinsics
         fine = lens.resized((self.size[0] * supersample, self.size[1] * supersample))
         pinhole = _covering_pinhole(fine)
         nearest = np.rint(_lookup(lens.resized(self.size), pinhole)).clip(0, np.array(pinhole.size) - 1)
@@ -264,7 +264,11 @@ class View:
         self._camera.set_perspective_parameters(
             0.02, 20, pinhole.fx, pinhole.fy, pinhole.cx + 0.5, pinhole.cy + 0.5, 0
         )
-        self._camera.entity.pose = sapien_pose(self.twin.camera.camera_to_world @ _SAPIEN_TO_OPENCV)
+        is_first = self.camera not in self.twin.other_cameras
+        self._aim(self.twin.camera.camera_to_world if is_first else np.array(self._mounted.camera_to_mount))
+
+    def _aim(self, camera_to_world: Array) -> None:
+        self._camera.entity.pose = sapien_pose(camera_to_world @ _SAPIEN_TO_OPENCV)
 
     def pose(self, state: Array, object_poses: Mapping[str, Array]) -> None:
         """Put the arms and objects in place, without drawing."""
@@ -278,6 +282,10 @@ class View:
 
     def _place(self, arm_poses: Array, object_poses: Mapping[str, Array]) -> None:
         sapien = import_sapien()
+        if self._mounted.rides:
+            robot = self.twin.robot
+            flange_to_world = arm_poses[self._mounted.arm, robot.joints] @ robot.flange_to_wrist
+            self._aim(flange_to_world @ self._mounted.camera_to_mount)
         for links, poses in zip(self._links, arm_poses, strict=True):
             if self._has_moved(links[0], poses):
                 for link, pose in zip(links, poses, strict=True):
@@ -331,7 +339,12 @@ class View:
         return cv2.cvtColor(resize(self._bent, self.size), cv2.COLOR_RGBA2RGB), parts
 
 
-@functools.lru_cache(4)
-def shared_view(twin: Twin, size: Size | None = None, dress: Callable[[Twin], Looks] | None = None) -> View:
+@functools.lru_cache(8)
+def shared_view(
+    twin: Twin,
+    size: Size | None = None,
+    dress: Callable[[Twin], Looks] | None = None,
+    camera: str | None = None,
+) -> View:
     """A `View` that this process reuses, because building one is slow."""
-    return View(twin, size, dress(twin) if dress else None)
+    return View(twin, size, dress(twin) if dress else None, camera=camera)

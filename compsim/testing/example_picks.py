@@ -54,4 +54,6 @@ def film_moves(
         robot.place(arm, x, y)
     robot.wait(0.3)
     motion = replace(act_out(lab, scene, robot.actions[0], robot.actions, _FPS), scene={})
-    return film(lab, motion, path, view=View(lab, lab.camera.intrinsics.size, _LAMP, supersample=2))
+    return film(
+        lab, motion, path, view_of=lambda size, camera: View(lab, size, _LAMP, supersample=2, camera=camera)
+    )

@@ -101,13 +101,13 @@ def fingertips(geometry: Geometry, states: Array) -> Array:
 def in_picture(geometry: Geometry, points: Array) -> Array:
     """Where (..., 3) points are drawn, as shares of the picture's width and height."""
     rays = apply(np.linalg.inv(geometry.camera_to_base), np.reshape(points, (-1, 3)).astype(float))
-    return geometry.drawn(rays).reshape(*np.shape(points)[:-1], 2)
+    return geometry.camera().drawn(rays).reshape(*np.shape(points)[:-1], 2)
 
 
 def at_height(geometry: Geometry, shares: Array, heights: Array) -> Array:
     """The points at these heights that are drawn at (..., 2) `shares`."""
     drawn = np.reshape(shares, (-1, 1, 2)).astype(float)
-    flat = cv2.undistortPoints(drawn, geometry.lens_matrix, np.array(geometry.distortion))[:, 0]
+    flat = cv2.undistortPoints(drawn, geometry.camera().lens_matrix, np.array(geometry.distortion))[:, 0]
     camera = np.array(geometry.camera_to_base)
     rays = np.column_stack([flat, np.ones(len(flat))]) @ camera[:3, :3].T
     lengths = (np.ravel(heights) - camera[2, 3]) / rays[:, 2]
