@@ -50,7 +50,7 @@ from .pairing.score import explain, score_pair, score_together
 from .pairing.seating import with_seating
 from .pairing.shoves import with_shoves
 from .sim.camera import Size, resize, same_shape
-from .sim.film import poses_at
+from .sim.film import poses_at, with_cameras_of
 from .sim.twin import Twin, load_twin, twin_recipe
 from .tasks.registry import get_task
 from .tasks.task import Task
@@ -83,22 +83,29 @@ def _write_pair(plan: _Plan, pair: Pair, source: Path, recording: Episode, motio
     even, nearest = resample(recording, plan.fps)
     made_from = {"demonstration": source.name, "latency": plan.twin.latency}
     lineage = Lineage.of(plan.twin, plan.task).of_pair(recording, motion.scene, plan.has_own_task)
+    times = recording.timestamps[nearest]
+    sizes = {camera: plan.twin.size_of(camera, plan.size) for camera in (None, *plan.twin.other_cameras)}
+    even = with_cameras_of(plan.twin, replace(even, camera=recording.cameras[0]), motion, times)
     with write_episode(pair.real) as writer:
-        for step in nearest:
-            writer.add(resize(recording.frames[step], plan.size))
+        for camera, size in sizes.items():
+            frames = recording.through(camera).frames
+            for step in nearest:
+                writer.add(resize(frames[step], size), camera=camera)
         writer.finish(lineage.on(replace(even, made_from={**even.made_from, **made_from})))
     poses = poses_at(motion, recording.timestamps[0] + even.timestamps)
     sim = replace(
         even,
         origin="sim",
+        camera=plan.twin.camera_name,
         object_poses=poses,
         scene=motion.scene,
         success=motion.success,
         made_from=made_from,
     )
     with write_episode(pair.sim) as writer:
-        for picture, parts in pictures_at(plan.twin, motion, recording.timestamps[nearest], plan.size):
-            writer.add(picture, parts)
+        for camera, size in sizes.items():
+            for picture, parts in pictures_at(plan.twin, motion, times, size, camera):
+                writer.add(picture, parts, camera)
         writer.finish(lineage.on(sim))
 
 # %% ../nbs/03_replay.ipynb #44ba5245
@@ -152,11 +159,30 @@ def _make_pair(plan: _Plan, job: tuple[Path, Pair, Scene | None, bool]) -> None:
     write_json(scores_path(pair), stamp("pair-scores", 1, made_from | {"scores": scores, "problem": problem}))
 
 # %% ../nbs/03_replay.ipynb #b53be21f
+def _check_cameras(twin: Twin, twin_path: PathLike, episode: Episode, path: Path) -> None:
+    if twin.camera_name in episode.other_cameras:
+        raise CompsimError(
+            f"The first camera of {twin_path} is {twin.camera_name}, and that of {path} is {episode.cameras[0]}. "
+            f"Import the recordings again, with --camera {twin.camera_name} before the others."
+        )
+    for name in None, *twin.other_cameras:
+        if name and name not in episode.other_cameras:
+            raise CompsimError(
+                f"{twin_path} has the camera {name}, and {path} has only {', '.join(episode.cameras)}. "
+                "Import the recordings with it, or take it out of the twin's other_cameras."
+            )
+        size, own = episode.through(name).size, twin.mounted(name).intrinsics.size
+        if not same_shape(size, own):
+            raise CompsimError(
+                f"{path} has {size[0]}×{size[1]} pictures, not the shape of the {own[0]}×{own[1]} camera "
+                f"{f'{name} ' if name else ''}in {twin_path}. Calibrate the camera in the mode that it recorded in."
+            )
+
+
 def _check(
     twin: Twin, twin_path: PathLike, path: Path, objects: Sequence[str] | Scene, by_name: bool
 ) -> tuple[Size, float, bool]:
     """A demonstration's size and rate, and whether any object is named for it, if it fits the twin."""
-    camera = twin.camera.intrinsics.size
     with open_episode(path) as episode:
         if not len(episode.frames):
             raise CompsimError(
@@ -168,11 +194,7 @@ def _check(
                 f"{path} has {episode.arms} arm(s) and {twin_path} has {len(twin.arms)}. "
                 "Use the twin of the rig that recorded it."
             )
-        if not same_shape(episode.size, camera):
-            raise CompsimError(
-                f"{path} has {episode.size[0]}×{episode.size[1]} pictures, not the shape of the {camera[0]}×{camera[1]} "
-                f"camera in {twin_path}. Calibrate the camera in the mode that it recorded in."
-            )
+        _check_cameras(twin, twin_path, episode, path)
         for name in (episode.scene or objects) if by_name else ():
             choose(name, twin.objects, f"object in {twin_path}")
         return episode.size, episode.fps, bool(episode.scene or objects)
@@ -334,6 +356,8 @@ def replay(
         if unmet:
             pairs = [_held_to(unmet, own, *each) for each in zip(pairs, sources, strict=True)]
         pairs = save_verdicts(folder, pairs, inherited_edits(earlier, pairs) if earlier else edits)
-        mark_clutter(pairs)
+        for camera in (None, *own.other_cameras):
+            if not own.mounted(camera).rides:
+                mark_clutter([replace(pair, camera=camera) for pair in pairs])
     _report(pairs)
     return pairs

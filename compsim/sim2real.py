@@ -24,6 +24,7 @@ from .data.backdrop import as_last_seen
 from .data.episode import open_episode
 from .data.holdout import Holdout, Stretch, split_pairs
 from .data.lineage import Lineage, lineages_of
+from .data.pairs import camera_folder
 from .metrics.compare import Method, compare
 from .models.backbones import simulator_class
 from .models.checkpoint import model_path
@@ -182,7 +183,10 @@ def train_sim2real(
         return model_path(folder)
 
 
-def held_out_scores(model: PathLike) -> dict[str, Any]:
+def held_out_scores(
+    model: PathLike,
+    camera: str | None = None,  # a further camera's name; None for the first
+) -> dict[str, Any]:
     """What training left beside a model: `video` scores by method, and the `pairs`, `frames` and `guidance` behind them."""
-    path = model_path(model).with_name("scores.json")
+    path = camera_folder(model_path(model).parent, camera) / "scores.json"
     return unstamp("scores", 1, read_json(path), path)

@@ -176,7 +176,7 @@ class Composite:
     @classmethod
     def fit(cls, stretches: Sequence[Stretch], for_training: bool = False) -> Self:
         """Fit to pairs that share one background, for the least error or else for a policy to learn from."""
-        moments = list(sample_moments(as_last_seen(stretches), 240))
+        moments = list(sample_moments(stretches, 240))
         real, sim, parts = (np.stack([moment[index] for moment in moments]) for index in range(3))
         desk, twin_desk = empty_desk(real, parts), empty_desk(sim, parts)
         desk = _lit_desk(real, parts, desk) if for_training else desk
@@ -196,7 +196,7 @@ class Composite:
     @classmethod
     def from_pairs(cls, pairs: PathLike) -> Self:
         """Fit to all the kept pairs in a folder."""
-        return cls.fit(whole(kept_pairs(pairs)))
+        return cls.fit(as_last_seen(whole(kept_pairs(pairs))))
 
     def paint(self, frame: Array, parts: Array, names: Sequence[str] = ()) -> Array:
         """One of the twin's frames, given its segmentation and the names of its objects."""
@@ -249,6 +249,8 @@ def convert_composite(
     inputs = digest(*(path for pair in kept for path in pair.files))
     with stage_folder(out, "composite", pairs=inputs) as folder:
         if missing := [source for source in sources if not is_converted(folder, source)]:
-            work = functools.partial(_convert_one, Composite.fit(whole(kept), for_training=True), folder)
+            work = functools.partial(
+                _convert_one, Composite.fit(as_last_seen(whole(kept)), for_training=True), folder
+            )
             run_jobs(work, missing, "Compositing", workers)
         return [path for source in sources if (path := folder / source.name).exists()]

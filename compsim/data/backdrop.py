@@ -10,7 +10,7 @@ __all__ = ['pixel_scale', 'nearest_part', 'clear_of', 'ranked', 'empty_desk', 's
 # %% ../../nbs/data/backdrop.ipynb #e105ce85
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 from typing import NamedTuple
 
 import cv2
@@ -169,24 +169,20 @@ class Moment(NamedTuple):
     names: tuple[str, ...]  # of the objects, in the order of their part numbers
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Drifted(Pair):
-    drift: Array = field(repr=False, compare=False)
-
-    def slid_back(self, frame: Array, parts: Array) -> Array:
-        uncovered = (nearest_part(parts)[1] / 2).clip(0, 1)[..., None]
-        return np.asarray((frame + uncovered * self.drift).round().clip(0, 255), np.uint8)
+def _slid_back(frame: Array, parts: Array, drift: Array) -> Array:
+    uncovered = (nearest_part(parts)[1] / 2).clip(0, 1)[..., None]
+    return np.asarray((frame + uncovered * drift).round().clip(0, 255), np.uint8)
 
 
 def moments_of(pair: Pair, steps: range) -> Iterator[Moment]:
     """Those steps of a pair, with any clutter painted out."""
     clutter = clutter_of(pair)
-    with open_episode(pair.real) as real, open_episode(pair.sim) as sim:
+    with open_episode(pair.real, pair.camera) as real, open_episode(pair.sim, pair.camera) as sim:
         for step in steps:
             parts = sim.segmentation[step]
             frame = clutter.painted_out(real.frames[step], parts) if clutter else real.frames[step]
-            if isinstance(pair, _Drifted):
-                frame = pair.slid_back(frame, parts)
+            if pair.drift is not None:
+                frame = _slid_back(frame, parts, pair.drift)
             yield Moment(frame, sim.frames[step], parts, tuple(sim.object_poses))
 
 
@@ -214,20 +210,17 @@ def _own_desk(stretches: Sequence[Stretch]) -> tuple[Array, Array]:
 
 def as_last_seen(stretches: Sequence[Stretch]) -> list[Stretch]:
     """The same stretches, whose moments have the surroundings of the last pair in their folder."""
-    if any(isinstance(pair, _Drifted) for pair, _ in stretches):  # they have been through this
-        return list(stretches)
     pairs = {pair.sim: pair for pair, steps in stretches if steps}
     desks = {path: _own_desk([each for each in stretches if each.pair.sim == path]) for path in pairs}
     lasts = {pair.folder: desks[path] for path, pair in pairs.items()}
     for path, pair in pairs.items():
         desk, seen = desks[path]
         last, last_seen = lasts[pair.folder]
-        if (drift := desk_drift(desk, last, seen & last_seen)) is not None:
-            pairs[path] = _Drifted(pair.folder, pair.name, pair.scores, pair.problem, drift=drift)
+        pairs[path] = replace(pair, drift=desk_drift(desk, last, seen & last_seen))
     return [Stretch(pairs.get(pair.sim, pair), steps) for pair, steps in stretches]
 
 
-def real_desk(pairs: PathLike) -> Array:
+def real_desk(pairs: PathLike, camera: str | None = None) -> Array:
     """The empty desk, as the camera last saw it in a folder of pairs."""
-    moments = list(sample_moments(as_last_seen(whole(kept_pairs(pairs))), 240))
+    moments = list(sample_moments(as_last_seen(whole(kept_pairs(pairs, camera))), 240))
     return seamless_desk(np.stack([m.real for m in moments]), np.stack([m.parts for m in moments]))

@@ -92,6 +92,8 @@ class Episode:
     robot: RobotLabel = PIPER.label
     other_segmentations: dict[str, Array] = field(default_factory=dict, repr=False)  # of `other_cameras`
     camera_facts: dict[str, CameraFacts] = field(default_factory=dict, repr=False)  # by name
+    # By the name of a camera that rides on an arm: the readings at the moments when its pictures were taken.
+    states_seen: dict[str, Array] = field(default_factory=dict, repr=False)
     # The videos that loaded frames came from, by those frames' checksums, so that saving can keep them compressed.
     decoded_from: dict[int, Video] = field(default_factory=dict, repr=False)
 
@@ -203,6 +205,7 @@ def _check(episode: Episode) -> None:
         "action": episode.action,
         "timestamps": episode.timestamps,
         **episode.object_poses,
+        **{f"the readings seen by {name}": seen for name, seen in episode.states_seen.items()},
     }
     stacks = {"frames": frames, "segmentation": episode.segmentation}
     stacks |= {f"the camera {name}": stack for name, stack in episode.other_cameras.items()}
@@ -312,6 +315,9 @@ class EpisodeWriter:
             self._file.create_dataset(name, data=getattr(episode, name), fletcher32=True)
         if episode.object_poses:
             self._file["object_poses"] = np.stack(list(episode.object_poses.values()), 1).astype(np.float32)
+        for camera, ending in self._others.items():
+            if camera in episode.states_seen:
+                self._file[f"seen{ending}"] = np.asarray(episode.states_seen[camera], np.float32)
         about = {
             name: getattr(episode, name)
             for name in ("fps", "origin", "task", "seed", "scene", "success", "made_from")
@@ -417,6 +423,8 @@ def _read(file: h5py.File, path: PathLike) -> Episode:
         about["scene"] = {name: Place(*place) for name, place in about["scene"].items()}
         numbers = {name: file[name][:] for name in ("state", "action", "timestamps")}
         camera, *others = about.pop("cameras", None) or [""]
+        seen = {name: f"seen_{number}" for number, name in enumerate(others, 1)}
+        about["states_seen"] = {name: file[key][:] for name, key in seen.items() if key in file}
         about["robot"] = _LABEL.validate_python(about.get("robot") or _implied_robot(about["made_from"]))
         about["camera_facts"] = _FACTS.validate_python(about.get("camera_facts", {}))
         return Episode(**numbers, **_pictures(file, others), object_poses=poses, camera=camera, **about)

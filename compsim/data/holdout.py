@@ -73,12 +73,12 @@ def hold_out(pairs: Sequence[Pair]) -> Holdout:
     return Holdout(train, validation, test)
 
 # %% ../../nbs/data/holdout.ipynb #2441dee8
-def split_pairs(pairs: PathLike | Sequence[PathLike]) -> Holdout:
+def split_pairs(pairs: PathLike | Sequence[PathLike], camera: str | None = None) -> Holdout:
     """The split of the kept pairs in one folder or several. Beside larger ones, a folder of under five is all training."""
     folders = [pairs] if isinstance(pairs, str | os.PathLike) else list(pairs)
     if len({os.path.realpath(folder) for folder in folders}) < len(folders):
         raise CompsimError("A folder of pairs was given twice. Name each one once.")
-    kept = [kept_pairs(folder) for folder in folders]
+    kept = [kept_pairs(folder, camera) for folder in folders]
     if not any(kept):
         raise CompsimError(
             f"No pair in {', '.join(map(str, folders))} is fit to train on. "

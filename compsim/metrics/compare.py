@@ -31,7 +31,7 @@ _CLIP = 16
 
 def _video(stretch: Stretch, method: Method) -> Iterator[tuple[Array, Array, Array]]:
     pair, steps = stretch
-    with open_episode(pair.sim) as sim, open_episode(pair.real) as real:
+    with open_episode(pair.sim, pair.camera) as sim, open_episode(pair.real, pair.camera) as real:
         yield from zip(
             method(pair, sim, steps),
             in_runs(real.frames, steps),

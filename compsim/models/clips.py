@@ -17,7 +17,7 @@ from torch.nn import functional
 
 from ..core.errors import CompsimError
 from ..core.geometry import Array
-from ..data.backdrop import as_last_seen, empty_desk, moments_of, sample_moments, seamless_desk
+from ..data.backdrop import empty_desk, moments_of, sample_moments, seamless_desk
 from ..data.episode import ARM_IDS, WALL, load_episode, open_episode
 from ..data.holdout import Stretch
 from ..data.store import load_alike, spill
@@ -143,7 +143,6 @@ class Clips:
                     f"{pair.folder} and {stretches[0].pair.folder} have pictures of different sizes. "
                     "Replay them with one --size."
                 )
-        stretches = as_last_seen(stretches)
         desks, numbers = _find_desks(stretches, layouts or {})
         by_desk = [[s for s in stretches if numbers[s.pair.folder] == n] for n in range(len(desks))]
         found = [_survey(desk, some) for desk, some in zip(desks, by_desk, strict=True)]

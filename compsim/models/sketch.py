@@ -54,6 +54,8 @@ class Lamp(NamedTuple):
 
 def seen_states(episode: Episode, latency: float) -> Array:
     """The readings at the moments when the pictures were taken."""
+    if episode.camera in episode.states_seen:
+        return episode.states_seen[episode.camera]
     times = episode.timestamps
     return np.column_stack([np.interp(times - latency, times, joint) for joint in episode.state.T])
 

@@ -47,7 +47,7 @@ def _still(frames: Array, parts: Array) -> _Still:
 
 def _stills(pair: Pair) -> list[_Still]:
     """Throughout, at the start and at the end."""
-    with open_episode(pair.real) as real, open_episode(pair.sim) as sim:
+    with open_episode(pair.real, pair.camera) as real, open_episode(pair.sim, pair.camera) as sim:
         steps = np.unique(np.linspace(0, len(sim) - 1, _FRAMES).astype(int))
         frames = np.array([real.frames[step] for step in steps])
         parts = np.array([sim.segmentation[step] for step in steps])

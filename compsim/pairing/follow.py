@@ -60,6 +60,9 @@ def follow(twin: Twin, recording: Episode, scene: Scene) -> Episode:
     return replace(motion, object_poses=poses, scene=scene, task=recording.task, seed=recording.seed)
 
 # %% ../../nbs/pairing/follow.ipynb #f9b1a173
-def pictures_at(twin: Twin, motion: Episode, times: Array, size: Size) -> Iterator[tuple[Array, Array]]:
-    """The twin's picture and segmentation for each real picture that is stamped with one of `times`."""
-    return views_at(shared_view(twin.replace(latency=0), size), motion, times - twin.latency)
+def pictures_at(
+    twin: Twin, motion: Episode, times: Array, size: Size, camera: str | None = None
+) -> Iterator[tuple[Array, Array]]:
+    """The twin's picture and segmentation for each of a camera's real pictures that is stamped with one of `times`."""
+    view = shared_view(twin.replace(latency=0), size, camera=camera)
+    return views_at(view, motion, times - twin.mounted(camera).latency)

@@ -73,13 +73,21 @@ def views_at(view: View, motion: Episode, times: Array) -> Iterator[tuple[Array,
     return view.render_all(values_at(times, motion.timestamps, motion.state), poses_at(motion, times))
 
 
-def with_cameras_of(twin: Twin, episode: Episode) -> Episode:
-    """`episode`, with the name of the twin's first camera and the mounts and delays of its others."""
-    facts = {
-        name: CameraFacts(mount=each.mount, arm=each.arm, latency=each.latency)
-        for name, each in twin.other_cameras.items()
+def with_cameras_of(
+    twin: Twin,
+    episode: Episode,
+    motion: Episode,  # that its pictures show
+    times: Array,  # with which they are stamped, on the motion's clock
+) -> Episode:
+    """`episode`, with what the twin knows of its cameras."""
+    others = twin.other_cameras.items()
+    facts = {name: CameraFacts(mount=each.mount, arm=each.arm, latency=each.latency) for name, each in others}
+    seen = {
+        name: values_at(times - each.latency, motion.timestamps, motion.state)
+        for name, each in others
+        if each.rides
     }
-    return replace(episode, camera=twin.camera_name or episode.camera, camera_facts=facts)
+    return replace(episode, camera=twin.camera_name or episode.camera, camera_facts=facts, states_seen=seen)
 
 
 def film(
@@ -97,5 +105,5 @@ def film(
             view = view_of(own_size, camera) if view_of else shared_view(twin, own_size, camera=camera)
             for frame, parts in views_at(view, motion, motion.timestamps - twin.mounted(camera).latency):
                 writer.add(frame, parts, camera)
-        writer.finish(with_cameras_of(twin, motion))
+        writer.finish(with_cameras_of(twin, motion, motion, motion.timestamps))
     return Path(path)
