@@ -15,6 +15,7 @@ from ..core.errors import CompsimError, UnsafeAction
 from ..core.files import PathLike
 from ..core.stage import stage_folder
 from ..data.episode import Scene, episode_path, load_episode, refuse_surplus
+from .cameras import cameras_of, in_a_row, look
 from .operator import Break, Operator
 from .rig import BadTake, Rig, owning
 from .station import Station
@@ -35,9 +36,9 @@ def _take(station: Station, scene: Scene, heading: str, tape: Tape) -> None:
         station.place(scene, heading, by_pendant=True)
         station.begin("Recording.", "done")
         for action in itertools.islice(rig.teleoperate(task), round(_OVERTIME * task.seconds * rig.fps)):
-            frame = rig.frame()
-            tape.add(*rig.observe(), action, frame)
-            if station.ended(frame):
+            frames = look(rig, cameras_of(rig))
+            tape.add(*rig.observe(), action, frames)
+            if station.ended(in_a_row(frames.values()), len(frames)):
                 break
             rig.command(action)
         if hasattr(rig, "check_take"):

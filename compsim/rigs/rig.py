@@ -46,7 +46,7 @@ class Rig(Protocol):
         """Seconds since the reset, and the joint readings."""
 
     def frame(self) -> Array:
-        """The camera's newest RGB picture."""
+        """The first camera's newest RGB picture."""
 
     @property
     def frame_time(self) -> float:
@@ -68,7 +68,7 @@ class Rig(Protocol):
         """Whether the task has been done since the reset."""
 
     def close(self) -> None:
-        """Let go of the ports and the camera. The arms stay powered."""
+        """Let go of the ports and the cameras. The arms stay powered."""
 
 
 class BadTake(CompsimError):

@@ -8,13 +8,14 @@ __all__ = ['Policy', 'check_fit', 'roll_out']
 # %% ../../nbs/rigs/rollout.ipynb #0efa8ebc
 import functools
 from collections import deque
-from collections.abc import Callable, Sequence
-from typing import Protocol
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Protocol
 
 from ..core.config import PolicySettings
 from ..core.errors import CompsimError
 from ..core.geometry import Array
 from ..data.episode import same_rate
+from .cameras import cameras_for, cameras_of, in_a_row, look
 from .rig import Chunks, Rig, check_robot, robot_of
 from .tape import Tape
 from ..robot.piper import PIPER
@@ -22,7 +23,11 @@ from ..sim.camera import resize
 
 # %% ../../nbs/rigs/rollout.ipynb #c2029188
 class Policy(Protocol):
-    """What a roll-out needs of a policy. `DiffusionPolicy` is one. It is for PiPERs unless it has a `robot`."""
+    """What a roll-out needs of a policy. `DiffusionPolicy` is one. It is for PiPERs unless it has a `robot`.
+
+    It gets the rig's first camera unless it names its own in `cameras`. If that names several, `sizes` has each
+    one's size, and `act` is given a mapping from each name to that camera's pictures.
+    """
 
     settings: PolicySettings  # only `frames` and `observation_steps` are read
     arms: int
@@ -34,8 +39,9 @@ class Policy(Protocol):
 
 
 def check_fit(rig: Rig, policy: Policy, name: str = "The policy") -> None:
-    """Refuse a policy that was trained for other arms, or at another rate."""
+    """Refuse a policy that was trained for other arms or cameras, or at another rate."""
     check_robot(rig, getattr(policy, "robot", PIPER), name, "Train it on this rig's data.")
+    cameras_for(rig, policy, name)
     arms = len(rig.observe()[1]) // robot_of(rig).width
     if arms != policy.arms or not same_rate(rig.fps, policy.fps):
         raise CompsimError(
@@ -44,27 +50,50 @@ def check_fit(rig: Rig, policy: Policy, name: str = "The policy") -> None:
         )
 
 
+class _Recent:
+    """The last few pictures of each camera that a policy needs, at its sizes."""
+
+    def __init__(self, rig: Rig, policy: Policy) -> None:
+        self.cameras = cameras_for(rig, policy)
+        self._sizes: Mapping[str, tuple[int, int]] = (
+            policy.sizes if len(self.cameras) > 1 else {self.cameras[0]: policy.size}  # type: ignore[attr-defined]
+        )
+        self._count = policy.settings.frames
+        self._frames = {name: deque[Array](maxlen=self._count) for name in self.cameras}
+
+    def add(self, pictures: Mapping[str, Array]) -> None:
+        for name, frames in self._frames.items():
+            frames.extend([resize(pictures[name], self._sizes[name])] * (1 if frames else self._count))
+
+    def for_act(self) -> Any:
+        copies = {name: list(frames) for name, frames in self._frames.items()}
+        return copies if len(copies) > 1 else copies[self.cameras[0]]
+
+
 def roll_out(
     rig: Rig,  # already reset
     policy: Policy,
     seconds: float,
     tape: Tape | None = None,  # gets the steps that were sent, with pictures if there is a `watch`
-    watch: Callable[[Array], object] | None = None,  # is given every frame, and may raise to stop
+    watch: Callable[[Array], object]
+    | None = None,  # is given every step's pictures in a row; may raise to stop
+    also: Sequence[str] = (),  # cameras to watch besides the policy's
 ) -> None:
     """Let a policy command the arms for some time."""
-    settings, chunks = policy.settings, Chunks(rig)
-    states, frames = deque[Array](maxlen=settings.observation_steps), deque[Array](maxlen=settings.frames)
+    settings, chunks, recent = policy.settings, Chunks(rig), _Recent(rig, policy)
+    in_use = [name for name in cameras_of(rig) if name in recent.cameras or (watch and name in also)]
+    states = deque[Array](maxlen=settings.observation_steps)
     for step in range(round(seconds * rig.fps)):
         looked_at = watch or chunks.due_in < settings.frames  # a simulated camera is slow
-        frame, (time, state) = rig.frame() if looked_at else None, rig.observe()
+        pictures = look(rig, in_use) if looked_at else {}
+        time, state = rig.observe()
         states.extend([state] * (1 if step else settings.observation_steps))
-        if frame is not None:
-            frames.extend([resize(frame, policy.size)] * (1 if step else settings.frames))
-            if watch:
-                watch(frame)
-        rig.command(
-            action := chunks.next(functools.partial(policy.act, list(frames), list(states), seed=step))
-        )
+        if pictures:
+            recent.add(pictures)
+        if watch:
+            watch(in_a_row(pictures.values()))
+        action = chunks.next(functools.partial(policy.act, recent.for_act(), list(states), seed=step))
+        rig.command(action)
         if tape is not None:
-            tape.add(time, state, action, frame if watch else None)
+            tape.add(time, state, action, pictures if watch else None)
             tape.late_steps = chunks.late

@@ -30,8 +30,8 @@ from ..tasks.task import Task
 _WIDTH, _GREEN, _YELLOW = 640, (0, 255, 90), (255, 230, 0)
 
 
-def _enlarged(frame: Array) -> Array:
-    return np.asarray(cv2.resize(frame, (_WIDTH, round(_WIDTH * len(frame) / frame.shape[1]))))
+def _enlarged(frame: Array, width: int = _WIDTH) -> Array:
+    return np.asarray(cv2.resize(frame, (width, round(width * len(frame) / frame.shape[1]))))
 
 
 def _stroke(picture: Array, points: Array, color: tuple[int, int, int]) -> None:
@@ -154,9 +154,9 @@ class Station:
         if self.operator:
             self.operator.prompt(news, (word,))
 
-    def ended(self, frame: Array) -> bool:
-        """Show a frame, and say without waiting whether that word has been given."""
+    def ended(self, frame: Array, cameras: int = 1) -> bool:
+        """Show a frame, or several cameras' in a row, and say without waiting whether that word has been given."""
         if not self.operator:
             return False
-        self.operator.show(_enlarged(frame))
+        self.operator.show(_enlarged(frame, _WIDTH * min(cameras, 2)))
         return self.operator.answer() is not None

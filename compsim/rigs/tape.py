@@ -7,17 +7,20 @@ __all__ = ['Tape']
 
 # %% ../../nbs/rigs/tape.ipynb #d07f3712
 import tempfile
+from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, Self
+from typing import IO, Any, Self
 
 import numpy as np
 
 from ..core.errors import CompsimError
 from ..core.files import PathLike
 from ..core.geometry import Array
-from ..data.episode import Episode, Scene, write_episode
+from ..data.episode import Episode, EpisodeWriter, Scene, write_episode
 from ..data.video import as_jpegs
 from ..formats.squeeze import with_commands
+from .cameras import arrival, cameras_of
 from .rig import Rig, robot_of
 from ..tasks.task import Task
 
@@ -28,40 +31,83 @@ class Tape:
     def __init__(self, rig: Rig, task: Task, scene: Scene) -> None:
         self._rig, self._task, self._scene = rig, task, scene
         self._steps: list[tuple[float, Array, Array]] = []
-        self._arrivals: list[float] = []  # of the pictures
+        self._arrivals: dict[str, list[float]] = {}  # of each camera's pictures
+        self._pictures: dict[str, IO[bytes]] = {}
         self._slowed: list[float] = []  # the rig's running total, as each step ends
         self._slowed_before: float = getattr(rig, "slowed", 0)
         self.late_steps = 0  # at which a policy had no action ready
 
     def __enter__(self) -> Self:
-        self._pictures = tempfile.TemporaryFile()
+        self._files = ExitStack()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._pictures.close()
+        self._files.close()
 
     def __len__(self) -> int:
         return len(self._steps)
 
-    def add(self, time: float, state: Array, action: Array, frame: Array | None = None) -> None:
-        """Append a step. `frame` is the last that the rig gave; give it at every step or at none."""
+    def _keep(self, camera: str, frame: Array, time: float) -> None:
+        try:
+            if camera not in self._pictures:
+                self._pictures[camera] = self._files.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+            np.save(self._pictures[camera], frame)
+        except OSError as error:
+            raise CompsimError(f"{tempfile.gettempdir()} is full. Free some space, or set TMPDIR.") from error
+        self._arrivals.setdefault(camera, []).append(arrival(self._rig, camera, time))
+
+    def add(
+        self,
+        time: float,
+        state: Array,
+        action: Array,
+        frame: Array | Mapping[str, Array] | None = None,  # the first camera's, or several by name
+    ) -> None:
+        """Append a step. Pictures are the last that the rig gave; give the same cameras' at every step."""
         if frame is not None:
-            try:
-                np.save(self._pictures, frame)
-            except OSError as error:
-                raise CompsimError(
-                    f"{tempfile.gettempdir()} is full. Free some space, or set TMPDIR."
-                ) from error
-            self._arrivals.append(getattr(self._rig, "frame_time", time))
+            frames = frame if isinstance(frame, Mapping) else {cameras_of(self._rig)[0]: frame}
+            for camera, picture in frames.items():
+                self._keep(camera, picture, time)
         self._slowed.append(getattr(self._rig, "slowed", 0))
         self._steps.append((time, np.array(state), np.array(action)))
 
+    def _arrived(self, camera: str) -> Array:
+        return np.array(self._arrivals[camera][: len(self)])  # a step may have been cut short
+
     @property
     def dropped_frames(self) -> int:
-        """Ticks that were skipped, and pictures that repeat the one before."""
+        """Ticks that were skipped, and steps at which a picture repeats the one before."""
         added = np.diff(self._slowed, prepend=self._slowed_before)[:-1]
         ticks = (np.diff([time for time, _, _ in self._steps]) - added) * self._rig.fps
-        return int((ticks.round() - 1).clip(0).sum() + (np.diff(self._arrivals) == 0).sum())
+        repeats = [np.diff(self._arrived(camera)) == 0 for camera in self._arrivals]
+        return int((ticks.round() - 1).clip(0).sum() + np.any(repeats, axis=0).sum())
+
+    def _timing(self, times: Array) -> dict[str, Any]:
+        def summary(ages: Array) -> Any:
+            return np.round([np.median(ages), ages.max()], 4).tolist()
+
+        ages = {camera: times - self._arrived(camera) for camera in self._arrivals}
+        notes = {"frame_age_s": summary(np.array(list(ages.values())))} if ages else {}
+        if len(ages) > 1:
+            notes["by_camera"] = {
+                camera: {
+                    "repeated_frames": int((np.diff(self._arrived(camera)) == 0).sum()),
+                    "frame_age_s": summary(ages[camera]),
+                }
+                for camera in ages
+            }
+        return notes
+
+    def _write_pictures(self, writer: EpisodeWriter, cameras: list[str], path: PathLike) -> None:
+        for camera in cameras:
+            file, further = self._pictures[camera], None if camera == cameras[0] else camera
+            file.seek(0)
+            pictures = (np.load(file) for _ in self._steps)
+            if self._rig.origin == "real":  # a camera's noise would fill the disk
+                writer.add_all(as_jpegs(pictures, str(path)), camera=further)
+            else:
+                for picture in pictures:
+                    writer.add(picture, camera=further)
 
     def save(self, path: PathLike, seed: int, success: bool | None, **made_from: Any) -> Path:
         """Write the episode, all or nothing."""
@@ -73,28 +119,23 @@ class Tape:
             notes["slowed_s"] = slowed
         if stroke := getattr(getattr(rig, "settings", None), "stroke", None):
             notes["stroke"] = stroke
-        if self._arrivals:
-            ages = times - self._arrivals
-            notes["frame_age_s"] = np.round([np.median(ages), ages.max()], 4).tolist()
+        notes |= self._timing(times)
+        cameras = [camera for camera in cameras_of(rig) if camera in self._arrivals]
         about: dict[str, Any] = {
             "task": self._task.setting,
             "seed": seed,
             "scene": self._scene,
             "success": success,
             "robot": robot_of(rig).label,
+            "camera": cameras[0] if cameras else "",
+            "camera_facts": getattr(rig, "camera_facts", {}),
         }
         if motion := getattr(rig, "motion", None):  # only a rehearsal knows where its objects were
             about["object_poses"] = {name: poses[: len(self)] for name, poses in motion.object_poses.items()}
         episode = Episode(
             states, actions, rig.fps, rig.origin, timestamps=times - times[0], made_from=notes, **about
         )
-        self._pictures.seek(0)
         with write_episode(path) as writer:
-            pictures = (np.load(self._pictures) for _ in self._arrivals)
-            if rig.origin == "real" and self._arrivals:  # a camera's noise would fill the disk
-                writer.add_all(as_jpegs(pictures, str(path)))
-            else:
-                for picture in pictures:
-                    writer.add(picture)
+            self._write_pictures(writer, cameras, path)
             writer.finish(with_commands(episode) if getattr(rig, "guided_by_hand", False) else episode)
         return Path(path)

@@ -10,7 +10,7 @@ import functools
 import random
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..core.errors import SafetyStop, UnsafeAction
@@ -18,6 +18,7 @@ from ..core.files import Settings, read_json, stamp, unstamp, write_json
 from ..core.geometry import Array
 from ..data.episode import Episode, Place, load_episode
 from ..metrics.success import Trial
+from .cameras import cameras_for, cameras_of
 from .operator import Break
 from .rig import running
 from .rollout import Policy, check_fit, roll_out
@@ -53,6 +54,7 @@ class _Turn:
     split: Split
     number: int
     heading: str
+    shown: tuple[str, ...] = ()  # the cameras that an operator watches
 
     def path(self) -> Path:
         return self.entrant.folder / f"{self.split}_{self.number:03d}.json"
@@ -84,8 +86,8 @@ class _Halted(SafetyStop):
     pass
 
 
-def _watch(station: Station, frame: Array) -> None:
-    if station.ended(frame):
+def _watch(station: Station, cameras: int, frame: Array) -> None:
+    if station.ended(frame, cameras):
         raise _Halted("The operator stopped it.")
 
 
@@ -107,9 +109,8 @@ def _attempt(station: Station, turn: _Turn, outcome: _Outcome, film: bool) -> _O
                 if not station.shared_out:
                     outcome = turn.write(outcome.replace(stopped="The program ended during the trial."))
                 station.begin("Running.", "stop")
-                roll_out(
-                    rig, policy, task.seconds, tape, functools.partial(_watch, station) if film else None
-                )
+                watch = functools.partial(_watch, station, len(turn.shown)) if film else None
+                roll_out(rig, policy, task.seconds, tape, watch, turn.shown)
             outcome = outcome.replace(success=_verdict(station), stopped="")
         except BaseException as error:
             if begun and isinstance(error, UnsafeAction):
@@ -188,6 +189,10 @@ def run_trials(
     elif missing:
         for entrant in entrants:  # now, as a complaint or a pause at its first turn would give it away
             check_fit(station.rig, entrant.policy, entrant.name)
+    if station.operator and missing:  # the same for every policy, or the live picture would give it away
+        needed = [camera for entrant in entrants for camera in cameras_for(station.rig, entrant.policy)]
+        shown = tuple(dict.fromkeys([cameras_of(station.rig)[0], *needed]))
+        missing = [replace(turn, shown=shown) for turn in missing]
     play = functools.partial(_play, station, stream, film or bool(station.operator))
     station.each(play, missing, "Evaluating " + ", ".join(entrant.name for entrant in entrants), workers)
     return {
