@@ -44,6 +44,7 @@ from .sim.camera import Intrinsics, Size
 from .sim.twin import Arm, Twin, load_twin, read_twin_data, save_twin, twin_recipe
 from .tasks.derive.task import derive_task
 from .tasks.goals import Goal
+from .tasks.planning.bodies import fit_bodies, guessed_bodies
 from .tasks.registry import get_task
 from .tasks.task import Task
 from .tasks.task_file import load_task, save_task
@@ -145,6 +146,10 @@ def _furnished(twin: Twin, paths: Sequence[Path], stated: dict[str, Any], reques
     found = knowing(whole)
     if unmet := [name for name in objects if name not in found.objects]:
         found = knowing(whole + unmet)
+    if guessed_bodies(found):
+        some = paths[:: 1 + len(paths) // 11]
+        scenes = [scene for scene, _ in _places(found, some, request.task)]
+        found = fit_bodies(found, [_motion(found, job) for job in zip(some, scenes, strict=True)])
     return _laid_over(found, stated, request.twin)
 
 # %% ../nbs/findings.ipynb #35bc44ae

@@ -32,9 +32,10 @@ from .models.clips import Clips, paired_frames
 from .models.losses import PictureLosses
 from .models.repaint import repaint
 from .models.simulator import Guidance, Simulator
-from .models.sketch import Layout
+from .models.sketch import BAGGAGE_CUBE, Layout
 from .models.training import fit, is_first_process, seeded, training_folder
 from .robot.stored import robot_to_data
+from .sim.assets import body_cubes
 from .sim.camera import Size
 from .sim.twin import Twin, load_twin
 
@@ -54,6 +55,7 @@ def twin_layout(twin: Twin, size: Size) -> Layout:
         strokes=tuple(arm.stroke for arm in twin.arms),
         latency=twin.latency,
         robot=robot_to_data(twin.robot),
+        baggage=body_cubes(twin, BAGGAGE_CUBE),
     )
 
 

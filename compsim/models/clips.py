@@ -104,7 +104,7 @@ def _survey(desk: DeskLook, stretches: Sequence[Stretch]) -> tuple[DeskLook, Arr
     desk = fit_light(desk, real[::4], parts[::4], states[::4])
     if desk.layout:
         baggage = find_baggage(desk.layout, desk.lamp, real, parts, states, usual)
-        desk = desk.replace(layout=desk.layout.replace(baggage=baggage))
+        desk = desk.replace(layout=desk.layout.replace(baggage=[*desk.layout.baggage, *baggage]))
     pieces, shadows = np.moveaxis(
         np.array(list(sketches(desk, states, (real.shape[2], real.shape[1])))), -1, 0
     )

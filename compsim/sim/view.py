@@ -18,7 +18,7 @@ from ..core.errors import choose
 from ..core.geometry import Array
 from ..data.episode import ARM_IDS, DESK, FIRST_OBJECT, GRIPPER_IDS, WALL
 from ..robot.shape import box_points
-from .assets import Part, arm_parts, hull_part, object_parts
+from .assets import Part, arm_parts, body_parts, hull_part, object_parts
 from .camera import Intrinsics, Size, resize
 from .physics import sapien_pose, starting_poses
 from .renderer import ensure_renderer, import_sapien
@@ -242,9 +242,10 @@ class View:
         return [textured(part, self._looks.labels.get(name)) for part in parts]
 
     def _add_arm(self, index: int) -> list[Any]:
+        cameras = {self.twin.robot.first_gripper_link: body_parts(self.twin, index, self.camera)}
         return [
             self.add(
-                [*parts, *self._looks.on_links.get(link, ())],
+                [*parts, *self._looks.on_links.get(link, ()), *cameras.get(link, ())],
                 (GRIPPER_IDS if link in self.twin.robot.gripper_links else ARM_IDS)[index],
             )
             for link, parts in enumerate(arm_parts(self.twin.arms[index]))

@@ -13,7 +13,6 @@ import numpy as np
 from ..planning.violation import Violation
 from .planning.desk import Grip, stands_for
 from .planning.mover import Mover
-from .planning.solids import arm_gap
 from .roles import Role
 
 # %% ../../nbs/tasks/constraints.ipynb #b01c87d6
@@ -99,7 +98,7 @@ class Constraints:
         mover = self._mover
         if len(mover.tracks) > 1:
             states = mover.states(np.arange(since, len(mover)))
-            met = arm_gap(self._desk.twin.arms, states.reshape(len(states), -1), 0.001) < 0
+            met = self._desk.arms_meet(states)
             if met.any():
                 seconds = (since + met.argmax()) / mover.fps
                 raise Violation(

@@ -18,8 +18,8 @@ from ...sim.twin import Twin
 from .attitude import period_of, typical_angle, wrapped
 from .contacts import rounded
 from .perform import Routine, site_of, usual_way, within_reach
-from ..planning.desk import Arrangement
-from ..planning.solids import arm_solids, gaps, object_solids, piece_poses
+from ..planning.desk import Arrangement, Placed
+from ..planning.solids import gaps, object_solids
 from ..roles import Region
 
 # %% ../../../nbs/tasks/derive/regions.ipynb #47862753
@@ -53,7 +53,7 @@ def _in_view(twin: Twin, point: Array) -> bool:
     return bool(ahead and np.abs(camera.unproject(pixel, point[2]) - point).max() < _ROUND_TRIP)
 
 
-def _is_free(twin: Twin, name: str, place: Place, arm_pieces: Sequence[Array]) -> bool:
+def _is_free(twin: Twin, name: str, place: Place, arms: Sequence[Placed]) -> bool:
     """On the desk, in view, and clear of the fixed objects and the arms at their start."""
     solid = object_solids(twin.objects[name])
     pose = resting_pose(twin, name, place)
@@ -64,7 +64,7 @@ def _is_free(twin: Twin, name: str, place: Place, arm_pieces: Sequence[Array]) -
         (object_solids(twin.objects[other]), resting_pose(twin, other, at)[None, None])
         for other, at in twin.fixtures.items()
     ]
-    obstacles = [*fixtures, *((arm_solids(twin.robot), pieces) for pieces in arm_pieces)]
+    obstacles = [*fixtures, *arms]
     return all(gaps(solid, pose[None, None], *each, within=_ROOM).min() >= _ROOM for each in obstacles)
 
 # %% ../../../nbs/tasks/derive/regions.ipynb #dd9b8078
@@ -130,13 +130,14 @@ def derive_role(
     yaw = yaw_range(places[:, 2].tolist(), period_of(twin.objects[name]))
     xs, ys = (_edges(*span, spread) for span in inner)
     readings = np.reshape(start, (len(twin.arms), 1, -1))
-    arm_pieces = [piece_poses(arm, each) for arm, each in zip(twin.arms, readings, strict=True)]
+    desk = Arrangement(twin, {})
+    arms = [part for arm, each in enumerate(readings) for part in desk.whole_arm(arm, each).values()]
 
     def usable(x: float, y: float) -> bool:
         place = Place(x, y, float(np.mean(yaw)))
         scene = scenes[np.linalg.norm(places[:, :2] - (x, y), axis=1).argmin()] | {name: place}
         return not inner.distance(x, y) or (
-            _is_free(twin, name, place, arm_pieces) and _can_be_done(twin, routine, name, scene)
+            _is_free(twin, name, place, arms) and _can_be_done(twin, routine, name, scene)
         )
 
     cells = np.array([[usable(x, y) for y in (ys[1:] + ys[:-1]) / 2] for x in (xs[1:] + xs[:-1]) / 2])
