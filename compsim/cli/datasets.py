@@ -26,7 +26,7 @@ def _import(
     joint_map: Annotated[Path | None, Option(help=f"The units, columns and features: {_MAPS}.")] = None,
     camera: Annotated[
         list[str] | None,
-        Option(help="A camera to take; repeat it for several. Default: the fixed one, if the names show it."),
+        Option(help="A camera to take; repeat it for several. Default: all, a fixed one first."),
     ] = None,
     fps: Annotated[
         float | None, Option(help="The rate of files that hold none. Nothing is resampled.")

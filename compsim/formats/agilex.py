@@ -14,10 +14,10 @@ import h5py
 
 from ..core.errors import CompsimError
 from ..core.geometry import Array
-from .hdf5 import first_text, read_columns, read_numbers, stored_views
+from .hdf5 import first_text, read_columns, read_numbers, stored_view
 from .joint_map import JointMap
 from .packing import Still, stills_view
-from .recording import Recording, Wanted, check_lengths, pick_cameras
+from .recording import Recording, View, Wanted, check_lengths, pick_cameras, views_of
 
 # %% ../../nbs/formats/agilex.ipynb #b342d090
 def _units(wanted: Wanted) -> JointMap:
@@ -41,9 +41,12 @@ def read_robomind(file: h5py.File, wanted: Wanted) -> Recording:
     state = _arms(file, "puppet/joint_position", sides, wanted.state)
     action = _arms(file, "master/joint_position", sides, wanted.action)
     cameras = tuple(file.get("observations/rgb_images", ()))
-    keys = {name: f"observations/rgb_images/{name}" for name in pick_cameras(cameras, wanted, None, path)}
+    picked = pick_cameras(cameras, wanted, None, path)
+    views = views_of(
+        picked, lambda name: stored_view(file, f"observations/rgb_images/{name}", name, len(state))
+    )
     return Recording(
-        str(path), "robomind", (path,), state, action, cameras, stored_views(file, keys, len(state)), _units(wanted),
+        str(path), "robomind", (path,), state, action, cameras, views, _units(wanted),
         fps=None, origin="sim" if file.attrs.get("sim") else "real", task=_task(file),
     )  # fmt: skip
 
@@ -79,15 +82,19 @@ def read_data_tools(file: h5py.File, wanted: Wanted) -> Recording:
     action = _arms(file, "arm/jointStatePosition/master", sides, wanted.action)
     cameras = tuple(file.get("camera/color", ()))
     picked = pick_cameras(cameras, wanted, None, path)
-    stored = stored_views(file, {name: f"camera/color/{name}" for name in picked}, len(state), bgr=True)
-    named = {name: paths for name in picked if (paths := _picture_files(file, name))}
-    views = stored | {
-        name: stills_view(functools.partial(_read_files, paths)) for name, paths in named.items()
-    }
+    named = dict[str, list[Path]]()
+
+    def view(name: str) -> View:
+        stored = stored_view(file, f"camera/color/{name}", name, len(state), bgr=True)
+        named[name] = _picture_files(file, name)
+        return stills_view(functools.partial(_read_files, named[name])) if named[name] else stored
+
+    views = views_of(picked, view)
+    first = next(iter(named.values()), [])
     notes = []
-    if named and not wanted.cameras and not (place := named[picked[0]][0].parent).is_dir():
+    if first and not wanted.cameras and not first[0].parent.is_dir():
         notes.append(
-            f"The pictures of {path} are missing. For frames, copy them to {place} and import again."
+            f"The pictures of {path} are missing. For frames, copy them to {first[0].parent} and import again."
         )
         views = {}
     times = read_numbers(file, "timestamp")[:, 0] if "timestamp" in file else None

@@ -14,13 +14,22 @@ import numpy as np
 
 from ..core.files import PathLike, atomic_path
 from ..core.geometry import Array
-from ..data.episode import Episode
+from ..data.episode import Episode, same_rate
 from ..data.video import encode_pictures
-from .hdf5 import read_columns, read_label, stored_views
+from .hdf5 import read_columns, read_label, stored_view
 from .joint_map import JointMap
 from .packing import film_view
-from .recording import Label, Recording, Wanted, exported_names, pick_cameras
-from .video import video_facts
+from compsim.formats.recording import (
+    Label,
+    Recording,
+    View,
+    Wanted,
+    depth_notes,
+    exported_names,
+    pick_cameras,
+    views_of,
+)
+from .video import frame_count, video_facts
 
 # %% ../../nbs/formats/aloha.ipynb #52e3edea
 def _videos_beside(path: Path) -> dict[str, Path]:
@@ -34,6 +43,17 @@ def _videos_beside(path: Path) -> dict[str, Path]:
     return dict(sorted(videos.items()))
 
 
+def _filmed(video: Path, steps: int, fps: float) -> View:
+    """A film with a frame for each step; or one that lasts as long at a rate of its own, whose nearest frames are taken."""
+    own = video_facts(video).fps
+    count = frame_count(video)
+    lasts_as_long = own > 0 and fps > 0 and abs(count / own - steps / fps) <= 1 / min(own, fps)
+    if count == steps or not lasts_as_long or same_rate(own, fps):
+        return film_view(video)
+    nearest = np.round(np.arange(steps) * own / fps).clip(max=count - 1)
+    return film_view(video, (nearest / own).tolist(), own)
+
+
 def read_aloha(file: h5py.File, wanted: Wanted) -> Recording:
     """The episode in an open ALOHA file."""
     path = Path(file.filename)
@@ -42,17 +62,23 @@ def read_aloha(file: h5py.File, wanted: Wanted) -> Recording:
     label = read_label(file, len(state))
     stacks = file.get("observations/images", {})
     videos = {} if len(stacks) else _videos_beside(path)
-    cameras = tuple(name for name in videos or stacks if "depth" not in name)
+    depths = [name for name in videos or stacks if "depth" in name]
+    cameras = tuple(name for name in videos or stacks if name not in depths)
     picked = pick_cameras(cameras, wanted, label, path)
+    films = [videos[name] for name in picked if name in videos]
     rates = [float(file.attrs[name]) for name in ("fps", "frame_rate") if name in file.attrs]
-    filmed = {name: videos[name] for name in picked if name in videos}
-    rates += [video_facts(video).fps for video in filmed.values()]
-    views = stored_views(file, {name: stacks[name].name for name in picked if name in stacks}, len(state))
-    views |= {name: film_view(video) for name, video in filmed.items()}
+    rates += [video_facts(video).fps for video in films[:1]]
+
+    def view(name: str) -> View:
+        if videos:
+            return _filmed(videos[name], len(state), rates[0])
+        return stored_view(file, f"observations/images/{name}", name, len(state))
+
     return Recording(
-        str(path), "aloha", (path, *filmed.values()), state, action, cameras, views,
+        str(path), "aloha", (path, *films), state, action, cameras, views_of(picked, view),
         units=JointMap.of("radians", "metres", robot=wanted.robot_of(label)),
         fps=rates[0] if rates else None, origin="sim" if file.attrs.get("sim") else "real", label=label,
+        notes=depth_notes(depths),
     )  # fmt: skip
 
 # %% ../../nbs/formats/aloha.ipynb #6270df06

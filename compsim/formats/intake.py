@@ -6,8 +6,11 @@
 __all__ = ['Intake', 'take_in']
 
 # %% ../../nbs/formats/intake.ipynb #e1bc63f4
+import filecmp
 import shutil
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,11 +29,11 @@ from compsim.data.episode import (
     save_episode,
 )
 from .commands import check_following, check_speed, evened, report_offsets
-from .exchange import store_take
-from .inspection import left_out_notes, own_episodes, robot_from
+from .exchange import camera_list, store_take
+from .inspection import camera_notes, left_out_notes, own_episodes, robot_from, shared_cameras
 from .joint_map import load_joint_map
 from .reading import Take, fingerprint, read_takes
-from .recording import sift
+from .recording import asked_cameras, sift
 from .sources import holds_episodes
 from .squeeze import report_commands, with_commands
 from ..robot.model import RobotModel
@@ -40,37 +43,87 @@ class Intake(NamedTuple):
     """The demonstrations, in the order in which they were first taken in."""
 
     paths: list[Path]
-    camera: str  # as the recordings name it
+    cameras: list[str]  # those that every demonstration has, as the recordings name them; a fixed one first
     notes: list[str]
 
+    @property
+    def camera(self) -> str:
+        """The first camera's name."""
+        return self.cameras[0]
 
-_Source = Path | Take  # one of compsim's own episodes, or another format's
+
+class _Own(NamedTuple):
+    """One of compsim's own episodes."""
+
+    path: Path
+    cameras: dict[str, str]  # those to keep, and what the episode calls each
+
+
+_Source = _Own | Take
+
+
+def _cameras_of(source: _Source) -> list[str]:
+    return list(source.cameras if isinstance(source, _Own) else map(camera_name, source.recording.views))
 
 
 def _commanded(episode: Episode) -> Episode:
     return with_commands(episode) if "imported" in episode.made_from else episode
 
 
-def _store(job: tuple[_Source, Path]) -> str | None:
+def _with_cameras(episode: Episode, cameras: Mapping[str, str]) -> Episode:
+    if list(cameras) == episode.cameras:
+        return episode
+    first, *others = cameras
+    parts = {name: episode.segmentation_of(name) for name in others}
+    return replace(
+        episode.through(cameras[first]),
+        camera=first,
+        other_cameras={name: episode.frames_of(name) for name in others},
+        other_segmentations={name: stack for name, stack in parts.items() if len(stack)},
+    )
+
+
+def _store(source: _Source, path: Path) -> str | None:
     """Write a demonstration, or say why its pictures cannot be read."""
-    source, path = job
-    if not isinstance(source, Path):
+    if isinstance(source, Take):
         return store_take((source, path))
-    with open_episode(source) as episode:
-        if (mended := _commanded(evened(episode))) is not episode:
+    with open_episode(source.path) as episode:
+        mended = _with_cameras(_commanded(evened(episode)), source.cameras)
+        if mended is not episode:
             save_episode(path, mended)
             return None
     with atomic_path(path) as partial:
-        shutil.copyfile(source, partial)
+        shutil.copyfile(source.path, partial)
     return None
+
+
+def _renew(job: tuple[_Source, Path, Path]) -> str | None:
+    """Store a demonstration. One that is there with other cameras goes to the archive if that would lose any."""
+    source, path, archive = job
+    if not path.exists():
+        return _store(source, path)
+    draft = path.with_name(f".{path.name}.draft")
+    fault = _store(source, draft)
+    if not fault and filecmp.cmp(path, draft, shallow=False):  # a damaged camera is still so
+        draft.unlink()
+        return None
+    if fault or not set(_stored_cameras(path)) <= set(_stored_cameras(draft)):
+        path.replace(free_name(archive, path.name))
+    if not fault:
+        draft.replace(path)
+    return fault
+
+
+def _stored_cameras(path: Path) -> list[str]:
+    return load_episode(path, pictures=False).cameras if path.exists() else []
 
 # %% ../../nbs/formats/intake.ipynb #832baacd
 class _Found(NamedTuple):
     sources: dict[str, _Source]  # by their contents
-    camera: str | None
     notes: list[str]
 
 
+_UNNAMED = "camera"  # what an episode calls a camera whose name it was never told
 _REMOVED = "It was removed, so the policy commands joints as they read."
 
 
@@ -83,10 +136,10 @@ def _check_robot(episode: Episode, source: Path, robot: RobotModel) -> None:
 
 
 def _foreign(
-    source: Path, joint_map: PathLike | None, camera: str | None, fps: float | None, robot: RobotModel
+    source: Path, joint_map: PathLike | None, cameras: Sequence[str], fps: float | None, robot: RobotModel
 ) -> _Found:
     units = None if joint_map is None else load_joint_map(joint_map, robot.label)
-    takes, notes, left_out = read_takes(source, units, [camera] if camera else [], fps, robot)
+    takes, notes, left_out = read_takes(source, units, cameras, fps, robot)
     _check_robot(takes[0].episode, source, robot)
     if takes[0].recording.camera is None:
         raise CompsimError(
@@ -99,7 +152,7 @@ def _foreign(
     notes = list(dict.fromkeys(notes + report_commands([take.episode for take in even]))) + left_out_notes(
         left_out
     )
-    return _Found({fingerprint(take): take for take in even}, takes[0].recording.camera, notes)
+    return _Found({fingerprint(take): take for take in even}, notes)
 
 
 def _sound(path: Path, robot: RobotModel) -> tuple[Path, Episode]:
@@ -118,19 +171,41 @@ def _sound(path: Path, robot: RobotModel) -> tuple[Path, Episode]:
     return path, episode
 
 
-def _own(source: Path, asked: str | None, robot: RobotModel) -> _Found:
+def _chosen(episodes: Mapping[Path, Episode], asked: Sequence[str], source: Path) -> list[str]:
+    """The cameras to keep of compsim's own episodes, a fixed one first."""
+    [(usual, _)] = Counter(episode.cameras[0] for episode in episodes.values()).most_common(1)
+    known = list(dict.fromkeys([usual, *(name for each in episodes.values() for name in each.cameras)]))
+    if not asked:
+        return known
+    if known == [_UNNAMED] and len(asked) == 1:
+        return [camera_name(asked[0])]
+    facts = next(iter(episodes.values())).camera_facts
+    riding = [name for name, each in facts.items() if each.mount not in (None, "world")]
+    return sorted(asked_cameras(known, asked, source), key=riding.__contains__)
+
+
+def _keeping(path: Path, episode: Episode, cameras: Sequence[str]) -> tuple[str, _Own]:
+    """An episode's key, which depends on its first camera alone as a take's does, and what to keep of it."""
+    if episode.cameras == [_UNNAMED] and len(cameras) == 1:
+        return digest(path), _Own(path, {cameras[0]: _UNNAMED})
+    if cameras[0] not in episode.cameras:
+        raise CompsimError(
+            f"{path} has no pictures from the camera {cameras[0]}, as the others have. Record it again."
+        )
+    key = digest(path) if cameras[0] == episode.cameras[0] else f"{digest(path)} {cameras[0]}"
+    return key, _Own(path, {name: name for name in cameras if name in episode.cameras})
+
+
+def _own(source: Path, asked: Sequence[str], robot: RobotModel) -> _Found:
     left_out = list[str]()
     episodes = dict(sift(lambda path: _sound(path, robot), own_episodes(source), left_out))
-    camera = next(iter(episodes.values())).made_from.get("imported", {}).get("camera")
-    if camera and asked and asked not in camera:
-        raise CompsimError(
-            f"The fixed camera of {source} is {camera}. Leave out --camera, or give the original recordings."
-        )
+    cameras = _chosen(episodes, asked, source)
+    kept = sift(lambda path: _keeping(path, episodes[path], cameras), episodes, left_out)
     notes = report_offsets(list(episodes.values()), _REMOVED)[1]
     notes += report_commands([_commanded(episode) for episode in episodes.values()]) + left_out_notes(
         left_out
     )
-    return _Found({digest(path): path for path in episodes}, camera, notes)
+    return _Found(dict(kept), notes)
 
 # %% ../../nbs/formats/intake.ipynb #0a806d70
 def _filed(takes: Mapping[str, _Source], folder: Path) -> dict[str, Path]:
@@ -139,7 +214,10 @@ def _filed(takes: Mapping[str, _Source], folder: Path) -> dict[str, Path]:
     rows = unstamp("sources", 1, read_json(index), index)["episodes"] if index.exists() else {}
     for key, take in takes.items():
         file = rows[key]["file"] if key in rows else episode_path(folder, len(rows)).name
-        rows[key] = {"file": file, "source": str(take) if isinstance(take, Path) else take.recording.name}
+        rows[key] = {
+            "file": file,
+            "source": str(take.path) if isinstance(take, _Own) else take.recording.name,
+        }
     write_json(index, stamp("sources", 1, {"episodes": rows}))
     return {key: folder / row["file"] for key, row in rows.items()}
 
@@ -149,25 +227,33 @@ def take_in(
     folder: Path,
     archive: Path,  # for episodes whose recordings are gone
     joint_map: PathLike | None = None,  # this and the rest are as for `import_dataset`
-    camera: str | None = None,
+    camera: str | Sequence[str] | None = None,
     fps: float | None = None,
     workers: int | None = None,
     robot: PathLike | RobotModel | None = None,
 ) -> Intake:
     """Bring `folder` into step with the recordings."""
     model = robot_from(robot)
-    takes, name, notes = (
-        _own(source, camera, model)
+    cameras = camera_list(camera)
+    takes, notes = (
+        _own(source, cameras, model)
         if holds_episodes(source)
-        else _foreign(source, joint_map, camera, fps, model)
+        else _foreign(source, joint_map, cameras, fps, model)
     )
     files = _filed(takes, folder)
-    missing = [(take, files[key]) for key, take in takes.items() if not files[key].exists()]
-    faults = list(filter(None, run_jobs(_store, missing, "Importing", workers if len(missing) > 1 else 1)))
+    jobs = [
+        (take, files[key], archive)
+        for key, take in takes.items()
+        if _stored_cameras(files[key]) != _cameras_of(take)
+    ]
+    faults = list(filter(None, run_jobs(_renew, jobs, "Importing", workers if len(jobs) > 1 else 1)))
     if len(faults) == len(takes):
         raise CompsimError(faults[0])
     for key, path in files.items():
         if key not in takes and path.exists():
             path.replace(free_name(archive, path.name))
     paths = [path for key, path in files.items() if key in takes and path.exists()]
-    return Intake(paths, camera_name(name or camera or "camera"), notes + left_out_notes(faults))
+    episodes = {path: load_episode(path, pictures=False) for path in paths}
+    return Intake(
+        paths, shared_cameras([*episodes.values()]), notes + camera_notes(episodes) + left_out_notes(faults)
+    )

@@ -23,10 +23,29 @@ import pyarrow.parquet as pq
 from ..core.errors import CompsimError
 from ..core.files import PathLike, read_json, read_text
 from ..core.geometry import Array
-from .features import camera_features, column_names, joint_features, right_arm_first
+from ..data.episode import same_rate
+from compsim.formats.features import (
+    camera_features,
+    column_names,
+    depth_features,
+    joint_features,
+    right_arm_first,
+)
 from .joint_map import JointMap, load_joint_map
 from .packing import Still, film_view, stills_view
-from .recording import REDO, Label, Recording, View, Wanted, check_lengths, pick_cameras, sift
+from compsim.formats.recording import (
+    REDO,
+    Label,
+    Recording,
+    View,
+    Wanted,
+    check_lengths,
+    depth_notes,
+    pick_cameras,
+    sift,
+    views_of,
+)
+from .video import video_facts
 
 # %% ../../nbs/formats/lerobot.ipynb #d47ecd0d
 def _locate(root: Path, template: str, **fields: int | str) -> Path:
@@ -189,6 +208,15 @@ class _Dataset:
         self.cameras = camera_features(self.features)
         self.picked = pick_cameras(self.cameras, wanted, next(iter(self.labels), None), root)
         self.videos = [camera for camera in self.picked if self.features[camera]["dtype"] == "video"]
+        self.faults = dict[str, str]()  # of further cameras, in every episode
+        for camera in self.videos:
+            try:
+                with _described(root):
+                    _check_own_video(root, self.info, self.listed, camera)
+            except CompsimError as error:
+                if camera == self.picked[0]:
+                    raise
+                self.faults[camera] = str(error)
         columns = ["episode_index", "timestamp", *self.state, *self.action]
         self._table = functools.lru_cache(1)(functools.partial(_numbers, keys=columns))
 
@@ -211,26 +239,38 @@ class _Dataset:
             [path] = holders
         return path, self._table(path).filter(own)
 
-    def _video(self, row: _Row, camera: str, times: Array, name: str) -> View:
+    def _video(self, row: _Row, camera: str, times: Array, name: str) -> tuple[Path, View]:
+        if camera in self.faults:
+            raise CompsimError(self.faults[camera])
         start = row.get(f"videos/{camera}/from_timestamp", 0)
         if end := row.get(f"videos/{camera}/to_timestamp"):  # or we would read on into the next episode
             check_lengths(
                 name, {"rows": len(times), "video": min(round((end - start) * self.fps), len(times))}
             )
         path = _file_of(self.root, self.info, row, camera)
-        return film_view(path, (start + times).tolist(), self.fps)
+        own = float((self.features[camera].get("info") or {}).get("video.fps") or self.fps)
+        if same_rate(own, self.fps) or same_rate(video_facts(path).fps, self.fps):
+            return path, film_view(path, (start + times).tolist(), self.fps)
+        last = np.ceil(len(times) * own / self.fps) - 1
+        nearest = np.round(times * own).clip(max=last)  # of a camera with a rate of its own
+        return path, film_view(path, (start + nearest / own).tolist(), own)
 
     def recording(self, row: _Row) -> Recording:
         index, (data, rows) = row["episode_index"], self._rows(row)
         name = f"{data}, episode {index}"
         check_lengths(name, {"rows": len(rows), "steps listed in meta": row["length"]})
         times = _matrix(rows, "timestamp", name).ravel()
-        views: dict[str, View] = {
-            camera: stills_view(functools.partial(_embedded_frames, data, camera, index))
-            for camera in self.picked
-        }
-        views |= {camera: self._video(row, camera, times, name) for camera in self.videos}
-        videos = [_file_of(self.root, self.info, row, camera) for camera in self.videos]
+        videos = []
+
+        @_described(self.root)
+        def view(camera: str) -> View:
+            if camera not in self.videos:
+                return stills_view(functools.partial(_embedded_frames, data, camera, index))
+            path, film = self._video(row, camera, times, name)
+            videos.append(path)
+            return film
+
+        views = views_of(self.picked, view)
         label = (
             self.labels[index] if index < len(self.labels) and self.labels[index].steps == len(rows) else None
         )
@@ -245,6 +285,7 @@ class _Dataset:
             fps=self.fps, task=tasks if isinstance(tasks, str) else str(tasks[0]),
             timestamps=() if np.allclose(times, np.arange(len(times)) / self.fps, atol=1e-4) else times.tolist(),
             right_arm_first=right_arm_first(names["state"], self.robot), label=label, column_names=names,
+            notes=depth_notes(depth_features(self.features)),
         )  # fmt: skip
 
 
@@ -256,6 +297,4 @@ def read_lerobot(
     """The episodes of the LeRobot dataset in the folder `root`."""
     with _described(Path(root)):
         dataset = _Dataset(Path(root), wanted, left_out)
-        for camera in dataset.videos:
-            _check_own_video(dataset.root, dataset.info, dataset.listed, camera)
     return sift(_described(dataset.root)(dataset.recording), dataset.listed, left_out)

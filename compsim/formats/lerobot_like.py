@@ -24,7 +24,7 @@ from .features import Features, camera_features, joint_features, width_of
 from .joint_map import JointMap, Kind, Signal
 from .lerobot_writer import COUNTERS, Mould, VideoFeature
 from .reading import Take, own_units, read_takes
-from .recording import pick_camera
+from .recording import find_camera, likely_fixed
 from .video import encoder_for, video_facts
 from ..robot.model import RobotModel
 
@@ -79,7 +79,11 @@ _SHAPE_SLACK = 0.03
 def _fixed_camera(features: Features, ours: Episode, wanted: str | None, root: Path) -> str | None:
     cameras = camera_features(features)
     named = [key for key in cameras if camera_name(key) in ours.cameras[:1]]
-    return pick_camera(cameras, wanted or next(iter(named), None), root)
+    found = [find_camera(cameras, wanted, root)] if wanted else named or likely_fixed(cameras)
+    if len(found) > 1:
+        names = ", ".join(map(camera_name, cameras))
+        raise CompsimError(f"{root} has several cameras: {names}. Name the fixed one with --camera.")
+    return next(iter(found), None)
 
 
 def _footage(root: Path, key: str, ours: Episode, place: int | None) -> VideoFeature:

@@ -22,12 +22,21 @@ import numpy as np
 from ..core.errors import CompsimError
 from ..core.geometry import Array
 from ..core.stage import refuse_unfinished
-from ..data.episode import Episode, describe_robot, same_robot
+from ..data.episode import Episode, camera_name, describe_robot, same_robot
 from .commands import check_following, check_speed, top_speed
 from .features import check_robot
 from .joint_map import JointMap, Kind, check_fit
 from .lerobot import LABELS
-from .recording import REDO, Recording, Wanted, sift, words_of
+from compsim.formats.recording import (
+    REDO,
+    Recording,
+    Wanted,
+    asked_cameras,
+    likely_fixed,
+    on_the_arm,
+    sift,
+    words_of,
+)
 from .sources import read_recordings
 from .squeeze import report_commands, with_commands
 from ..robot.model import RobotLabel, RobotModel
@@ -197,8 +206,7 @@ def fingerprint(take: Take) -> str:
 
 
 def _first_frame(take: Take) -> tuple[Take, bytes]:
-    firsts = [next(view(), np.zeros(0)) for view in take.recording.views.values()]
-    return take, hashlib.sha256(firsts[0].tobytes()).digest()
+    return take, hashlib.sha256(next(take.recording.frames(), np.zeros(0)).tobytes()).digest()
 
 
 def _whole_video(take: Take) -> tuple[bytes, ...]:
@@ -244,19 +252,44 @@ class Reading(NamedTuple):
     left_out: list[str]  # the reason for each episode that is not among the takes
 
 
+def _first_camera_notes(cameras: Sequence[str]) -> list[str]:
+    likely = [camera_name(camera) for camera in likely_fixed(cameras)]
+    if len(likely) < 2:
+        return []
+    doubt = "none seems to be fixed" if on_the_arm(likely[0]) else "any may be the main fixed one"
+    return [
+        f"Of the cameras {', '.join(likely)}, {doubt}. Took {camera_name(cameras[0])} first. "
+        "For another order, give --camera for each."
+    ]
+
+
+def _same_first(
+    recordings: Sequence[Recording], cameras: Sequence[str], source: Path, left_out: list[str]
+) -> list[Recording]:
+    """Recordings that begin with one camera wherever they have it, whichever others they have."""
+    known = list(dict.fromkeys(camera for recording in recordings for camera in recording.cameras))
+    usual = Counter(recording.camera for recording in recordings if recording.camera).most_common(1)
+    if not usual:
+        return list(recordings)
+    first = asked_cameras(known, cameras, source)[0] if cameras else usual[0][0]
+
+    def led(recording: Recording) -> Recording:
+        if first in recording.views:
+            return replace(recording, views={first: recording.views[first], **recording.views})
+        if cameras:
+            raise CompsimError(f"{recording.name} has no camera named {camera_name(first)!r}. {REDO}")
+        return recording
+
+    return sift(led, recordings, left_out)
+
+
 def _notes(takes: Sequence[Take], cameras: Sequence[str], joint_map: JointMap | None) -> list[str]:
     first = takes[0].recording
     notes = list(first.notes)
     if not first.cameras:
         notes.append("The source has no camera, so the episodes have no frames.")
-    elif (
-        first.views
-        and not cameras
-        and (others := [name for name in first.cameras if name not in first.views])
-    ):
-        notes.append(
-            f"Took the camera {first.camera}, and left out {', '.join(others)}. --camera picks others."
-        )
+    elif not cameras and not (first.label and first.label.cameras):
+        notes += _first_camera_notes(list(first.views))
     if not (joint_map or first.units):
         notes.append(
             "The source names no units. Its numbers fit radians and a gripper from 0 to 1, and were read so."
@@ -295,7 +328,7 @@ def read_takes(
     units = joint_map or own_units(robot.label)
     units.check_joints(robot.label)
     wanted = Wanted(cameras, units.part("state").features, units.part("action").features, robot.label)
-    recordings = read_recordings(source, wanted, left_out)
+    recordings = _same_first(read_recordings(source, wanted, left_out), cameras, source, left_out)
     takes = sift(lambda recording: _take(recording, source, joint_map, fps, wanted), recordings, left_out)
     takes = _alike(takes, left_out)
     foreign = {take.recording: take for take in takes if joint_map or not take.recording.label}

@@ -17,22 +17,23 @@ from ..core.files import PathLike, atomic_path, read_json
 from ..core.geometry import Array
 from ..data.episode import Episode
 from ..data.video import encode_pictures
-from .hdf5 import first_text, read_columns, read_label, stored_views
+from .hdf5 import first_text, read_columns, read_label, stored_view
 from .joint_map import JointMap
 from compsim.formats.recording import (
+    ROBOTWIN_NAMES,
     Label,
     Recording,
     Wanted,
     exported_names,
     on_the_arm,
     pick_cameras,
+    views_of,
     words_of,
 )
 from ..sim.camera import Camera
 
 # %% ../../nbs/formats/robotwin.ipynb #c0721d52
 _OLDER, _NEWER = ("arm", "gripper"), ("arm_joint_states", "ee_joint_states")
-_NEWER_NAMES = {"head_camera": "cam_head", "left_camera": "cam_left_wrist", "right_camera": "cam_right_wrist"}
 
 
 def _joints(file: h5py.File, group: str, parts: tuple[str, str]) -> Array:
@@ -73,14 +74,13 @@ def read_robotwin(file: h5py.File, wanted: Wanted) -> Recording:
     group, leaf = ("vision", "colors") if newer else ("observation", "rgb")
     cameras = tuple(name for name in file.get(group, ()) if f"{group}/{name}/{leaf}" in file)
     label = read_label(file, len(state))
-    if label:  # an export has each camera under both layouts' names
-        names = [name if name in cameras else _NEWER_NAMES.get(name, name) for name in wanted.cameras]
-        wanted = wanted._replace(cameras=names)
-    keys = {name: f"{group}/{name}/{leaf}" for name in pick_cameras(cameras, wanted, label, path)}
+    views = views_of(
+        pick_cameras(cameras, wanted, label, path),
+        lambda name: stored_view(file, f"{group}/{name}/{leaf}", name, len(state), spare=0 if newer else 1),
+    )
     simulated = not newer or file.attrs.get("source_format") == "RoboTwin"
     return Recording(
-        str(path), "robotwin", (path,), state, action, cameras,
-        stored_views(file, keys, len(state), spare=0 if newer else 1),
+        str(path), "robotwin", (path,), state, action, cameras, views,
         units=JointMap.of("radians", "fraction", robot=wanted.robot_of(label)),
         fps=_rate(file, simulated), origin="sim" if simulated else "real", task=_task(file), label=label,
     )  # fmt: skip
@@ -104,7 +104,7 @@ def robotwin_cameras(episode: Episode) -> dict[str, str]:
 
 
 def _add_pictures(file: h5py.File, name: str, frames: Array) -> None:
-    older_names = {newer: older for older, newer in _NEWER_NAMES.items()}
+    older_names = {newer: older for older, newer in ROBOTWIN_NAMES.items()}
     newer = file.create_group(f"vision/{name}")
     newer["colors"], newer["shape"] = np.array(encode_pictures(frames)), np.array(frames.shape[1:], np.int32)
     file[f"observation/{older_names.get(name, name)}/rgb"] = newer["colors"]

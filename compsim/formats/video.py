@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['FULL_COLOUR', 'LOSSLESS', 'Encoding', 'encoder_for', 'write_video', 'VideoFacts', 'open_video', 'video_facts',
-           'all_frames', 'seek_before', 'read_video']
+           'frame_count', 'all_frames', 'seek_before', 'read_video']
 
 # %% ../../nbs/formats/video.ipynb #dee18d2f
 import itertools
@@ -105,6 +105,12 @@ def video_facts(path: PathLike) -> VideoFacts:
     with open_video(path) as (_, stream):
         encoding = Encoding(stream.codec_context.codec.canonical_name, stream.pix_fmt or "")
         return VideoFacts(float(stream.average_rate or 0), (stream.width, stream.height), encoding)
+
+
+def frame_count(path: PathLike) -> int:
+    """How many frames a video's header says that it has."""
+    with open_video(path) as (_, stream):
+        return stream.frames
 
 
 def all_frames(path: PathLike) -> Iterator[Array]:
