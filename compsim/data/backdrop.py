@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['pixel_scale', 'nearest_part', 'clear_of', 'ranked', 'empty_desk', 'seamless_desk', 'local_light', 'in_runs',
            'sim_pictures', 'Clutter', 'clutter_of', 'Moment', 'moments_of', 'sample_moments', 'as_last_seen',
-           'real_desk']
+           'training_split', 'real_desk']
 
 # %% ../../nbs/data/backdrop.ipynb #e105ce85
 import math
@@ -23,7 +23,7 @@ from ..core.geometry import Array
 from ..core.limits import open_picture
 from .drift import desk_drift
 from .episode import FIRST_OBJECT, WALL, Episode, object_mask, open_episode
-from .holdout import Stretch, whole
+from .holdout import Holdout, Stretch, split_pairs, whole
 from .pairs import Pair, kept_pairs
 
 # %% ../../nbs/data/backdrop.ipynb #413b94cc
@@ -218,6 +218,12 @@ def as_last_seen(stretches: Sequence[Stretch]) -> list[Stretch]:
         last, last_seen = lasts[pair.folder]
         pairs[path] = replace(pair, drift=desk_drift(desk, last, seen & last_seen))
     return [Stretch(pairs.get(pair.sim, pair), steps) for pair, steps in stretches]
+
+
+def training_split(pairs: PathLike | Sequence[PathLike], camera: str | None = None) -> Holdout:
+    """`split_pairs`, with the training frames as the validation pairs, which are later, last saw the room."""
+    split = split_pairs(pairs, camera)
+    return split._replace(train=as_last_seen([*split.train, *split.validation])[: len(split.train)])
 
 
 def real_desk(pairs: PathLike, camera: str | None = None) -> Array:
