@@ -76,7 +76,9 @@ def _export(
     joint_map: Annotated[Path | None, Option(help=f"With --like, that dataset's units: {_MAPS}.")] = None,
     camera: Annotated[
         str | None,
-        Option(help="With --like, which of its cameras the episodes show. Default: the fixed one."),
+        Option(
+            help="With --like, which of its cameras is the episodes' first. Default: by name, else the fixed one."
+        ),
     ] = None,
     fill: Annotated[
         bool,

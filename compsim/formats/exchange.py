@@ -30,19 +30,26 @@ from compsim.data.episode import (
 from ..data.lineage import Geometry, lineage_of
 from .aloha import write_aloha
 from .commands import evened, notable_offsets, relabelled, report_offsets
-from .inspection import LEFT_OUT_FILE, episode_facts, inspect_dataset, own_episodes, robot_from
+from compsim.formats.inspection import (
+    LEFT_OUT_FILE,
+    camera_notes,
+    episode_facts,
+    inspect_dataset,
+    own_episodes,
+    robot_from,
+    shared_cameras,
+)
 from .joint_map import JointMap, load_joint_map
 from .lerobot import UNITS
 from .lerobot_like import mould_like
 from .lerobot_writer import at_rate, own_mould, write_lerobot
 from .packing import PackedView
 from .reading import Take, read_takes
-from .recording import REDO, Recording, View
-from .robotwin import robotwin_cameras, write_robotwin
+from .recording import REDO, ROBOTWIN_NAMES, UNNAMED, Recording, View, with_cameras
+from .robotwin import in_twin, robotwin_roles, write_robotwin
 from .sources import holds_episodes
 from ..robot.model import RobotModel
 from ..robot.piper import PIPER
-from ..sim.camera import Camera
 from ..sim.twin import Twin
 
 # %% ../../nbs/formats/exchange.ipynb #a9515e13
@@ -216,7 +223,6 @@ def import_dataset(
 
 # %% ../../nbs/formats/exchange.ipynb #03f4eb84
 _FILE_NAMES = {"aloha": "episode_{}.hdf5", "robotwin": "data/episode_{:07d}.hdf5", "lerobot": ""}
-_ROBOTWIN_CAMERAS = ("cam_head", "cam_left_wrist", "cam_right_wrist")
 
 
 def _stroke(path: Path, episode: Episode, twin: Twin | None) -> float | None:
@@ -240,7 +246,6 @@ def _check_alike(paths: Sequence[Path], episodes: Sequence[Episode]) -> None:
             "arms": each.arms,
             "size": [each.frames_of(name).shape[2:0:-1] for name in each.cameras],
         }
-        | {"further cameras": each.cameras[1:]}
         for each in episodes
     ]
     for path, theirs in zip(paths, facts, strict=True):
@@ -251,6 +256,28 @@ def _check_alike(paths: Sequence[Path], episodes: Sequence[Episode]) -> None:
                     "Put each kind of episode in a folder of its own."
                 )
 
+# %% ../../nbs/formats/exchange.ipynb #8f3c1a59
+def _known_cameras(episode: Episode) -> list[str]:
+    is_named = episode.camera or episode.made_from.get("imported", {}).get("named")
+    return episode.cameras if is_named and episode.cameras != [UNNAMED] else []
+
+
+def _cameras_to_export(episodes: Sequence[Episode], twin: Twin | None) -> list[str]:
+    known = list(dict.fromkeys(name for episode in episodes for name in _known_cameras(episode)))
+    if len(known) > 1 and not any(episode.other_cameras for episode in episodes):
+        return [UNNAMED]  # one camera under several names
+    return known or [twin.cameras[0] if twin else UNNAMED]
+
+
+def _shared(paths: Sequence[Path], episodes: Sequence[Episode]) -> list[str]:
+    filmed = [episode for episode in episodes if episode.cameras]
+    if filmed and not shared_cameras(filmed):
+        raise CompsimError(
+            f"The episodes in {paths[0].parent} have no camera in common, as a LeRobot dataset must. "
+            "Put each kind of episode in a folder of its own."
+        )
+    return shared_cameras(filmed) if filmed else []
+
 # %% ../../nbs/formats/exchange.ipynb #35aae882
 def _name_again(path: Path, other: Path) -> None:
     with atomic_path(other) as partial:
@@ -260,16 +287,19 @@ def _name_again(path: Path, other: Path) -> None:
             shutil.copyfile(path, partial)
 
 
-def _send(job: tuple[Path, Path, float], format: str, compress: bool, camera: Camera | None) -> None:
+def _send(
+    job: tuple[Path, Path, float], format: str, compress: bool, cameras: Sequence[str], twin: Twin | None
+) -> None:
     source, path, stroke = job
-    with open_episode(source) as episode:
+    with open_episode(source) as whole:
+        episode = with_cameras(whole, cameras)
         if format == "aloha":
             write_aloha(path, episode, stroke, compress)
             return
         older = path.with_name(f"episode{int(path.stem.removeprefix('episode_'))}.hdf5")
         instructions = path.parents[1] / "instructions" / f"{older.stem}.json"
         write_json(instructions, {"seen": [episode.task], "unseen": [episode.task]})
-        _name_again(write_robotwin(older, episode, stroke, camera), path)
+        _name_again(write_robotwin(older, episode, stroke, twin), path)
 
 
 def _check_options(format: str, lossless: bool | None, like: PathLike | None, for_like: bool) -> None:
@@ -288,17 +318,24 @@ def _check_options(format: str, lossless: bool | None, like: PathLike | None, fo
         )
 
 
-def _export_notes(format: str, first: Episode, strokes: Sequence[float | None]) -> list[str]:
+def _export_notes(
+    format: str, first: Episode, strokes: Sequence[float | None], twin: Twin | None
+) -> list[str]:
     notes = []
     if format == "aloha" and None in strokes:
         notes.append(
             f"{strokes.count(None)} episode(s) do not record their gripper's stroke, which was taken as "
             f"{1000 * PIPER.stroke:.0f} mm. For another, give --twin."
         )
-    absent = [name for name in _ROBOTWIN_CAMERAS if name not in robotwin_cameras(first)]
+    absent = [name for name in ROBOTWIN_NAMES.values() if name not in robotwin_roles(first, twin)]
     if format == "robotwin" and absent:
         notes.append(
             f"The episodes have no {' or '.join(absent)}. Take that out of the camera list of RoboTwin's loader."
+        )
+    unknown = [name for name in first.cameras if twin and name not in in_twin(first, twin)]
+    if format == "robotwin" and unknown:
+        notes.append(
+            f"The twin has no camera {' or '.join(unknown)}, so the export has no matrices for that."
         )
     return notes
 
@@ -326,14 +363,24 @@ def export_dataset(
         check_apart(Path(source), out)
     sources = own_episodes(src)
     episodes = [episode_facts(path)[0] for path in sources]
+    cameras = _cameras_to_export(episodes, twin)
+    episodes = [with_cameras(episode, cameras) for episode in episodes]
+    notes = camera_notes(dict(zip(sources, episodes, strict=True)))
     if format == "lerobot":
+        shared = _shared(sources, episodes)
+        if lost := [name for name in cameras if shared and name not in shared]:
+            notes.append(
+                f"The export has no {' or '.join(lost)}. To keep that, take out the episodes that lack it."
+            )
+        cameras = shared or cameras
+        episodes = [with_cameras(episode, cameras) for episode in episodes]
         _check_alike(sources, episodes)
     for path, episode in zip(sources, episodes, strict=True):
         if twin:
             episode.check_robot(twin.robot.label, path)
     known = [_stroke(path, episode, twin) for path, episode in zip(sources, episodes, strict=True)]
     strokes = [stroke or episode.robot.stroke for stroke, episode in zip(known, episodes, strict=True)]
-    notes = _export_notes(format, episodes[0], known)
+    notes += _export_notes(format, episodes[0], known, twin)
     theirs = None
     if like:
         model = twin.robot if twin and robot is None else robot_from(robot)
@@ -345,6 +392,9 @@ def export_dataset(
         "strokes": sorted(set(strokes)),
         "camera": view,
     }
+    recipe |= {} if cameras == [UNNAMED] else {"cameras": cameras}
+    if view and twin and twin.other_cameras:
+        recipe["mounts"] = Geometry.of(twin.model_dump())
     recipe |= {"like": theirs.recipe()} if theirs else {}
     with stage_folder(out, "export", source=digest(*sources), episodes=len(sources), **recipe) as folder:
         if theirs:
@@ -353,14 +403,14 @@ def export_dataset(
             notes += theirs.notes
         if format == "lerobot":
             mould = theirs or own_mould(episodes[0], lossless)
-            write_lerobot(folder, sources, strokes, mould, workers if len(sources) > 1 else 1)
+            write_lerobot(folder, sources, strokes, mould, workers if len(sources) > 1 else 1, cameras)
         else:
             jobs = [
                 (source, folder / _FILE_NAMES[format].format(i), strokes[i])
                 for i, source in enumerate(sources)
             ]
             left = [job for job in jobs if not job[1].exists()]
-            send = functools.partial(_send, format=format, compress=not lossless, camera=view)
+            send = functools.partial(_send, format=format, compress=not lossless, cameras=cameras, twin=twin)
             run_jobs(send, left, "Exporting", workers if len(left) > 1 else 1)
     counts = {"episodes": len(episodes), "frames": sum(map(len, episodes))}
     return counts | {"format": format, "lossless": lossless, "notes": notes}

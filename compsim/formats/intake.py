@@ -33,7 +33,7 @@ from .exchange import camera_list, store_take
 from .inspection import camera_notes, left_out_notes, own_episodes, robot_from, shared_cameras
 from .joint_map import load_joint_map
 from .reading import Take, fingerprint, read_takes
-from .recording import asked_cameras, sift
+from .recording import UNNAMED, asked_cameras, sift, with_cameras
 from .sources import holds_episodes
 from .squeeze import report_commands, with_commands
 from ..robot.model import RobotModel
@@ -56,7 +56,7 @@ class _Own(NamedTuple):
     """One of compsim's own episodes."""
 
     path: Path
-    cameras: dict[str, str]  # those to keep, and what the episode calls each
+    cameras: list[str]  # those to keep
 
 
 _Source = _Own | Take
@@ -70,25 +70,12 @@ def _commanded(episode: Episode) -> Episode:
     return with_commands(episode) if "imported" in episode.made_from else episode
 
 
-def _with_cameras(episode: Episode, cameras: Mapping[str, str]) -> Episode:
-    if list(cameras) == episode.cameras:
-        return episode
-    first, *others = cameras
-    parts = {name: episode.segmentation_of(name) for name in others}
-    return replace(
-        episode.through(cameras[first]),
-        camera=first,
-        other_cameras={name: episode.frames_of(name) for name in others},
-        other_segmentations={name: stack for name, stack in parts.items() if len(stack)},
-    )
-
-
 def _store(source: _Source, path: Path) -> str | None:
     """Write a demonstration, or say why its pictures cannot be read."""
     if isinstance(source, Take):
         return store_take((source, path))
     with open_episode(source.path) as episode:
-        mended = _with_cameras(_commanded(evened(episode)), source.cameras)
+        mended = with_cameras(_commanded(evened(episode)), source.cameras)
         if mended is not episode:
             save_episode(path, mended)
             return None
@@ -123,7 +110,6 @@ class _Found(NamedTuple):
     notes: list[str]
 
 
-_UNNAMED = "camera"  # what an episode calls a camera whose name it was never told
 _REMOVED = "It was removed, so the policy commands joints as they read."
 
 
@@ -177,7 +163,7 @@ def _chosen(episodes: Mapping[Path, Episode], asked: Sequence[str], source: Path
     known = list(dict.fromkeys([usual, *(name for each in episodes.values() for name in each.cameras)]))
     if not asked:
         return known
-    if known == [_UNNAMED] and len(asked) == 1:
+    if known == [UNNAMED] and len(asked) == 1:
         return [camera_name(asked[0])]
     facts = next(iter(episodes.values())).camera_facts
     riding = [name for name, each in facts.items() if each.mount not in (None, "world")]
@@ -186,14 +172,14 @@ def _chosen(episodes: Mapping[Path, Episode], asked: Sequence[str], source: Path
 
 def _keeping(path: Path, episode: Episode, cameras: Sequence[str]) -> tuple[str, _Own]:
     """An episode's key, which depends on its first camera alone as a take's does, and what to keep of it."""
-    if episode.cameras == [_UNNAMED] and len(cameras) == 1:
-        return digest(path), _Own(path, {cameras[0]: _UNNAMED})
+    if episode.cameras == [UNNAMED] and len(cameras) == 1:
+        return digest(path), _Own(path, list(cameras))
     if cameras[0] not in episode.cameras:
         raise CompsimError(
             f"{path} has no pictures from the camera {cameras[0]}, as the others have. Record it again."
         )
     key = digest(path) if cameras[0] == episode.cameras[0] else f"{digest(path)} {cameras[0]}"
-    return key, _Own(path, {name: name for name in cameras if name in episode.cameras})
+    return key, _Own(path, [name for name in cameras if name in episode.cameras])
 
 
 def _own(source: Path, asked: Sequence[str], robot: RobotModel) -> _Found:

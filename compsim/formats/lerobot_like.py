@@ -24,7 +24,7 @@ from .features import Features, camera_features, joint_features, width_of
 from .joint_map import JointMap, Kind, Signal
 from .lerobot_writer import COUNTERS, Mould, VideoFeature
 from .reading import Take, own_units, read_takes
-from .recording import find_camera, likely_fixed
+from .recording import find_camera, likely_fixed, on_the_arm
 from .video import encoder_for, video_facts
 from ..robot.model import RobotModel
 
@@ -77,9 +77,12 @@ _SHAPE_SLACK = 0.03
 
 
 def _fixed_camera(features: Features, ours: Episode, wanted: str | None, root: Path) -> str | None:
+    """Their camera that our first one stands for."""
     cameras = camera_features(features)
     named = [key for key in cameras if camera_name(key) in ours.cameras[:1]]
-    found = [find_camera(cameras, wanted, root)] if wanted else named or likely_fixed(cameras)
+    spare = [key for key in cameras if camera_name(key) not in ours.cameras]
+    fixed = [key for key in spare if len(cameras) == 1 or not on_the_arm(key)]
+    found = [find_camera(cameras, wanted, root)] if wanted else named or likely_fixed(fixed)
     if len(found) > 1:
         names = ", ".join(map(camera_name, cameras))
         raise CompsimError(f"{root} has several cameras: {names}. Name the fixed one with --camera.")
@@ -100,7 +103,8 @@ def _footage(root: Path, key: str, ours: Episode, place: int | None) -> VideoFea
         _, rows, columns, _ = ours.frames_of(ours.cameras[place]).shape
         if abs(columns / rows * height / width - 1) > _SHAPE_SLACK:
             raise CompsimError(
-                f"{key} of {root} is {width}×{height} and the episodes are {columns}×{rows}, another shape. "
+                f"{key} of {root} is {width}×{height} and the episodes' {ours.cameras[place]} is {columns}×{rows}, "
+                "another shape. "
                 "Name the camera that they show with --camera, or make them at a --size of that shape."
             )
     return VideoFeature(place, (width, height), encoding)

@@ -25,7 +25,7 @@ from ..core.jobs import run_jobs
 from ..data.episode import Episode, load_episode, open_episode
 from .features import width_of
 from .lerobot import LABELS
-from .recording import Label, exported_names
+from .recording import Label, exported_names, on_the_arm, with_cameras
 from .video import FULL_COLOUR, LOSSLESS, Encoding, write_video
 from ..pairing.resample import resample
 
@@ -108,9 +108,8 @@ def own_mould(episode: Episode, lossless: bool) -> Mould:
     videos = {}
     for place, (name, camera) in enumerate(exported_names(episode, "top").items()):
         _, height, width, _ = episode.frames_of(camera).shape
-        videos[f"observation.images.{name}"] = VideoFeature(
-            place, (width, height), LOSSLESS if lossless else FULL_COLOUR
-        )
+        key = name if name.startswith("observation.") else f"observation.images.{name}"
+        videos[key] = VideoFeature(place, (width, height), LOSSLESS if lossless else FULL_COLOUR)
     pictures = {key: _video_feature(footage, fps) for key, footage in videos.items()}
     return Mould(
         episode.robot.name,
@@ -172,10 +171,11 @@ def _frames(episode: Episode, footage: VideoFeature, steps: Array) -> Iterator[A
     yield from (cv2.resize(stack[step], footage.size, interpolation=method) for step in steps)
 
 
-def _film(job: tuple[int, Path], root: Path, mould: Mould) -> dict[str, Array]:
+def _film(job: tuple[int, Path], root: Path, mould: Mould, cameras: Sequence[str]) -> dict[str, Array]:
     """Write an episode's videos, and count the levels in each."""
     index, source = job
-    with open_episode(source) as episode:
+    with open_episode(source) as whole:
+        episode = with_cameras(whole, cameras)
         _, steps = at_rate(episode, mould.fps)
         for key, footage in mould.videos.items():
             if not (video := root / _VIDEO_PATH.format(video_key=key, **_place(index))).exists():
@@ -216,11 +216,12 @@ def write_lerobot(
     strokes: Sequence[float],  # each episode's full gripper opening, for its label
     mould: Mould,
     workers: int | None = None,
+    cameras: Sequence[str] = (),  # in the order that the mould counts them; each episode's own if left out
 ) -> Path:
     """Write a LeRobot v3.0 dataset, keeping the videos that are already there."""
     root = Path(root)
     episodes = [at_rate(load_episode(path, pictures=False), mould.fps)[0] for path in sources]
-    film = functools.partial(_film, root=root, mould=mould)
+    film = functools.partial(_film, root=root, mould=mould, cameras=cameras)
     levels = run_jobs(film, list(enumerate(sources)), "Encoding videos", workers if mould.videos else 1)
     tasks = list(dict.fromkeys(episode.task for episode in episodes))
     tables, rows, frames = [], [], 0
@@ -238,8 +239,10 @@ def write_lerobot(
     _write_table(root / "meta/episodes/chunk-000/file-000.parquet", pa.Table.from_pylist(rows))
     _write_table(root / "meta/tasks.parquet", _task_table(tasks))
     filmed = {footage.camera: key for key, footage in mould.videos.items() if footage.camera is not None}
-    cameras = [filmed[place] for place in sorted(filmed)] if len(mould.videos) > 1 else []
-    labels = [Label.of(episode, stroke, cameras) for episode, stroke in zip(episodes, strokes, strict=True)]
+    keys = (
+        sorted((filmed[place] for place in sorted(filmed)), key=on_the_arm) if len(mould.videos) > 1 else []
+    )
+    labels = [Label.of(episode, stroke, keys) for episode, stroke in zip(episodes, strokes, strict=True)]
     write_text(root / LABELS, "".join(label.to_text() + "\n" for label in labels))
     info = {
         "codebase_version": "v3.0", "robot_type": mould.robot_type, "fps": mould.fps,

@@ -27,6 +27,7 @@ from .commands import check_following, check_speed, top_speed
 from .features import check_robot
 from .joint_map import JointMap, Kind, check_fit
 from .lerobot import LABELS
+from .packing import PackedView
 from compsim.formats.recording import (
     REDO,
     Recording,
@@ -118,6 +119,10 @@ def _take(
     facts = ("origin", "task", "timestamps") + (("seed", "scene", "success") if label else ())
     within = os.path.relpath(recording.name, os.path.dirname(os.path.abspath(source)))
     made_from = {"source": within, "format": recording.layout, "camera": recording.camera}
+    if recording.camera and not isinstance(recording.views[recording.camera], PackedView):
+        made_from["named"] = (
+            True  # a version 1 file has no other way to say that exports are to use that name
+        )
     try:
         episode = Episode(
             _mapped(recording, "state", units), _mapped(recording, "action", units), _rate(recording, fps),
