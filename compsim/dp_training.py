@@ -7,235 +7,30 @@ __all__ = ['train_policy']
 
 # %% ../nbs/07_dp_training.ipynb #f580274b
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import numpy as np
-import torch
-from torch import Tensor
-from torch.nn import functional
-
 from .belonging import training_data
-from .core.config import PolicySettings, Training
+from .core.config import PolicySettings
 from .core.errors import CompsimError
 from .core.files import PathLike, digest
-from .core.geometry import Array
 from .core.jobs import say
-from .data.episode import Dataset, load_episode, open_episode, same_robot
+from .data.episode import Dataset, load_episode, same_robot
 from .data.lineage import Geometry, Lineage
 from .data.pairs import load_pairs
 from .data.store import load_alike, spill
-from .models.action.finder import Finder
-from .models.action.places import Labels, about_the_grip, fingertips, labels_for, remembered
+from .models.action.lessons import train_round
+from .models.action.mixture import Mixture
+from .models.action.places import Labels, about_the_grip, labels_for
 from .models.checkpoint import model_path
-from .models.goals import goal_labels
 from .models.policy import DiffusionPolicy
 from .models.rounds import Judge, has_more_to_do, round_scores, train_in_rounds
-from .models.training import fit, is_first_process, seeded, training_folder
+from .models.training import is_first_process, seeded, training_folder
+from .policy_cameras import choose_cameras, pictures_of
 from .robot.piper import PIPER
-from .sim.camera import Size, resize, same_shape
-
-# %% ../nbs/07_dp_training.ipynb #c90cea6d
-def _chances(
-    since_start: Array, until_end: Array, is_real: Array, boost: float, real_share: float | None
-) -> Array:
-    weights = 1 + boost * (np.exp(-since_start / 1.5) + 0.75 * (until_end < 0.25))
-    if real_share is not None and is_real.any() and not is_real.all():
-        weights[is_real] *= real_share / weights[is_real].sum()
-        weights[~is_real] *= (1 - real_share) / weights[~is_real].sum()
-    return np.asarray(weights / weights.sum())
-
-
-def _pictures(paths: Sequence[Path], size: Size) -> Iterator[Array]:
-    for path in paths:
-        with open_episode(path) as episode:
-            if not same_shape(size, episode.size):
-                raise CompsimError(
-                    f"{path} has {episode.size[0]}x{episode.size[1]} pictures, which {size[0]}x{size[1]} would stretch. "
-                    "Give a --size of your camera's shape, and generate with your own twin."
-                )
-            if size[0] > episode.size[0] and path == paths[0]:
-                say(
-                    f"{path} is only {episode.size[0]}x{episode.size[1]}. A larger --size shows the policy nothing more."
-                )
-            yield from (resize(frame, size) for frame in episode.frames)
-
-
-class _Mixture:
-    def __init__(
-        self, real: Sequence[Path], other: Sequence[Path], settings: PolicySettings, size: Size, folder: Path
-    ) -> None:
-        self.episodes = episodes = load_alike([*real, *other])
-        lengths = np.array([len(episode) for episode in episodes])
-        self.settings, self.arms, self.fps = settings, episodes[0].arms, episodes[0].fps
-        self.frames = spill(_pictures([*real, *other], size), folder)
-        self.states = np.concatenate([episode.state for episode in episodes])
-        self.actions = np.concatenate([episode.action for episode in episodes])
-        self.goals = np.concatenate([goal_labels(episode) for episode in episodes])
-        self.first, self.last = (
-            (lengths.cumsum() - lengths).repeat(lengths),
-            (lengths.cumsum() - 1).repeat(lengths),
-        )
-        self.is_real = (np.arange(len(episodes)) < len(real)).repeat(lengths)
-        self.mix(settings.real_share)
-
-    def mix(self, real_share: float | None) -> None:
-        steps = np.arange(len(self.states))
-        seconds = (steps - self.first) / self.fps, (self.last - steps) / self.fps
-        self.cumulative = _chances(*seconds, self.is_real, self.settings.early_boost, real_share).cumsum()
-
-    def draw(self, count: int, generator: torch.Generator) -> Array:
-        """The first moments of `count` runs."""
-        chances = torch.rand(count, generator=generator, dtype=torch.float64).numpy()
-        now = np.searchsorted(self.cumulative[:-1], chances)
-        earlier = torch.randint(self.settings.run, (count,), generator=generator).numpy()
-        return np.asarray(np.maximum(now - earlier, self.first[now]))
-
-    def _steps(self, starts: Array, offsets: Array) -> Array:
-        return np.asarray((starts[:, None] + offsets).clip(self.first[starts, None], self.last[starts, None]))
-
-    def horizons(self, now: Array) -> Array:
-        """The steps of each moment's horizon, which begins with those that it observes."""
-        return self._steps(now, np.arange(self.settings.horizon) - self.settings.observation_steps + 1)
-
-    def windows(self, starts: Array) -> list[Tensor]:
-        """What `DiffusionPolicy.loss` takes."""
-        settings = self.settings
-        now = self._steps(starts, np.arange(settings.run)).ravel()
-        horizons = self.horizons(now)
-        frames = self.frames[self._steps(starts, np.arange(1 - settings.frames, settings.run))]
-        states = self.states[horizons[:, : settings.observation_steps]]
-        return [*map(torch.from_numpy, (frames, states, self.actions[horizons], self.goals[now]))]
-
-# %% ../nbs/07_dp_training.ipynb #c53a823f
-def _normal(generator: torch.Generator, like: Tensor, *shape: int) -> Tensor:
-    return torch.randn(shape, generator=generator).to(like.device)
-
-
-def _relit(frames: Tensor, generator: torch.Generator) -> Tensor:
-    """(B, T, H, W, 3) pictures under a random light, with random shadows."""
-    normal = functools.partial(_normal, generator, frames, len(frames))
-    shade = 1.1 - 0.55 * (5 * normal(1, 9, 12) - 3).sigmoid()
-    tint = 1 + 0.08 * normal(1, 1, 1) + 0.04 * normal(3, 1, 1)
-    light = (shade * tint).contiguous(memory_format=torch.channels_last)
-    light = functional.interpolate(light, frames.shape[2:4], mode="bilinear").permute(0, 2, 3, 1)
-    return frames * light[:, None]
-
-
-def _slipped(states: Tensor, joint_noise: float, generator: torch.Generator) -> Tensor:
-    normal = functools.partial(_normal, generator, states, len(states))
-    return states + joint_noise * (normal(1, states.shape[2]) + 0.2 * normal(*states.shape[1:]))
-
-
-def _train_on_pictures(
-    policy: DiffusionPolicy, data: _Mixture, training: Training, folder: Path, label: str
-) -> None:
-    settings = policy.settings
-
-    def loss(generator: torch.Generator) -> Tensor:
-        starts = data.draw(training.batch // settings.run, generator)
-        frames, states, actions, goals = (x.to(policy.device) for x in data.windows(starts))
-        frames = _relit(frames, generator)
-        return policy.loss(
-            frames, _slipped(states, settings.joint_noise, generator), actions, goals, generator
-        )
-
-    fit(policy, loss, training, folder, label, samples=len(data.states))
-
-# %% ../nbs/07_dp_training.ipynb #0de20096
-_FINDER_SHARE = 0.6  # of the actions' updates
-_CHEAPER = 3  # samples without a picture, for each with one
-_PLACE_NOISE = (0.001, 0.001, 0.004, 0.15, 0.15, 0.15, 0.15)
-_GRIP_NOISE = 0.08  # of the stroke
-
-
-def _part(training: Training, share: float) -> Training:
-    epochs = training.epochs and share * training.epochs
-    return training.replace(steps=max(1, round(share * training.steps)), epochs=epochs)
-
-
-def _train_finder(
-    finder: Finder, data: _Mixture, labels: Labels, training: Training, folder: Path, label: str
-) -> None:
-    is_labelled = np.array([each is not None for each in labels.places])
-    steps = np.flatnonzero(is_labelled.repeat([len(episode) for episode in data.episodes]))
-    places = np.concatenate([each for each in labels.places if each is not None])
-    chances = (np.diff(data.cumulative, prepend=0)[steps] + 1e-12).cumsum()
-    finder.fit_range(places)
-
-    def loss(generator: torch.Generator) -> Tensor:
-        draws = torch.rand(training.batch, generator=generator, dtype=torch.float64).numpy()
-        some = np.searchsorted(chances[:-1], draws * chances[-1])
-        frames = torch.from_numpy(data.frames[steps[some], None]).to(finder.bounds.device)
-        return finder.loss(_relit(frames, generator)[:, 0], places[some], generator)
-
-    fit(
-        finder,
-        loss,
-        _part(training, _FINDER_SHARE),
-        folder / "finder",
-        f"{label} to find the objects",
-        samples=len(steps),
-    )
-
-
-def _beliefs(finder: Finder, data: _Mixture) -> Iterator[Array]:
-    """For each episode, the places that the policy would go by."""
-    for start, episode in zip(np.unique(data.first), data.episodes, strict=True):
-        seen = finder.sightings(data.frames[start : start + len(episode)], careful=False)
-        yield remembered(seen, fingertips(finder.geometry, episode.state), data.settings.action_steps).places
-
-
-def _train_on_places(
-    policy: DiffusionPolicy, finder: Finder, data: _Mixture, training: Training, folder: Path, label: str
-) -> None:
-    settings = policy.settings
-    beliefs = [each[:, : policy.agenda.objects] for each in _beliefs(finder, data)]
-    labels = policy.agenda.study(data.episodes, beliefs)
-    places = np.concatenate(beliefs)
-    is_gripper = np.arange(data.states.shape[1]) % policy.robot.width == policy.robot.joints
-    holds = is_gripper & (data.states - data.actions > 0.02) & (data.states > 0.04)
-
-    def loss(generator: torch.Generator) -> Tensor:
-        now = data.draw(_CHEAPER * training.batch, generator)
-        horizons = data.horizons(now)
-        past = horizons[:, : settings.observation_steps]
-        parts = places[now], data.states[past], holds[past], data.actions[horizons], labels[now]
-        believed, states, holding, actions, goals = (torch.from_numpy(x).to(policy.device) for x in parts)
-        normal = functools.partial(_normal, generator, states, len(now))
-        believed = believed + believed.new_tensor(_PLACE_NOISE) * normal(*believed.shape[1:])
-        states = states + _GRIP_NOISE * holding * normal(1, states.shape[2])
-        return policy.loss(
-            believed, _slipped(states, settings.joint_noise, generator), actions, goals, generator
-        )
-
-    fit(policy, loss, training, folder, label, samples=len(places))
+from .sim.camera import Size
 
 # %% ../nbs/07_dp_training.ipynb #4d0731e4
-def _train_round(
-    policy: DiffusionPolicy,
-    data: _Mixture,
-    labels: Labels | None,
-    pretrain: bool,
-    name: str,
-    index: int,
-    folder: Path,
-) -> None:
-    settings = policy.settings
-    seed = settings.training.seed + 1000 * index
-    phases = [(settings.real_share, 1.0, folder)]
-    if pretrain:
-        phases = [(0, 1 - settings.fine_tuning, folder / "pretraining"), (1, settings.fine_tuning, folder)]
-    for real_share, share, own in phases:
-        data.mix(real_share)
-        training = _part(settings.training, share).replace(seed=seed)
-        if policy.finder and labels:
-            _train_finder(policy.finder, data, labels, training, own, f"Training {name}")
-            _train_on_places(policy, policy.finder, data, training, own, f"Training {name}")
-        else:
-            _train_on_pictures(policy, data, training, own, f"Training {name}")
-
-
 def _check_arm_known(lineage: Lineage, path: Path) -> None:
     robot = load_episode(path, pictures=False).robot
     if lineage.geometry is None and not same_robot(robot, PIPER.label):
@@ -246,15 +41,17 @@ def _check_arm_known(lineage: Lineage, path: Path) -> None:
 
 
 def _untrained(
-    data: _Mixture, labels: Labels | None, geometry: Geometry | None, size: Size
+    data: Mixture, labels: Labels | None, geometry: Geometry | None, sizes: Mapping[str, Size]
 ) -> DiffusionPolicy:
-    settings = data.settings
+    (camera, size), *others = sizes.items()
+    episode = data.episodes[0]
     finding = 0, geometry, False
     if labels:
         finding = labels.objects, about_the_grip(labels, data.episodes), labels.obstacle
-    policy = seeded(
-        lambda: DiffusionPolicy(settings, data.arms, size, data.fps, *finding), settings.training.seed
+    build = functools.partial(
+        DiffusionPolicy, data.settings, episode.arms, size, episode.fps, *finding, camera, dict(others)
     )
+    policy = seeded(build, data.settings.training.seed)
     policy.fit_range(data.actions)
     return policy
 
@@ -269,11 +66,12 @@ def train_policy(
     generated: Dataset,  # simulated or pseudo-real; either dataset may be an empty list
     out: PathLike,
     settings: PolicySettings | None = None,
-    size: Size = (96, 72),  # at which the policy sees
+    size: Size = (96, 72),  # at which the policy sees the first camera; others get as many pixels
     pretrain: bool = False,  # on the generated episodes, and then give the last updates to the real ones
     *,
     pairs: PathLike | None = None,  # that were replayed from `real`, if that is not the pairs themselves
     judge: Judge | None = None,  # without one there is a single round
+    cameras: Sequence[str] | str | None = None,  # by name; by default, all that can be used
 ) -> Path:
     """Train a Diffusion Policy, and return its file."""
     settings = settings or PolicySettings()
@@ -282,9 +80,12 @@ def train_policy(
         raise CompsimError("There are no episodes to train on. Give real ones, generated ones or both.")
     if pretrain and not (real and generated):
         raise CompsimError("Pre-training needs generated episodes, and real ones to fine-tune on. Give both.")
-    _check_arm_known(lineage, [*real, *generated][0])
+    paths = [*real, *generated]
+    _check_arm_known(lineage, paths[0])
     any_rounds = settings.replace(rounds=PolicySettings().rounds)  # allowing more continues a training
     recipe = {"real": digest(*real), "generated": digest(*generated), "settings": any_rounds, "size": size}
+    asked = [cameras] if isinstance(cameras, str) else list(cameras or ())
+    recipe |= {"cameras": sorted(set(asked))} if asked else {}
     with training_folder(out, "train-policy", **recipe, pretrain=pretrain) as folder:
         if not has_more_to_do(folder, settings.rounds if judge else 1):
             if judge and not round_scores(folder):
@@ -299,10 +100,13 @@ def train_policy(
                 say(
                     "The twin has not labelled these episodes, so the policy will be less precise. Give the pairs as --real."
                 )
-        data = _Mixture(real, generated, settings, size, folder)
-        policy = _untrained(data, labels, lineage.geometry, size)
+        episodes = load_alike(paths)
+        sizes = choose_cameras(paths, episodes, size, asked, labels.geometry if labels else None)
+        frames = {name: spill(pictures_of(paths, name, own), folder) for name, own in sizes.items()}
+        data = Mixture(episodes, len(real), frames, settings)
+        policy = _untrained(data, labels, lineage.geometry, sizes)
         policy.lineages = (lineage,)
-        train = functools.partial(_train_round, policy, data, labels, pretrain, folder.name)
+        train = functools.partial(train_round, policy, data, labels, pretrain, f"Training {folder.name}")
         if judge:
             train_in_rounds(policy, train, judge, settings.rounds, folder)
         else:

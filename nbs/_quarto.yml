@@ -46,6 +46,7 @@ website:
           - rehearsal.ipynb
           - judge.ipynb
           - belonging.ipynb
+          - policy_cameras.ipynb
           - package.ipynb
           - {section: core, contents: "core/*.ipynb"}
           - {section: data, contents: "data/*.ipynb"}

@@ -63,6 +63,10 @@ def _train_policy(
     size: Annotated[
         str | None, Option(help="At which the policy sees, such as 96x72. Default: the preset's.")
     ] = None,
+    camera: Annotated[
+        list[str] | None,
+        Option(help="A camera for the policy to use. May be repeated. Default: all that can be used."),
+    ] = None,
     pretrain: Annotated[
         bool,
         Option("--pretrain", help="Train on the generated episodes, and then fine-tune on the real ones."),
@@ -98,7 +102,9 @@ def _train_policy(
         say(
             "With no --simulator there is one round of training, and no rehearsal to say whether it was enough."
         )
-    policy = train_policy(real or [], generated or [], out, training, settings.size, pretrain, judge=judge)
+    policy = train_policy(
+        real or [], generated or [], out, training, settings.size, pretrain, judge=judge, cameras=camera
+    )
     return {"policy": policy, "rounds": [score.model_dump() for score in round_scores(out)]}
 
 
