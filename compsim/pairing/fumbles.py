@@ -10,32 +10,26 @@ import itertools
 
 import numpy as np
 
-from ..core.geometry import Array
 from ..data.episode import Episode
 from ..data.grasps import Grasp, find_grasps
+from ..sim.retries import is_retry, tip_at
 from ..sim.twin import Twin
 
 # %% ../../nbs/pairing/fumbles.ipynb #d48bc9d8
-def _tip(twin: Twin, episode: Episode, grasp: Grasp, step: int) -> Array:
-    readings = episode.state[step].reshape(episode.arms, -1)[grasp.arm]
-    return np.asarray(twin.arms[grasp.arm].tip_to_world(readings)[:3, 3])
-
-
-def _is_retried(twin: Twin, episode: Episode, grasp: Grasp, retry: Grasp) -> bool:
-    if grasp.released is None or retry.closed <= grasp.released:
+def _went_away(twin: Twin, episode: Episode, grasp: Grasp) -> bool:
+    if grasp.released is None:
         return False
-    width = twin.arms[grasp.arm].model.opening(grasp.opening)
-    start = _tip(twin, episode, grasp, grasp.closed)
-    to_release = _tip(twin, episode, grasp, grasp.released) - start
-    to_retry = _tip(twin, episode, retry, retry.closed) - start
-    went_away = np.linalg.norm(to_release[:2]) > 2 * width
-    return bool(went_away and np.linalg.norm(to_retry[:2]) < 0.75 * width and to_retry[2] > -width / 2)
+    start, end = (tip_at(twin, episode, grasp.arm, step) for step in (grasp.closed, grasp.released))
+    return bool(np.linalg.norm((end - start)[:2]) > 2 * twin.arms[grasp.arm].model.opening(grasp.opening))
 
 
 def fumbles(twin: Twin, episode: Episode) -> list[Grasp]:
     """The grasps that left their thing behind, as the next grasp shows."""
-    pairs = itertools.pairwise(find_grasps(episode))
-    return [grasp for grasp, retry in pairs if _is_retried(twin, episode, grasp, retry)]
+    return [
+        grasp
+        for grasp, following in itertools.pairwise(find_grasps(episode))
+        if is_retry(twin, episode, grasp, following) and _went_away(twin, episode, grasp)
+    ]
 
 
 def firm_grasps(twin: Twin, episode: Episode) -> list[Grasp]:

@@ -13,6 +13,7 @@ import numpy as np
 from ...core.geometry import Array, to_matrix
 from ...data.episode import Episode
 from ...data.grasps import Grasp, find_grasps
+from ...sim.retries import is_retry
 from ...sim.twin import Twin
 from ..outcome import quick_strokes
 from ..planning.desk import Arrangement
@@ -114,13 +115,12 @@ _SHAKE = {"least": 0.025, "seconds": 0.9}
 _SHAKEN_STROKES = 4
 
 
-def _unmatched(replay: Replay, grasp: Grasp, holds: list[Hold]) -> str:
+def _unmatched(replay: Replay, grasp: Grasp, carrying: list[Grasp]) -> str:
     """What a grasp that carried nothing in the twin seems to have been."""
     path = replay.tips[grasp.arm][grasp.closed : grasp.released, :3, 3]
     if not len(path) or np.linalg.norm(path - path[0], axis=1).max() < _TRAVEL:
         return ""
-    retries = [replay.tips[hold.arm][hold.closed, :3, 3] for hold in holds if hold.closed > grasp.closed]
-    if any(np.linalg.norm((point - path[0])[:2]) < _TRAVEL for point in retries):
+    if any(is_retry(replay.twin, replay.motion, grasp, later) for later in carrying):
         return ""
     if np.ptp(path[:, 2]) < _RAISED:
         return "grips something and slides it without lifting it, as with a drawer or a door"
@@ -169,10 +169,11 @@ def find_holds(twin: Twin, motion: Episode) -> tuple[list[Hold], str]:
     grasps = find_grasps(motion)
     matched = [_held_by(replay, grasp) for grasp in grasps]
     holds = _without_retries([hold for hold in matched if hold])
+    carrying = [grasp for grasp, hold in zip(grasps, matched, strict=True) if hold]
     problems = [
         _handed_over(replay, grasps, holds),
         *map(_mishandled, holds),
-        *(_unmatched(replay, grasp, holds) for grasp, hold in zip(grasps, matched, strict=True) if not hold),
+        *(_unmatched(replay, grasp, carrying) for grasp in grasps if grasp not in carrying),
         _pushed(replay, holds),
         "" if holds else "picks nothing up that the gripper's readings show (cloth is too thin to)",
     ]
