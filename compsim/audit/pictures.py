@@ -8,18 +8,23 @@ __all__ = ['show_verdict']
 # %% ../../nbs/audit/pictures.ipynb #1a8eb6b0
 from .folder import Verdict
 from ..core.errors import CompsimError, choose
-from ..core.pictures import Shown, show
+from ..core.pictures import Shown, show_cameras, side_by_side
 from ..data.episode import Dataset, episode_paths, open_episode
 from ..data.tracing import outlined
 
 # %% ../../nbs/audit/pictures.ipynb #deb534f7
 def show_verdict(verdict: Verdict, simulated: Dataset, step: int | None = None) -> Shown:
-    """The twin's frame, the converted one, and the twin's outlines on it; by default at the first finding."""
+    """Each camera's simulated frame, the converted one, and the twin's outlines on it; by default at the first finding."""
     source = choose(verdict.name, {path.name: path for path in episode_paths(simulated)}, "simulated episode")
     step = next((found.frame for found in verdict.findings), 0) if step is None else step
     with open_episode(source) as sim, open_episode(verdict.path) as made:
         if not 0 <= step < len(sim):
             raise CompsimError(f"{source} has no step {step}. Give one from 0 to {len(sim) - 1}.")
-        picture, checks = made.frames[step], sorted({found.check for found in verdict.findings})
-        titles = [f"twin, frame {step}", "converted", ", ".join(checks) or "passed"]
-        return show(sim.frames[step], picture, outlined(picture, sim.segmentation[step]), titles=titles)
+        checks = ", ".join(sorted({found.check for found in verdict.findings})) or "passed"
+        titles = [f"twin, frame {step}", "converted", "twin's outlines" if made.other_cameras else checks]
+        rows = {}
+        for name, camera in zip(made.cameras, [None, *made.other_cameras], strict=True):
+            drawn, picture = sim.through(camera), made.through(camera).frames[step]
+            panels = drawn.frames[step], picture, outlined(picture, drawn.segmentation[step])
+            rows[name] = side_by_side(panels, titles)
+        return show_cameras(rows)

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 import ipywidgets
 
 from ..core.errors import CompsimError
-from ..core.pictures import Shown, show
+from ..core.pictures import Shown, show_cameras, side_by_side
 from ..data.episode import load_episode, open_episode
 from ..data.pairs import Pair
 from ..data.tracing import outlined
@@ -21,13 +21,18 @@ from .controls import note, row
 
 # %% ../../nbs/widgets/pairs.ipynb #fbf1c9d6
 def show_pair(pair: Pair, step: int) -> Shown:
-    """One step of a pair: the twin, the camera, and the twin's outlines on the camera's picture."""
+    """One step of a pair: the twin, the camera, and the twin's outlines on the camera's picture. A row for each camera."""
     with open_episode(pair.sim) as sim, open_episode(pair.real) as real:
         if not -len(sim) <= step < len(sim):
             raise CompsimError(f"{pair.sim} has no step {step}. Give one from 0 to {len(sim) - 1}.")
-        picture = real.frames[step]
-        panels = sim.frames[step], picture, outlined(picture, sim.segmentation[step])
-        return show(*panels, titles=["twin", real.origin, "twin's outlines"], height=len(panels[2]))
+        rows = {}
+        for name, camera in zip(
+            [real.cameras[0], *sim.other_cameras], [None, *sim.other_cameras], strict=True
+        ):
+            drawn, picture = sim.through(camera), real.through(camera).frames[step]
+            panels = drawn.frames[step], picture, outlined(picture, drawn.segmentation[step])
+            rows[name] = side_by_side(panels, ["twin", real.origin, "twin's outlines"], len(panels[2]))
+        return show_cameras(rows)
 
 # %% ../../nbs/widgets/pairs.ipynb #62278e6b
 def _score_table(pair: Pair) -> str:
