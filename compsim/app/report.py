@@ -181,8 +181,9 @@ _PAGE = """<!doctype html>
 <figcaption>{{ caption }}</figcaption></figure>{% endfor %}
 <p>Each method's pictures against the rig's, on held-out in-domain demonstrations. PSNR is in dB, and the arrows point to
  better.</p>
-<div class="wide">{{ video | safe }}</div>
-{% if video_ood %}<p>The same on out-of-domain demonstrations, recorded only for this comparison:</p>
+{% for name, table in videos.items() %}{% if videos | length > 1 %}<h3>{{ name }}</h3>
+{% endif %}<div class="wide">{{ table | safe }}</div>
+{% endfor %}{% if video_ood %}<p>The same{{ " for " ~ videos | first if videos | length > 1 }} on out-of-domain demonstrations, recorded only for this comparison:</p>
 <div class="wide">{{ video_ood | safe }}</div>{% endif %}
 {% if left_out %}<details><summary>Scores and methods that need further downloads</summary>
 <ul>{% for name, why in left_out.items() %}<li><b>{{ name }}.</b> {{ why }}</li>{% endfor %}</ul></details>{% endif %}
@@ -198,6 +199,8 @@ _PAGE = """<!doctype html>
 <h2>Calibration</h2>
 <figure><img src="{{ overlay.uri }}" alt="The board, with its corners and the world's axes">
 <figcaption>The corners found, the corners that the fitted camera predicts, and the world's axes.</figcaption></figure>
+{%- for caption, picture in other_overlays.items() %}<figure><img src="{{ picture.uri }}" alt="{{ caption }}">
+<figcaption>{{ caption }}</figcaption></figure>{% endfor %}
 </html>
 """
 
@@ -223,11 +226,13 @@ def render_report(
     set_aside: Mapping[str, Shown],  # the same
     folder: Path = Path(),  # the workspace
     rehearsal: str = "",  # a `rehearsal_section`
+    other_overlays: Mapping[str, Shown] | None = None,  # of the further cameras, by caption
 ) -> str:
     """The page's HTML."""
     names, away = _policy_names(results), _away(trials[_PSEUDO_REAL])
     rates = {names[regime]: splits for regime, splits in results["policy"].items()}
     headline, reasons = _conclusion(trials)
+    by_camera = results.get("video_by_camera", {"": results["video"]})
     page = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined).from_string(_PAGE)
     return page.render(
         style=STYLE,
@@ -242,10 +247,11 @@ def render_report(
         rates=draw_success_rates(rates, _RIG_NAMES.get(results["rig"], results["rig"])),
         maps=draw_success_maps({names[regime]: each for regime, each in trials.items()}, task),
         clips=clips,
-        video=_video_table(results["video"]),
+        videos={name: _video_table(video) for name, video in by_camera.items()},
         video_ood=_video_table(results["video_ood"]),
         left_out=_left_out(results),
         set_aside=set_aside,
         overlay=overlay,
+        other_overlays=other_overlays or {},
         rehearsal=rehearsal,
     )

@@ -7,13 +7,14 @@ __all__ = ['verdict_of', 'run_command', 'write_run_report']
 
 # %% ../../nbs/app/run_report.ipynb #b5a279ec
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import jinja2
 import numpy as np
 
+from .clips import converted_clip, each_camera, sceneries
 from .rehearsal_report import regime_section
 from .report import STYLE
 from ..audit.pictures import show_verdict
@@ -21,11 +22,13 @@ from ..calib.photos import read_photo
 from ..core.files import write_text
 from ..core.pictures import Shown, show, show_clips
 from ..data.episode import load_episode
-from ..data.pairs import kept_pairs
+from ..data.holdout import split_pairs
+from ..data.pairs import camera_folder, kept_pairs
 from ..data.tracing import outlined
 from ..discover.request import Request
 from ..metrics.diagnosis import verdict_on, works
 from ..pipeline import RUN_REGIME, Pipeline
+from ..sim.twin import load_twin
 
 # %% ../../nbs/app/run_report.ipynb #c0a985d8
 _FEW = 5  # demonstrations
@@ -48,6 +51,8 @@ def verdict_of(results: Mapping[str, Any]) -> str:
 
 
 def _cautions(results: Mapping[str, Any]) -> Iterator[str]:
+    for name, reason in results.get("cameras_left_out", {}).items():
+        yield f"The camera {name} was left out. {reason}"
     yield from results.get("doubts", ())
     if results.get("of_the_task", _FEW) < _FEW:
         yield (
@@ -64,7 +69,8 @@ def run_command(request: Request, folder: Path) -> str:
     """The `compsim run` that makes this request."""
     words = ["compsim", "run", str(request.recordings), str(folder)]
     for key, value in request.model_dump(exclude_defaults=True, exclude={"recordings", "points"}).items():
-        words += [f"--{key.replace('_', '-')}", f"{value:g}" if isinstance(value, float) else str(value)]
+        for each in value if isinstance(value, tuple) else [value]:
+            words += [f"--{key.replace('_', '-')}", f"{each:g}" if isinstance(each, float) else str(each)]
     for name, (x, y) in request.points.items():
         words += ["--point", f"{name}={x:g},{y:g}"]
     return shlex.join(words)
@@ -82,34 +88,74 @@ def _next_command(request: Request, folder: Path, results: Mapping[str, Any]) ->
     return advice, shlex.join([*words, "--dry-run"])
 
 # %% ../../nbs/app/run_report.ipynb #0c8e0c1f
+_OVERLAYS = {  # by the camera's mount
+    "world": "the green outline should hug the arm.",
+    "flange": "the green outline should hug the fingers, and the white grid should keep to the same marks on the desk.",
+}
 _FOUND = {  # by the key of the results that says it is there
-    "cameras": ("calibration/overlay.png", "The camera: the green outline should hug the arm."),
     "objects": ("alignment/objects.png", "The desk in white, and the objects in green."),
     "task": ("task/regions.png", "Where the demonstrations start (blue), and generated episodes (orange)."),
 }
+_Figures = Iterator[tuple[str, Shown]]  # each with its caption
 
 
-def _pictures(lab: Pipeline, results: Mapping[str, Any]) -> Iterator[tuple[str, Shown]]:
+def _photo(path: Path) -> Shown:
+    picture = read_photo(path)
+    return show(picture, height=len(picture))
+
+
+def _findings(lab: Pipeline, results: Mapping[str, Any]) -> _Figures:
+    cameras = results.get("cameras", {})
+    views = each_camera(list(cameras))
+    for (camera, label), facts in zip(views, cameras.values(), strict=False):
+        overlay = _photo(camera_folder(lab.workspace.calibration, camera) / "overlay.png")
+        yield (label or "The camera: ") + _OVERLAYS[facts["mount"]], overlay
     for key, (file, caption) in _FOUND.items():
         if key in results:
-            picture = read_photo(lab.workspace.root / file)
-            yield caption, show(picture, height=len(picture))
-    if "pairs_kept" in results:
-        pair = kept_pairs(lab.pairs())[0]
-        sim, real = load_episode(pair.sim), load_episode(pair.real)
+            yield views[0][1] + caption, _photo(lab.workspace.root / file)
+
+# %% ../../nbs/app/run_report.ipynb #951dff43
+def _replays(lab: Pipeline, names: Sequence[str]) -> _Figures:
+    pair = kept_pairs(lab.pairs())[0]
+    caption = "A demonstration replayed in the twin. The outlines should stay on the arm and the objects."
+    for camera, label in each_camera(names):
+        sim, real = (load_episode(path, camera=camera) for path in (pair.sim, pair.real))
         drawn = np.array([outlined(*moment) for moment in zip(real.frames, sim.segmentation, strict=True)])
-        clip = show_clips(sim.frames, drawn, titles=["twin", "camera"], fps=sim.fps, height=216)
         yield (
-            "A demonstration replayed in the twin. The outlines should stay on the arm and the objects.",
-            clip,
+            label + caption,
+            show_clips(sim.frames, drawn, titles=["twin", "camera"], fps=sim.fps, height=216),
         )
+
+
+def _repainted(lab: Pipeline, names: Sequence[str]) -> _Figures:
+    pair, simulator = split_pairs(lab.pairs()).test[0].pair, lab.neural_simulator()
+    caption = (
+        "The demonstration that the neural simulator is tested on. The middle should look like the right."
+    )
+    for camera, label in each_camera(names):
+        yield label + caption, converted_clip(simulator, pair, camera, "camera")
+    yield from sceneries(simulator, names)
+
+
+def _pseudo_real(lab: Pipeline, names: Sequence[str]) -> _Figures:
+    caption = "Pseudo-real episodes. Each object should show once, and only where the arm finds it."
+    for camera, label in each_camera(names):
+        made = [load_episode(path, camera=camera) for path in lab.pseudo_real()[:3]]
+        yield label + caption, show_clips(*(episode.frames for episode in made), fps=made[0].fps, height=216)
+    for verdict in [verdict for verdict in lab.verdicts() if not verdict.passed][:2]:
+        caption = f"Set aside by the audit: {verdict.name}. {verdict.findings[0].reason}"
+        yield caption, show_verdict(verdict, lab.workspace.generated)
+
+
+def _pictures(lab: Pipeline, results: Mapping[str, Any]) -> _Figures:
+    names = list(results.get("cameras", ()))
+    yield from _findings(lab, results)
+    if "pairs_kept" in results:
+        yield from _replays(lab, names)
+    if len(results.get("video", ())) > 1:
+        yield from _repainted(lab, names)
     if "pseudo_real" in results:
-        made = [load_episode(path) for path in lab.pseudo_real()[:3]]
-        clip = show_clips(*(episode.frames for episode in made), fps=made[0].fps, height=216)
-        yield "Pseudo-real episodes. Each object should show once, and only where the arm finds it.", clip
-        for verdict in [verdict for verdict in lab.verdicts() if not verdict.passed][:2]:
-            caption = f"Set aside by the audit: {verdict.name}. {verdict.findings[0].reason}"
-            yield caption, show_verdict(verdict, lab.workspace.generated)
+        yield from _pseudo_real(lab, names)
 
 # %% ../../nbs/app/run_report.ipynb #96bc6972
 _PAGE = """<!doctype html>
@@ -124,17 +170,23 @@ _PAGE = """<!doctype html>
 {{ rehearsal | safe }}{% endif %}
 <h2>What was found</h2>
 <table>
-{% for name, camera in (r.cameras or {}).items() %}<tr><th>{{ name }}</th><td>A fixed camera at
- {% for row in camera.camera_to_mount[:3] %}{{ "%.3f" % row[3] }}{{ ", " if not loop.last }}{% endfor %} m,
+{% for name, camera in (r.cameras or {}).items() %}<tr><th>{{ name }}</th><td>
+{%- if camera.mount == "world" %}A fixed camera{% else %}A camera on the
+ {{ ("left", "right")[camera.arm] ~ " " if arms > 1 }}wrist,{% endif %} at
+ {% for row in camera.camera_to_mount[:3] %}{{ "%.3f" % row[3] }}{{ ", " if not loop.last }}{% endfor %} m
+{{- " from the flange" if camera.mount != "world" }},
  with a focal length of
- {{ camera.focal_px | round | int }} px and a delay of {{ (1000 * camera.latency) | round | int }} ms</td></tr>{% endfor %}
+ {{ camera.focal_px | round | int }} px and a delay of {{ (1000 * camera.latency) | round | int }} ms
+{%- if bodies[name] %}. Plans keep its body of {{ bodies[name] }} mm clear of things: measure it, and correct
+ <code>body</code> in the twin{% endif %}</td></tr>{% endfor %}
+{%- for name in r.cameras_left_out or () %}<tr><th>{{ name }}</th><td>A camera that was left out</td></tr>{% endfor %}
 {% for name, thing in (r.objects or {}).items() %}<tr><th>{{ name }}</th><td>A {{ thing.shape }} of
  {% for side in thing["size"] %}{{ (1000 * side) | round | int }}{{ " × " if not loop.last }}{% endfor %} mm,
  {{ "carried" if thing.carried else "fixed in place" if thing.fixed else "lying loose" }}</td></tr>{% endfor %}
 {% if r.pairs_kept %}<tr><th>Pairs</th>
  <td>{{ r.pairs_kept }} of {{ r.demonstrations }} demonstrations kept</td></tr>{% endif %}
 {% if r.generated %}<tr><th>Generated</th><td>{{ r.generated }} episodes in {{ r.attempted }} attempts</td></tr>{% endif %}
-{% for scores in (r.video or {}).values() %}<tr><th>Neural simulator</th>
+{% for name, scores in (r.video or {}).items() %}<tr><th>Neural simulator{{ ", " ~ name if r.video | length > 1 }}</th>
  <td>{{ "%.1f" % scores.full.psnr }} dB on held-out frames;
  pasting the twin on the real desk gives {{ "%.1f" % scores.composite.psnr }}</td></tr>{% endfor %}
 {% if r.audit %}<tr><th>Audit</th><td>{{ r.audit.passed }} of {{ r.audit.episodes }}
@@ -160,6 +212,19 @@ _OUTPUTS = {
 }
 
 
+def _riders(results: Mapping[str, Any]) -> dict[str, Any]:
+    """What the page says of wrist cameras, beyond the results."""
+    if all(camera["mount"] == "world" for camera in results.get("cameras", {}).values()):
+        return {"bodies": {}}
+    twin = load_twin(results["twin"])
+    bodies = {
+        name: " × ".join(f"{1000 * side:.0f}" for side in camera.body.size)
+        for name, camera in twin.other_cameras.items()
+        if camera.rides and camera.body
+    }
+    return {"bodies": bodies, "arms": len(twin.arms)}
+
+
 def write_run_report(path: Path, lab: Pipeline, request: Request, results: Mapping[str, Any]) -> str:
     """Write the page, and return its verdict."""
     advice, command = _next_command(request, lab.workspace.root, results)
@@ -167,5 +232,6 @@ def write_run_report(path: Path, lab: Pipeline, request: Request, results: Mappi
     verdict, cautions, pictures = verdict_of(results), [*_cautions(results)], [*_pictures(lab, results)]
     words = {"verdict": verdict, "cautions": cautions, "advice": advice, "command": command}
     words["rehearsal"] = regime_section(lab, RUN_REGIME) if "rehearsal" in results else ""
+    words |= _riders(results)
     write_text(path, page.render(words, r=results, style=STYLE, pictures=pictures, outputs=_OUTPUTS))
     return verdict
