@@ -17,8 +17,9 @@ from scipy import ndimage
 from ..align.outline import arm_pixels
 from ..core.geometry import Array, apply
 from ..data.episode import Episode
+from ..data.video import scaled_frame
 from .picks import Pick
-from ..sim.camera import Camera, resize
+from ..sim.camera import Camera
 from ..sim.film import values_at
 from ..sim.twin import Twin
 
@@ -308,7 +309,7 @@ def sight(twin: Twin, episode: Episode, pick: Pick, picks: Sequence[Pick]) -> St
 
     def look(steps: Array) -> tuple[Array, Array]:
         chosen = np.unique(steps.round().astype(int)).tolist()
-        frames = [resize(episode.frames[step], camera.intrinsics.size)[window] for step in chosen]
+        frames = [scaled_frame(episode.frames, step, camera.intrinsics.size)[window] for step in chosen]
         return np.array(frames, np.float32), ~np.array(
             [_covered(twin, camera, episode, picks, step)[window] for step in chosen]
         )
