@@ -19,19 +19,25 @@ from ..core.geometry import Array
 
 # %% ../../nbs/calib/tables.ipynb #ed372c0a
 _NUMBER = r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?"
+_SEPARATORS = ";\t|, "
+
+
+def _split(line: str, separator: str) -> list[str]:
+    [cells] = csv.reader([line], delimiter=separator, skipinitialspace=True)
+    return [cell.strip().lstrip("=").strip("\"'") for cell in cells]
+
+
+def _all_numbers(cells: list[str]) -> bool:
+    return all(re.fullmatch(_NUMBER, cell) and not cell.endswith(",") for cell in cells if cell)
 
 
 def _cells(line: str) -> list[str]:
     line = re.sub(r"^[\s\[(]*[\[(](.*?)[\])][\]),\s]*$", r"\1", line)  # a row copied from Python
-    spaced = len(line.split()) > 1 and all(
-        re.fullmatch(_NUMBER, word) and word.strip(",") == word for word in line.split()
-    )
-    separator = next((mark for mark in ";\t|," if mark in line.strip()), None)
-    if separator is None or (separator == "," and spaced):
-        cells = re.split(r"\s+(?![\s(\[])", line.strip())
-    else:
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    return [cell.strip().lstrip("=").strip("\"'") for cell in cells]
+    line = re.sub(r" +(?=[(\[])", "", line.strip(" "))  # a unit in brackets belongs to its name
+    readings = [_split(line, mark) for mark in _SEPARATORS if mark in line.strip()] or [
+        _split(line.strip(), " ")
+    ]
+    return next(filter(_all_numbers, readings), readings[0])
 
 
 def _is_data(cells: list[str], width: int) -> bool:
