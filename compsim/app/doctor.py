@@ -81,37 +81,49 @@ def _physical(rig_file: PathLike | None) -> dict[str, _Finding]:
     settings = load_rig_file(rig_file or RIG_FILE)
     clock = WallClock(settings.control_rate)
     try:
-        return check_equipment(settings, lambda: open_camera(settings.camera), clock)
+        return check_equipment(settings, lambda name: open_camera(settings.cameras[name]), clock)
     finally:
         clock.stop()
 
 
-def _emulated(rig_file: PathLike | None) -> dict[str, _Finding]:
+def _emulated(wrist_camera: bool, rig_file: PathLike | None) -> dict[str, _Finding]:
     from compsim.rigs.emulated import EmulatedLab
     from compsim.rigs.hardware.piper.checkup import check_equipment
     from compsim.rigs.hardware.piper.settings import RigSettings, load_rig_file
     from compsim.rigs.safety.clock import SteppedClock
 
     settings = load_rig_file(rig_file) if rig_file else RigSettings()
-    lab = EmulatedLab(clock := SteppedClock(settings.control_rate))
+    lab = EmulatedLab(clock := SteppedClock(settings.control_rate), wrist_camera=wrist_camera)
+    ports = lab.ports[: len(settings.ports)]
+    cameras = {name: camera for name, camera in lab.listed.items() if (camera.arm or 0) < len(ports)}
     return check_equipment(
-        settings.replace(ports=lab.ports[: len(settings.ports)]), lambda: lab, clock, "virtual"
+        settings.replace(ports=ports, cameras=cameras), lab.feeds.__getitem__, clock, "virtual"
     )
 
 
+def _picture(photo: Callable[[], Any]) -> _Finding:
+    try:
+        picture = photo()
+    except CompsimError as error:
+        return "none", str(error)
+    blank = "The picture is blank. Uncover the lens." if picture.std() < 2 else ""
+    return f"{picture.shape[1]} × {len(picture)}", blank
+
+
 def _own(name: str, rig_file: PathLike | None) -> dict[str, _Finding]:
+    from compsim.rigs.cameras import camera_heading
     from compsim.rigs.registry import driver_rig
 
     usual = Config()
     try:
         with closing(driver_rig(name, usual.camera_size, usual.fps, rig_file=rig_file, dry_run=True)) as rig:
-            readings, picture = rig.observe()[1], rig.photo()
+            readings = rig.observe()[1]
+            cameras = {camera_heading(each): _picture(partial(rig.photo, each)) for each in rig.cameras}
     except CompsimError as error:
         return {"driver": ("unusable", str(error))}
-    blank = "The picture is blank. Uncover the lens." if picture.std() < 2 else ""
     return {
         "readings": (f"{rig.robot.name} at {readings.round(2).tolist()}", ""),
-        "camera": (f"{picture.shape[1]} × {len(picture)}", blank),
+        **cameras,
         "twin": (
             "fits the rig" if rig.twin else "none in the rig's file, so give --twin to move the arms",
             "",
@@ -127,11 +139,13 @@ def _as_report(findings: dict[str, _Finding]) -> dict[str, Any]:
     }
 
 
-def _rig(rig: str | None, rig_file: PathLike | None) -> dict[str, Any]:
+def _rig(rig: str | None, rig_file: PathLike | None, wrist_camera: bool) -> dict[str, Any]:
     name = rig or ("piper" if rig_file or Path("rig.yaml").exists() else "stand-in")
-    if make_config({"rig": name}).rig == "stand-in":
+    if make_config({"rig": name, "wrist_camera": wrist_camera}).rig == "stand-in":
         return {}
-    check = {"emulated-piper": _emulated, "piper": _physical}.get(name, partial(_own, name))
+    check = {"emulated-piper": partial(_emulated, wrist_camera), "piper": _physical}.get(
+        name, partial(_own, name)
+    )
     findings = check(rig_file)
     return {"rig_ready": not any(remedy for _, remedy in findings.values()), name: _as_report(findings)}
 
@@ -139,9 +153,10 @@ def _rig(rig: str | None, rig_file: PathLike | None) -> dict[str, Any]:
 def examine(
     rig: str | None = None,  # default: `piper` if there is a rig's file, and otherwise no equipment
     rig_file: PathLike | None = None,  # default: rig.yaml in this folder
+    wrist_camera: bool = False,  # of the emulated rig
 ) -> dict[str, Any]:
     """Each check's finding and remedy, whether the demo can run, and whether the rig can. Nothing moves."""
-    equipment = _rig(rig, rig_file)
+    equipment = _rig(rig, rig_file, wrist_camera)
     checks = {
         "renderer": _renderer,
         "device": _device,

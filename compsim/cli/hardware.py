@@ -13,10 +13,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from .options import WristCamera
 from .support import Result, verb
 
 # %% ../../nbs/cli/hardware.ipynb #04752165
-_RigFile = Annotated[Path | None, Option(help="The rig's ports, camera and limits. Default: rig.yaml.")]
+_RigFile = Annotated[Path | None, Option(help="The rig's ports, cameras and limits. Default: rig.yaml.")]
 
 
 @verb
@@ -28,11 +29,12 @@ def _doctor(
         ),
     ] = None,
     rig_file: _RigFile = None,
+    wrist_camera: WristCamera = None,
 ) -> Result:
-    """Check the renderer, the extras and a rig's CAN ports, arms' modes and settings, and camera. Nothing moves."""
+    """Check the renderer, the extras and a rig's CAN ports, arms' modes and settings, and cameras. Nothing moves."""
     from compsim.app.doctor import examine
 
-    return examine(rig, rig_file)
+    return examine(rig, rig_file, bool(wrist_camera))
 
 
 @verb
@@ -40,7 +42,7 @@ def _init_rig(
     file: Annotated[Path, Argument(help="Where to write it.")] = Path("rig.yaml"),
     rig: Annotated[str, Option(help="piper, or your driver's .py file.")] = "piper",
 ) -> Result:
-    """Write a rig.yaml to edit: the twin and the safety limits, and for PiPERs the CAN ports and the camera."""
+    """Write a rig.yaml to edit: the twin and the safety limits, and for PiPERs the CAN ports and the cameras."""
     from compsim.core.config import BUILT_IN_RIGS, make_config
     from compsim.rigs.hardware.piper.settings import write_rig_file
     from compsim.rigs.safety.settings import write_settings

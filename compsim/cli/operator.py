@@ -14,7 +14,16 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, get_args
 
 from typer import Argument, Option
 
-from .options import ConfigFile, Out, Preset, RigName, RigSeed, TaskName, chosen_config
+from compsim.cli.options import (
+    ConfigFile,
+    Out,
+    Preset,
+    RigName,
+    RigSeed,
+    TaskName,
+    WristCamera,
+    chosen_config,
+)
 from .support import Result, Workers, verb
 from ..core.errors import CompsimError, choose
 
@@ -66,13 +75,17 @@ def _opened(
 def _photo(
     out: Annotated[Path, Argument(help="The folder for the photos. Nothing in it is replaced.")],
     count: Annotated[int, Option(min=1, help="How many to take.")] = 1,
+    camera: Annotated[
+        str | None, Option(help="Which of the rig's cameras. Default: the first fixed one.")
+    ] = None,
     rig: RigName = None,
     rig_file: _RigFile = None,
     rig_seed: RigSeed = None,
+    wrist_camera: WristCamera = None,
     attended: _Attended = False,
     config: ConfigFile = None,
 ) -> Result:
-    """Save the camera's picture, with its depth and factory intrinsics if it has them. Needs no arms."""
+    """Save a camera's picture, with its depth and factory intrinsics if it has them. Needs no arms."""
     from compsim.calib.intrinsics import write_intrinsics
     from compsim.rigs.hardware.cameras.camera import Capture
     from compsim.rigs.hardware.cameras.registry import open_camera
@@ -80,17 +93,19 @@ def _photo(
     from compsim.rigs.safety.settings import RIG_FILE
     from compsim.rigs.survey import take_photos
 
-    settings = chosen_config(config, None, rig=rig, rig_seed=rig_seed)
+    settings = chosen_config(config, None, rig=rig, rig_seed=rig_seed, wrist_camera=wrist_camera)
     if settings.rig == "piper":
-        with open_camera(load_rig_file(rig_file or RIG_FILE).camera) as camera:
-            photos, lens = (
-                take_photos(camera.latest, out, count, _operator(settings, attended)),
-                camera.intrinsics,
-            )
+        cameras = load_rig_file(rig_file or RIG_FILE).cameras
+        with open_camera(choose(camera or next(iter(cameras)), cameras, "camera on the rig")) as feed:
+            photos = take_photos(feed.latest, out, count, _operator(settings, attended))
+            lens = feed.intrinsics
     else:
         with _opened(settings, attended, rig_file=rig_file) as lab:
-            photos = take_photos(lambda: Capture(lab.rig.photo(), 0, 0), out, count, lab.operator)
-            lens = lab.rig.drawing.camera.intrinsics if hasattr(lab.rig, "drawing") else None
+            photos = take_photos(
+                lambda: Capture(lab.rig.photo(camera=camera), 0, 0), out, count, lab.operator
+            )
+            is_drawn = hasattr(lab.rig, "drawing") and camera in (None, lab.rig.cameras[0])
+            lens = lab.rig.drawing.camera.intrinsics if is_drawn else None
     if os.path.lexists(path := out / "intrinsics.yaml"):  # it may have been fitted, or edited
         return {"photos": photos, "intrinsics": path, "kept": f"{path} was there already, and is unchanged."}
     return {"photos": photos, "intrinsics": lens and write_intrinsics(path, lens)}
@@ -128,6 +143,7 @@ def _survey(
     rig: RigName = None,
     rig_file: _RigFile = None,
     rig_seed: RigSeed = None,
+    wrist_camera: WristCamera = None,
     attended: _Attended = False,
     config: ConfigFile = None,
 ) -> Result:
@@ -139,7 +155,7 @@ def _survey(
     from compsim.rigs.survey import Surveyor
     from compsim.sim.twin import Twin, load_twin
 
-    settings = chosen_config(config, None, rig=rig, rig_seed=rig_seed)
+    settings = chosen_config(config, None, rig=rig, rig_seed=rig_seed, wrist_camera=wrist_camera)
     pattern = Board.parse({"size": board, "square": square}, "The board")
     places, known = (
         [[_spot(text) for text in place]] if place else [],
@@ -166,6 +182,7 @@ def _record(
     rig: RigName = None,
     rig_file: _RigFile = None,
     rig_seed: RigSeed = None,
+    wrist_camera: WristCamera = None,
     twin: _TwinFile = None,
     attended: _Attended = False,
     real_time: _RealTime = False,
@@ -178,7 +195,10 @@ def _record(
     from compsim.rigs.operator import Break
     from compsim.rigs.recording import record
 
-    settings, pause = chosen_config(config, preset, task=task, rig=rig, rig_seed=rig_seed), {}
+    settings, pause = (
+        chosen_config(config, preset, task=task, rig=rig, rig_seed=rig_seed, wrist_camera=wrist_camera),
+        {},
+    )
     with _opened(settings, attended, twin, rig_file=rig_file, real_time=real_time) as lab:
         try:
             wanted = episodes or settings.demonstrations
@@ -294,6 +314,7 @@ def _evaluate(
     ] = None,
     rig_file: _RigFile = None,
     rig_seed: RigSeed = None,
+    wrist_camera: WristCamera = None,
     twin: Annotated[
         Path | None,
         Option(help="The calibrated twin. Default: the rig file's, or for a rehearsal the workspace's."),
@@ -318,12 +339,18 @@ def _evaluate(
     rehearsing = rig == "rehearsal"
     if rehearsing:
         of_rigs: Result = {"--rig-file": rig_file, "--rig-seed": rig_seed, "--attended": attended}
-        of_rigs |= {"--dry-run": dry_run, "--real-time": real_time}
+        of_rigs |= {"--dry-run": dry_run, "--real-time": real_time, "--wrist-camera": wrist_camera}
         _refuse(of_rigs, "is for a rig, and a rehearsal has none. Leave it out.")
     else:
         _refuse({"--simulator": simulator}, "is for a rehearsal. Add --rig rehearsal, or leave it out.")
     settings = chosen_config(
-        config, preset, task=task, rig=None if rehearsing else rig, rig_seed=rig_seed, trials=trials
+        config,
+        preset,
+        task=task,
+        rig=None if rehearsing else rig,
+        rig_seed=rig_seed,
+        wrist_camera=wrist_camera,
+        trials=trials,
     )
     named, stream = _named(policies), "validation" if validation else "trials"
     settings = settings.replace(

@@ -11,7 +11,16 @@ from typing import Annotated
 
 from typer import Option
 
-from .options import ConfigFile, Out, Preset, RigName, RigSeed, TaskName, chosen_config
+from compsim.cli.options import (
+    ConfigFile,
+    Out,
+    Preset,
+    RigName,
+    RigSeed,
+    TaskName,
+    WristCamera,
+    chosen_config,
+)
 from .support import Result, Workers, parse_size, verb
 
 # %% ../../nbs/cli/stages.ipynb #041e08cf
@@ -22,6 +31,7 @@ def _demo(
     preset: Preset = None,
     rig: RigName = None,
     rig_seed: RigSeed = None,
+    wrist_camera: WristCamera = None,
     workers: Workers = None,
 ) -> Result:
     """Run the whole pipeline, and leave results.json and report.html. Stopped and started again, it continues."""
@@ -30,7 +40,14 @@ def _demo(
     from compsim.tasks.registry import task_key
 
     refuse_physical(rig)  # before the folder is made
-    workspace = Workspace(folder, task=task and task_key(task), preset=preset, rig=rig, rig_seed=rig_seed)
+    workspace = Workspace(
+        folder,
+        task=task and task_key(task),
+        preset=preset,
+        rig=rig,
+        rig_seed=rig_seed,
+        wrist_camera=wrist_camera,
+    )
 
     from compsim.app.demo import run_demo
     from compsim.pipeline import Pipeline
@@ -39,13 +56,21 @@ def _demo(
 
 
 @verb
-def _init(folder: Out, task: TaskName = None, preset: Preset = None, rig_seed: RigSeed = None) -> Result:
+def _init(
+    folder: Out,
+    task: TaskName = None,
+    preset: Preset = None,
+    rig_seed: RigSeed = None,
+    wrist_camera: WristCamera = None,
+) -> Result:
     """Start a workspace, with a config.yaml to edit before `compsim demo`."""
     from compsim.core.workspace import Workspace
     from compsim.tasks.registry import task_key
 
     return {
-        "config": Workspace(folder, task=task and task_key(task), preset=preset, rig_seed=rig_seed).root
+        "config": Workspace(
+            folder, task=task and task_key(task), preset=preset, rig_seed=rig_seed, wrist_camera=wrist_camera
+        ).root
         / "config.yaml"
     }
 

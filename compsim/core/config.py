@@ -16,7 +16,9 @@ from pydantic import (
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
+    SerializerFunctionWrapHandler,
     field_validator,
+    model_serializer,
     model_validator,
 )
 
@@ -148,6 +150,7 @@ class Config(Settings):
     task: str = "move_card_away"
     rig: str = "stand-in"  # a built-in one, a registered one, or the Python file of a driver
     rig_seed: NonNegativeInt = 0
+    wrist_camera: bool = False  # gives each arm of a simulated rig one
     fps: PositiveFloat = 10
     camera_size: tuple[_Side, _Side] = (320, 240)  # of the recordings
     size: tuple[_Side, _Side] = (96, 72)  # of the pictures that the models see
@@ -169,6 +172,18 @@ class Config(Settings):
                 f"there is no rig named {rig!r}. {suggest(rig, RIG_NAMES)} Or give a driver's .py file"
             )
         return rig
+
+    @model_validator(mode="after")
+    def _wrist_of_a_simulated_rig(self) -> Self:
+        if self.wrist_camera and self.rig not in SIMULATED_RIGS:
+            raise ValueError(
+                "wrist_camera is for the simulated rigs; list a physical rig's under `cameras` in rig.yaml or its driver"
+            )
+        return self
+
+    @model_serializer(mode="wrap")
+    def _without_idle_keys(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        return {key: value for key, value in serialize(self).items() if key != "wrist_camera" or value}
 
     def policy_for(self, task: str) -> PolicySettings:
         """The policy's settings, with any length that `effort` gives a task of this name."""

@@ -9,7 +9,7 @@ __all__ = ['Driver', 'DriverRig']
 import itertools
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -17,11 +17,12 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.errors import SafetyStop
+from ..core.errors import CompsimError, SafetyStop
 from ..core.files import PathLike
 from ..core.geometry import Array
 from ..data.episode import Origin, Scene
-from .hardware.cameras.camera import Capture
+from .cameras import UNNAMED, about_camera
+from .hardware.cameras.camera import Capture, Mount, in_order
 from .operator import Operator
 from .rig import BadTake, owning
 from .safety.clock import Clock
@@ -37,7 +38,11 @@ from ..tasks.task import Task
 
 # %% ../../nbs/rigs/driver.ipynb #aae0f1cc
 class Driver(ABC):
-    """One or two arms and a camera. Making one connects to them, and must move nothing."""
+    """One or two arms and a camera. Making one connects to them, and must move nothing.
+
+    For several cameras, give the class `cameras = {"front": "world", "wrist": "flange"}`, with a fixed one first,
+    and a method `picture_of(name)` for all but that one. With two arms, say `{"mount": "flange", "arm": 1}`.
+    """
 
     robot: PathLike | None  # the arm's URDF or robot file; None for a PiPER
     arms: int = 1
@@ -49,7 +54,7 @@ class Driver(ABC):
 
     @abstractmethod
     def picture(self) -> Array:
-        """The camera's newest picture, as (height, width, 3) RGB `uint8`."""
+        """The first camera's newest picture, as (height, width, 3) RGB `uint8`."""
 
     @abstractmethod
     def send(self, setpoint: Array) -> None:
@@ -64,7 +69,7 @@ class Driver(ABC):
         return None
 
     def close(self) -> None:  # noqa: B027
-        """Let go of the ports and the camera. The arms stay powered."""
+        """Let go of the ports and the cameras. The arms stay powered."""
 
 # %% ../../nbs/rigs/driver.ipynb #41dca20d
 _PAST_THE_LIMITS = 0.5  # radians, or of a gripper's stroke, beyond which a reading must be in other units
@@ -97,6 +102,35 @@ def _as_state(numbers: object, robot: RobotModel, arms: int, name: str) -> Array
             f"{high[index]:.3g}. Give joints in the URDF's radians, and a gripper from 0 (closed) to 1."
         )
     return state
+
+
+def _mounts(driver: type[Driver]) -> dict[str, Mount]:
+    """A driver's cameras. Without `picture_of`, an attribute `cameras` that lists no mounts is its own affair."""
+    listed = getattr(driver, "cameras", None)
+    if not hasattr(driver, "picture_of"):
+        if not (isinstance(listed, Mapping) and any(each in ("world", "flange") for each in listed.values())):
+            return {UNNAMED: Mount()}
+        if len(listed) > 1:
+            raise CompsimError("The driver lists several `cameras`. Add a method `picture_of(name)` to it.")
+    if not isinstance(listed, Mapping):
+        raise CompsimError(
+            'The driver has `picture_of`. Give its class `cameras` too, as in {"front": "world", "wrist": "flange"}.'
+        )
+    mounts = {
+        str(name): Mount.parse(
+            {"mount": each} if isinstance(each, str) else each, f"The driver's camera {name}"
+        )
+        for name, each in listed.items()
+    }
+    try:
+        ordered = in_order(mounts, driver.arms)
+    except ValueError as error:
+        raise CompsimError(f"The driver's `cameras`: {error}.") from error
+    if list(ordered) != list(listed):
+        raise CompsimError(
+            f"The driver's `cameras` must begin with the fixed one of `picture`. Name them {list(ordered)}."
+        )
+    return ordered
 
 
 class _DriverStream(Stream):
@@ -136,6 +170,8 @@ _CLEAR = (
     "then drive them. Is everyone clear?"
 )
 _VISIBLE = 0.2  # radians by which no joint can turn and leave every pixel as it was
+_BLANK = 2  # grey levels of spread, under which a picture shows nothing
+_BLANK_PATIENCE = 4  # times `stale_frames`, for a wrist camera
 _LEADER_NEAR = 0.5  # radians from the arm, as a take begins
 
 
@@ -158,9 +194,18 @@ class DriverRig(GuardedRig):
     ) -> None:
         self._name, self._connect, self.origin = name, driver, driver.origin
         self.guided_by_hand = False  # in the latest demonstration
-        self._newest: tuple[Capture, Array] | None = None  # with the readings when it was first seen
+        self._newest = dict[str, tuple[Capture, Array]]()  # with the readings when each was first seen
         super().__init__(
-            load_robot(driver.robot), driver.arms, settings, size, fps, twin, operator, dry_run, clock
+            load_robot(driver.robot),
+            driver.arms,
+            _mounts(driver),
+            settings,
+            size,
+            fps,
+            twin,
+            operator,
+            dry_run,
+            clock,
         )
 
     def _open(self, stack: ExitStack) -> None:
@@ -175,28 +220,50 @@ class DriverRig(GuardedRig):
 
     @property
     def identity(self) -> dict[str, Any]:
-        about = {"rig": self._name, "robot": self.robot.name, "arms": self.arms}
+        about = {"rig": self._name, "robot": self.robot.name, "arms": self.arms} | self._camera_identity()
         return (
             about | {"size": list(self.size), "fps": self.fps} | ({"dry_run": True} if self.dry_run else {})
         )
 
-    def _shot(self) -> Capture:
-        color = np.array(_called(self.driver.picture, "picture"))  # a copy: a driver may reuse its buffer
+    def _picture(self, camera: str) -> Array:
+        method, arguments = ("picture", ()) if camera == self.cameras[0] else ("picture_of", (camera,))
+        name = f"{method}({camera!r})" if arguments else method
+        color = np.array(_called(getattr(self.driver, method), name, *arguments))  # it may reuse its buffer
         if color.ndim != 3 or color.shape[2] != 3 or color.dtype != np.uint8 or not color.size:
             raise SafetyStop(
-                f"The driver's `picture` gave {color.dtype} of shape {color.shape}. Give (height, width, 3) RGB uint8."
+                f"The driver's `{name}` gave {color.dtype} of shape {color.shape}. Give (height, width, 3) RGB uint8."
             )
+        return color
+
+    def _is_frozen(self, camera: str, now: float, readings: Array) -> bool:
+        (shot, then), mount = self._newest[camera], self._mounts[camera]
+        turned = np.abs(readings - then).reshape(self.arms, -1)[:, :-1].max(1)
+        moved = (turned[mount.arm or 0] if mount.rides else turned.max()) > _VISIBLE
+        if self.dry_run or not moved:
+            return False
+        is_covered = mount.rides and shot.color.std((0, 1)).max() < _BLANK
+        return bool(
+            now - shot.time > self.settings.limits.stale_frames * (_BLANK_PATIENCE if is_covered else 1)
+        )
+
+    def _shot(self, camera: str) -> Capture:
+        color = self._picture(camera)
         now, readings = self.clock.now(), self._arms.readings()
-        if self._newest is None or not np.array_equal(color, self._newest[0].color):
-            self._newest = Capture(color, now, 0), readings
-        shot, then = self._newest
-        moved = not self.dry_run and np.abs(readings - then)[self._is_joint].max() > _VISIBLE
-        if moved and now - shot.time > self.settings.limits.stale_frames:
-            raise SafetyStop(
+        if camera not in self._newest or not np.array_equal(color, self._newest[camera][0].color):
+            self._newest[camera] = Capture(color, now, 0), readings
+        shot = self._newest[camera][0]
+        if self._is_frozen(camera, now, readings):
+            news = (
                 f"The camera's picture has not changed for {now - shot.time:.1f} s, though the arms have moved "
                 "(`stale_frames`). Check its cable."
             )
+            raise SafetyStop(about_camera(camera, news))
         return shot
+
+    def _begin(self, listening: bool) -> None:
+        super()._begin(listening)
+        self._newest.clear()
+        self._shots()  # a camera that has failed is found before anything moves
 
     def _leader(self) -> Array | None:
         with self.clock.lock:
@@ -224,11 +291,11 @@ class DriverRig(GuardedRig):
 
     def _next_readings(self) -> Iterator[Array]:
         self._due = self.clock.now()
-        seen = (*self.observe(), self._shot())
+        seen = (*self.observe(), self._shots())
         while True:
             self._seen = ()
             self._wait()
-            following = (*self.observe(), self._shot())
+            following = (*self.observe(), self._shots())
             self._seen = seen
             yield following[1]
             seen = following

@@ -19,6 +19,8 @@ import numpy as np
 from ..core.errors import CompsimError
 from ..core.geometry import Array
 from ..data.episode import Origin, Scene
+from .cameras import UNNAMED
+from .hardware.cameras.camera import CameraSettings, Feed
 from .hardware.piper.emulator import FEEDBACK_RATE, EmulatedArm, EmulatedMaster
 from .hardware.piper.link import ArmLink
 from .hardware.piper.settings import RigSettings
@@ -38,6 +40,7 @@ from ..tasks.task import Task
 
 # %% ../../nbs/rigs/emulated.ipynb #bfa66c9a
 _CAMERA_RATE = 30
+_UNPLUGGED = "The camera has been unplugged. Plug it in again."
 _buses_in_use: set[int] = set()  # their numbers are reused, because the SDK never forgets a name
 
 
@@ -52,11 +55,30 @@ class _Shot:
         return self.develop()  # most pictures are never looked at, and so never drawn
 
 
-class EmulatedLab(StandInRig):
-    """The stand-in's lab, living on a clock, behind two CAN buses and a camera's cable."""
+class _WristFeed:
+    """A wrist camera's cable."""
 
-    def __init__(self, clock: Clock, *stand_in: Any) -> None:
-        super().__init__(*stand_in)
+    newest: _Shot
+
+    def __init__(self) -> None:
+        self.camera_frozen = self.camera_unplugged = False  # faults to inject
+
+    def latest(self) -> _Shot:
+        if self.camera_unplugged:
+            raise CompsimError(_UNPLUGGED)
+        return self.newest
+
+    def close(self) -> None:
+        """The lab has nothing to let go of."""
+
+
+class EmulatedLab(StandInRig):
+    """The stand-in's lab, living on a clock, behind two CAN buses and the cameras' cables."""
+
+    def __init__(self, clock: Clock, *stand_in: Any, wrist_camera: bool = False) -> None:
+        super().__init__(*stand_in, wrist_camera=wrist_camera)  # type: ignore[misc]
+        self._wrist_feeds = {name: _WristFeed() for name in self._lab.wrists}
+        self._wrist_numbers = itertools.count()
         self._clock, self._number = clock, next(n for n in itertools.count() if n not in _buses_in_use)
         _buses_in_use.add(self._number)
         self.ports = tuple(f"emulated{self._number}-{side}" for side in ("left", "right"))
@@ -67,6 +89,22 @@ class EmulatedLab(StandInRig):
         self.camera_frozen = self.camera_unplugged = False  # faults to inject
         self.set_out({})
         clock.on_beat(self._beat)
+
+    @property
+    def feeds(self) -> dict[str, Feed]:
+        """Each camera's. The lab itself is the first one's."""
+        return {UNNAMED: self, **self._wrist_feeds}
+
+    @property
+    def listed(self) -> dict[str, CameraSettings]:
+        """The cameras, as a rig's file would list them."""
+        wrists = {
+            name: CameraSettings(
+                device=number, size=self.truth.size_of(name, self.size), mount="flange", arm=wrist.mounted.arm
+            )
+            for number, (name, wrist) in enumerate(self._lab.wrists.items(), 1)
+        }
+        return {UNNAMED: CameraSettings(mount="world" if wrists else None), **wrists}
 
     def set_out(self, scene: Scene, state: Array | None = None) -> None:
         """Lay the desk afresh, with the arms at `state` or where they were last sent."""
@@ -81,6 +119,7 @@ class EmulatedLab(StandInRig):
             self._noise = np.random.default_rng([*self._key, 2])
             self._on_the_way = deque[tuple[int, _Shot]]()
             self._newest = self._expose(self._zero)
+            self._deliver_wrists()
             self._report()
 
     def _expose(self, arrival: float) -> _Shot:
@@ -98,6 +137,12 @@ class EmulatedLab(StandInRig):
                 lab_view(lab, size, None).render(*moment)[0], seconds, np.random.default_rng(seed)
             ),
         )
+
+    def _deliver_wrists(self) -> None:
+        number = next(self._wrist_numbers)
+        for name, feed in self._wrist_feeds.items():
+            if not feed.camera_frozen:
+                feed.newest = _Shot(self._zero + self._steps * STEP, number, self._wrist_picture(name))
 
     def _report(self) -> None:
         noise = self._noise.normal(0, 1e-4, 2 * PIPER.width)
@@ -128,6 +173,7 @@ class EmulatedLab(StandInRig):
         if seconds * _CAMERA_RATE >= self._pictures:
             self._pictures, arrival = self._pictures + 1, self._steps + self._lab.camera_steps
             self._on_the_way.append((arrival, self._expose(self._zero + arrival * STEP)))
+            self._deliver_wrists()
         if self._on_the_way and self._on_the_way[0][0] <= self._steps:
             shot = self._on_the_way.popleft()[1]
             self._newest = self._newest if self.camera_frozen else shot
@@ -135,7 +181,7 @@ class EmulatedLab(StandInRig):
     def latest(self) -> _Shot:
         """The camera's newest picture."""
         if self.camera_unplugged:
-            raise CompsimError("The camera has been unplugged. Plug it in again.")
+            raise CompsimError(_UNPLUGGED)
         return self._newest
 
     def plug_masters(self, plugged: bool = True) -> None:
@@ -172,11 +218,12 @@ class EmulatedPiperRig(PiperRig):
         fps: float,
         objects: Mapping[str, ObjectModel],
         background: str = "plain",
-        settings: RigSettings | None = None,  # its ports and camera are not used
+        settings: RigSettings | None = None,  # its ports and cameras are not used
         twin: Twin | None = None,
         operator: Operator | None = None,
         dry_run: bool = False,
         real_time: bool = False,
+        wrist_camera: bool = False,  # one on each arm
     ) -> None:
         self._stand_in, given = (seed, size, fps, dict(objects), background), settings or RigSettings()
         if len(given.ports) != 2:
@@ -186,10 +233,10 @@ class EmulatedPiperRig(PiperRig):
                 f"The emulated lab's grippers open {PIPER.stroke} m. Give that `stroke` in the rig's file."
             )
         clock = (WallClock if real_time else SteppedClock)(given.control_rate)
-        self.lab = EmulatedLab(clock, *self._stand_in)
+        self.lab = EmulatedLab(clock, *self._stand_in, wrist_camera=wrist_camera)
         super().__init__(
-            given.replace(ports=self.lab.ports),
-            self.lab,
+            given.replace(ports=self.lab.ports, cameras=self.lab.listed),
+            self.lab.feeds,
             size,
             fps,
             twin,
@@ -211,6 +258,7 @@ class EmulatedPiperRig(PiperRig):
                 None,
                 self.dry_run,
                 self.clock.real_time,
+                len(self.cameras) > 1,
             ),
             {"start": self.start},
         )
@@ -274,10 +322,10 @@ class EmulatedPiperRig(PiperRig):
         self.clock.sleep_until(self.clock.now() + self.clock.period)  # the new desk's first readings arrive
         self._zero = self._due = self.clock.now()
 
-    def photo(self) -> Array:
+    def photo(self, camera: str | None = None) -> Array:
         with self._holding_on_error():
-            self._shot()
-            return self.lab.photo()
+            self._shot(self._named(camera))
+            return self.lab.photo(camera=camera)
 
     def teleoperate(self, task: Task) -> Iterator[Array]:
         """The emulated masters' commands, until their demonstration has ended."""

@@ -8,11 +8,13 @@ __all__ = ['in_ball', 'Lab', 'draw_lab', 'lab_view']
 # %% ../../nbs/rigs/lab.ipynb #28520f56
 import functools
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from ..core.geometry import Array, transform
 from .decor import Sensor, draw_looks, named_rng
+from .wrist import bracket, draw_wrists
 from ..sim.camera import Camera, Size
 from ..sim.physics import STEP, Drives
 from ..sim.twin import Arm, ObjectModel, Twin
@@ -65,6 +67,7 @@ class Lab:
         objects: tuple[tuple[str, ObjectModel], ...],
         background: str = "plain",
         layout: Twin | None = None,  # the paper's if left out
+        wrist_camera: bool = False,
     ) -> None:
         rng, drawn = np.random.default_rng([seed, 0]), layout or Twin()
         camera, arms = _true_camera(rng, drawn.camera), [_true_arm(rng, arm) for arm in drawn.arms]
@@ -78,22 +81,39 @@ class Lab:
         things = {name: _true_object(named_rng(seed, name), model) for name, model in owned.items()}
         self.truth = drawn.replace(camera=camera, arms=arms, objects=things, latency=self.camera_steps * STEP)
         self.looks = draw_looks(np.random.default_rng([seed, 1]), drawn, things, background)
+        self.wrists = draw_wrists(seed, drawn) if wrist_camera else {}
+        if self.wrists:
+            mounted = {name: wrist.mounted for name, wrist in self.wrists.items()}
+            self.truth = self.truth.replace(other_cameras=drawn.other_cameras | mounted)
+            holder = {drawn.robot.first_gripper_link: (bracket(drawn.robot),)}
+            self.looks = replace(self.looks, on_links={**self.looks.on_links, **holder})
 
 
 @functools.lru_cache(4)
 def _drawn(
-    seed: int, objects: tuple[tuple[str, ObjectModel], ...], background: str, layout: str, robot: str
+    seed: int,
+    objects: tuple[tuple[str, ObjectModel], ...],
+    background: str,
+    layout: str,
+    robot: str,
+    wrist_camera: bool,
 ) -> Lab:
-    return Lab(seed, objects, background, Twin.model_validate_json(layout) if layout else None)
+    return Lab(seed, objects, background, Twin.model_validate_json(layout) if layout else None, wrist_camera)
 
 
-def draw_lab(seed: int, objects: Mapping[str, ObjectModel], background: str, layout: Twin | None) -> Lab:
+def draw_lab(
+    seed: int,
+    objects: Mapping[str, ObjectModel],
+    background: str,
+    layout: Twin | None,
+    wrist_camera: bool = False,
+) -> Lab:
     """A `Lab` that the process reuses."""
     described = (layout.model_dump_json(), layout.robot.fingerprint) if layout else ("", "")
-    return _drawn(seed, tuple(objects.items()), background, *described)
+    return _drawn(seed, tuple(objects.items()), background, *described, wrist_camera)
 
 
-@functools.lru_cache(3)
-def lab_view(lab: Lab, size: Size, supersample: int | None = None) -> View:
-    """The lab as its lens sees it, before the sensor. The process reuses it."""
-    return View(lab.truth, size, lab.looks, supersample)
+@functools.lru_cache(5)
+def lab_view(lab: Lab, size: Size, supersample: int | None = None, camera: str | None = None) -> View:
+    """The lab as a lens sees it, before the sensor. The process reuses it."""
+    return View(lab.truth, size, lab.looks, supersample, camera=camera)

@@ -6,14 +6,17 @@
 __all__ = ['register_rig', 'get_driver', 'driver_rig', 'make_rig', 'refuse_physical', 'simulated_rig']
 
 # %% ../../nbs/rigs/registry.ipynb #70aebd00
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import cast
 
 from ..core.config import BUILT_IN_RIGS, RIG_NAMES, SIMULATED_RIGS, Config, is_rig_file
 from ..core.errors import CompsimError, choose
 from ..core.files import PathLike
+from .cameras import about_camera
 from .driver import Driver, DriverRig
 from .emulated import EmulatedPiperRig
+from .hardware.cameras.camera import Feed
 from .hardware.cameras.registry import open_camera
 from .hardware.piper.port import claimed
 from .hardware.piper.settings import RigSettings, load_rig_file, rig_twin
@@ -81,6 +84,19 @@ def driver_rig(
     return DriverRig(name, get_driver(rig), settings, size, fps, twin, operator, dry_run)
 
 # %% ../../nbs/rigs/registry.ipynb #48892c72
+def _open_cameras(settings: RigSettings) -> dict[str, Feed]:
+    """All of them running, or none."""
+    feeds = dict[str, Feed]()
+    with ExitStack() as opened:
+        for name, camera in settings.cameras.items():
+            try:
+                feeds[name] = opened.enter_context(closing(open_camera(camera)))
+            except CompsimError as error:
+                raise CompsimError(about_camera(name, str(error))) from error
+        opened.pop_all()
+    return feeds
+
+
 def make_rig(
     config: Config,
     task: Task,
@@ -97,11 +113,11 @@ def make_rig(
             raise CompsimError(
                 "A dry run and a rig's file are for arms with a driver. Add --rig with piper, emulated-piper or your own."
             )
-        return StandInRig(*lab)
+        return StandInRig(*lab, wrist_camera=config.wrist_camera)
     if config.rig == "emulated-piper":
         settings = load_rig_file(rig_file) if rig_file else RigSettings()
         rig: GuardedRig = EmulatedPiperRig(
-            *lab, settings, rig_twin(settings, twin), operator, dry_run, real_time
+            *lab, settings, rig_twin(settings, twin), operator, dry_run, real_time, config.wrist_camera
         )
     elif config.rig != "piper":
         rig = driver_rig(config.rig, config.camera_size, config.fps, operator, rig_file, dry_run, twin)
@@ -109,10 +125,10 @@ def make_rig(
         settings = load_rig_file(rig_file or RIG_FILE)
         twin = rig_twin(settings, twin)
         for port in settings.ports:
-            with claimed(port):  # leave the camera alone if another run has the rig
+            with claimed(port):  # leave the cameras alone if another run has the rig
                 pass
         rig = PiperRig(
-            settings, open_camera(settings.camera), config.camera_size, config.fps, twin, operator, dry_run
+            settings, _open_cameras(settings), config.camera_size, config.fps, twin, operator, dry_run
         )
     rig.start = task.start
     return rig

@@ -18,10 +18,12 @@ import numpy as np
 from ..calib.boards import Board
 from ..core.errors import CompsimError, choose
 from ..core.geometry import Array, apply, transform
-from ..data.episode import Episode, Origin, Place, Scene
+from ..data.episode import CameraFacts, Episode, Origin, Place, Scene
 from .board_places import board_places, fitting_board
+from .cameras import UNNAMED
 from .lab import draw_lab, in_ball, lab_view
 from .rig import computed
+from .wrist import Trail
 from ..robot.reach import reach_down
 from ..robot.shape import box_points
 from ..sim.assets import hull_part
@@ -50,24 +52,41 @@ class StandInRig:
         background: str = "plain",  # "colored" lays a cloth over the desk
         layout: Twin
         | None = None,  # the arms, desk and camera that the lab is built after. Default: the paper's
+        wrist_camera: bool = False,  # one on each arm
     ) -> None:
         if seed < 0:
             raise CompsimError(f"The rig's seed is {seed}. Give 0 or more.")
         self.seed, self.size, self.fps, self._objects = seed, size, fps, dict(objects)
         self._background, self._layout = background, layout
-        self._lab = draw_lab(seed, objects, background, layout)
+        self._lab = draw_lab(seed, objects, background, layout, wrist_camera)
         self.robot = self.drawing.robot
         self.reset({})
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return StandInRig, (self.seed, self.size, self.fps, self._objects, self._background, self._layout)
+        lab = self.seed, self.size, self.fps, self._objects, self._background, self._layout
+        return StandInRig, (*lab, bool(self._lab.wrists))
 
     @property
     def identity(self) -> dict[str, Any]:
         about = {"rig": "stand-in", "seed": self.seed, "size": list(self.size), "fps": self.fps}
         if self._layout:
             about["layout"] = zlib.crc32(json.dumps(twin_recipe(self._layout)).encode())
+        if self._lab.wrists:
+            about["wrist_camera"] = True
         return about
+
+    @property
+    def cameras(self) -> list[str]:
+        return [self.drawing.cameras[0], *self._lab.wrists] if self._lab.wrists else [UNNAMED]
+
+    @property
+    def camera_facts(self) -> dict[str, CameraFacts]:
+        """Which arm each camera is on, which anyone can see. The delays are hidden."""
+        facts = {
+            name: CameraFacts(mount="flange", arm=wrist.mounted.arm)
+            for name, wrist in self._lab.wrists.items()
+        }
+        return {self.cameras[0]: CameraFacts(mount="world"), **facts} if facts else {}
 
     @property
     def drawing(self) -> Twin:
@@ -108,6 +127,7 @@ class StandInRig:
         self._physics = Physics(self.truth, self._scene, self._target, self._lab.drives)
         self._in_transit = deque([self._target] * self._lab.command_steps)
         self._log = [self._moment()]  # one for each frame
+        self._trail = Trail(self._log[0])  # finer, for the wrist cameras
         self._exposed = self._log * sum(
             self._step_of(n) <= self._lab.camera_steps for n in range(round(self.fps) + 1)
         )
@@ -117,9 +137,12 @@ class StandInRig:
         return round(frame / self.fps / STEP)
 
     def _advance_to(self, step: int) -> None:
-        if step > self._steps:
-            self._physics.step(np.array([self._in_transit.popleft() for _ in range(step - self._steps)]))
-            self._steps = step
+        while step > self._steps:
+            end = min(step, self._trail.next_step) if self._lab.wrists else step
+            self._physics.step(np.array([self._in_transit.popleft() for _ in range(end - self._steps)]))
+            self._steps = end
+            if self._lab.wrists and end == self._trail.next_step:
+                self._trail.add(self._moment())
 
     def _moment(self) -> tuple[Array, dict[str, Array]]:
         return self._physics.state, self._physics.object_poses
@@ -130,12 +153,37 @@ class StandInRig:
 
     def _capture(self, view: View, state: Array, poses: dict[str, Array]) -> Array:
         rng = np.random.default_rng([*self._key, self._steps, 1])
+        if view.camera:
+            return self._lab.wrists[view.camera].capture(
+                view, Trail((state, poses)), 0, self._switched_on, rng
+            )
         return self._lab.sensor.capture(
             view.render(state, poses)[0], self._switched_on + self._steps * STEP, rng
         )
 
     def frame(self) -> Array:
         return self._capture(lab_view(self._lab, self.size, None), *self._exposed[len(self._log) - 1])
+
+    def _wrist_picture(self, name: str) -> Callable[[], Array]:
+        """What draws the picture that has reached the computer by now, whenever it is called."""
+        lab, trail, steps, seconds = (
+            self._lab,
+            self._trail,
+            self._steps,
+            self._switched_on + self._steps * STEP,
+        )
+        wrist = choose(name, lab.wrists, "wrist camera on the rig")
+        own_size = self.truth.size_of(name, self.size)
+        seed = [*self._key, steps, 3 + wrist.mounted.arm]
+
+        def develop() -> Array:
+            view = lab_view(lab, own_size, None, name)
+            return wrist.capture(view, trail, steps * STEP, seconds, np.random.default_rng(seed))
+
+        return develop
+
+    def frame_of(self, name: str) -> Array:
+        return self.frame() if name == self.cameras[0] else self._wrist_picture(name)()
 
     def command(self, action: Array) -> None:
         if np.shape(action) != self._target.shape or not np.isfinite(action).all():
@@ -200,9 +248,11 @@ class StandInRig:
         slip = transform((*self._rng.normal(0, 0.0003, 2), 0), (0, 0, np.radians(self._rng.normal(0, 0.05))))
         self._sheet = (20 + 0.85 * picture).astype(np.uint8), np.array(extent_m), sheet_to_world @ slip
 
-    def photo(self, state: Array | None = None) -> Array:
-        """A full-size still of the desk, with the arms where they are or at `state`."""
-        view = lab_view(self._lab, self.truth.camera.intrinsics.size, 2)
+    def photo(self, state: Array | None = None, camera: str | None = None) -> Array:
+        """A full-size still by a camera or the first, with the arms where they are or at `state`."""
+        names = {self.cameras[0]: None} | {name: name for name in self._lab.wrists}
+        camera = choose(camera or self.cameras[0], names, "camera on the rig")
+        view = lab_view(self._lab, self.truth.mounted(camera).intrinsics.size, 2, camera)
         now, poses = self._log[-1]
         if self._sheet is None:
             return self._capture(view, now if state is None else state, poses)

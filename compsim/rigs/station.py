@@ -19,6 +19,7 @@ from ..core.errors import CompsimError
 from ..core.geometry import Array
 from ..core.jobs import run_jobs
 from ..data.episode import Scene
+from .cameras import cameras_of, in_a_row, look
 from .operator import Break, Operator
 from .rig import Rig, check_robot, owning
 from ..sim.camera import same_shape
@@ -70,6 +71,20 @@ def draw_places(
         for shade, offset in ((0, 0, 0), 1), (_GREEN, 0):
             at = left + offset, above - 6 + offset
             cv2.putText(picture, name, at, cv2.FONT_HERSHEY_SIMPLEX, 0.45, shade, 1, cv2.LINE_AA)
+    return picture
+
+
+def _twin_for(twin: Twin, camera: str, cameras: Sequence[str]) -> Twin | None:
+    """The twin through one of a rig's cameras, if it knows that one and it is fixed."""
+    if len(cameras) > 1 and camera in twin.cameras:
+        return None if twin.mounted(camera).rides else twin.through(camera)
+    is_unmatched = len(cameras) == 1 or twin.cameras[0] not in cameras
+    return twin if camera == cameras[0] and is_unmatched else None
+
+
+def _titled(picture: Array, name: str) -> Array:
+    for shade, thickness in ((0, 0, 0), 4), ((255, 255, 255), 1):
+        cv2.putText(picture, name, (8, 26), cv2.FONT_HERSHEY_SIMPLEX, 0.8, shade, thickness, cv2.LINE_AA)
     return picture
 
 
@@ -141,8 +156,17 @@ class Station:
         else:
             where, arms = "at its place (outlines need a calibrated twin)", "to their start pose"
 
+        cameras = cameras_of(rig)
+        shown = getattr(rig, "cameras_in_use", cameras)
+        twins = {name: _twin_for(furnished, name, cameras) if twin else None for name in shown}
+
+        def panel(name: str, frame: Array) -> Array:
+            own = twins[name]
+            picture = draw_places(frame, own, scene, pose) if own else _enlarged(frame)
+            return _titled(picture, name) if len(cameras) > 1 else picture
+
         def view() -> Array:
-            return draw_places(rig.frame(), furnished, scene, pose) if twin else _enlarged(rig.frame())
+            return in_a_row(panel(name, frame) for name, frame in look(rig, shown).items())
 
         then = f"Bring the arms {arms}, grippers open." if by_pendant else "Take your hands away."
         question = f"{heading} The task: {self.task.instruction}\nPut each object {where}:\n{_in_words(scene)}\n{then}"

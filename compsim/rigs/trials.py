@@ -18,7 +18,7 @@ from ..core.files import Settings, read_json, stamp, unstamp, write_json
 from ..core.geometry import Array
 from ..data.episode import Episode, Place, load_episode
 from ..metrics.success import Trial
-from .cameras import cameras_for, cameras_of
+from .cameras import cameras_for, cameras_of, using
 from .operator import Break
 from .rig import running
 from .rollout import Policy, check_fit, roll_out
@@ -101,7 +101,7 @@ def _verdict(station: Station) -> bool:
 def _attempt(station: Station, turn: _Turn, outcome: _Outcome, film: bool) -> _Outcome:
     rig, task, policy, begun = station.rig, station.task, turn.entrant.policy, False
     check_fit(rig, policy, turn.entrant.name)
-    with Tape(rig, task, outcome.scene) as tape:
+    with using(rig, [*cameras_for(rig, policy), *turn.shown]), Tape(rig, task, outcome.scene) as tape:
         try:
             with running(rig, outcome.scene):
                 station.place(outcome.scene, turn.heading)

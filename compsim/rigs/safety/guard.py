@@ -19,7 +19,16 @@ from .settings import Bounds, SafetyLimits
 from ...robot.inverse import solve_ik
 from ...robot.model import RobotModel
 from ...sim.twin import Arm, Twin
-from ...tasks.planning.solids import arm_gap, arm_solids, gaps, lowest, piece_links, piece_poses
+from compsim.tasks.planning.solids import (
+    Solids,
+    arm_gap,
+    arm_solids,
+    gaps,
+    lowest,
+    make_solids,
+    piece_links,
+    piece_poses,
+)
 
 # %% ../../../nbs/rigs/safety/guard.ipynb #f5160c9c
 _STRAY = 0.03  # radians past a joint's limit that are clipped, not refused: real logs stray a little
@@ -108,6 +117,11 @@ class Guard:
         self._names = arm_names(len(twin.arms))
         self._solids, self._links = arm_solids(robot), piece_links(robot)
         self._self_gaps = _SelfGaps(twin.arms[0])
+        self._bodies = [
+            (arm, name, make_solids([corners]))
+            for arm in range(len(twin.arms))
+            for name, corners in twin.bodies(arm).items()
+        ]
         home = np.tile([*robot.home, 1], (1, len(twin.arms)))
         # An arm that is bolted below the desk's edge has its shoulder under the top all the time.
         self._upper_arms = [
@@ -124,6 +138,22 @@ class Guard:
     def _heights(self, pieces: Array) -> Array:
         return np.asarray(self._piece_heights(pieces)[:, self._links >= _FIRST_FREE_LINK].min(1))
 
+    def _camera_margins(self, states: Array) -> Iterator[tuple[Array, str]]:
+        """`_margins` for the bodies of the wrist cameras."""
+        readings = states.reshape(len(states), -1, self._robot.width)
+        placed = list[tuple[int, Solids, Array]]()
+        for arm, name, body in self._bodies:
+            flange = self._twin.arms[arm].flange_to_world(readings[:, arm])[:, None]
+            height = lowest(body, flange)[:, 0] - self._twin.table.height
+            yield height, f"press the camera {name} on the desk"
+            others = [(solids, poses) for owner, solids, poses in placed if owner != arm]
+            if len(self._names) == 2:
+                others.append((self._solids, self._pieces(1 - arm, states)))
+            for solids, poses in others:
+                apart = gaps(body, flange, solids, poses, self._limits.arm_gap + 0.01).min((1, 2))
+                yield apart - self._limits.arm_gap, f"run the camera {name} into the other arm (`arm_gap`)"
+            placed.append((arm, body, flange))
+
     def _margins(self, states: Array) -> Iterator[tuple[Array, str]]:
         """For each limit in space, the metres to spare at each of `states`, and what breaking it means."""
         limits, gripper = self._limits, self._links >= self._robot.first_gripper_link
@@ -138,6 +168,7 @@ class Guard:
             inside = np.minimum(points.min((1, 2)) - self._box[:, 0], self._box[:, 1] - points.max((1, 2)))
             axis = "xyz"[inside.min(0).argmin()]
             yield inside.min(1), f"take {name}'s gripper out of bounds in {axis} (`workspace`)"
+        yield from self._camera_margins(states)
         if len(self._names) == 2:
             apart = arm_gap(self._twin.arms, states, within=max(limits.arm_gap, 0) + 0.01)
             yield (

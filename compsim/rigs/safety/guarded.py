@@ -9,17 +9,18 @@ __all__ = ['GuardedRig']
 import math
 import weakref
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import numpy as np
 
-from ...core.errors import CompsimError, SafetyStop, UnsafeAction
+from ...core.errors import CompsimError, SafetyStop, UnsafeAction, choose
 from ...core.geometry import Array
-from ...data.episode import Origin, Scene
-from ..hardware.cameras.camera import Picture
+from ...data.episode import CameraFacts, Origin, Scene
+from ..cameras import UNNAMED
+from ..hardware.cameras.camera import Mount, Picture
 from ..operator import Operator, confirm
 from ..rig import check_robot, computed, owning
 from .clock import Clock, WallClock
@@ -27,13 +28,17 @@ from .guard import Guard
 from .settings import GuardSettings, SafetyLimits
 from .stream import HOLDING, Stream
 from ...robot.model import RobotModel
-from ...sim.camera import Size, resize, same_shape
+from ...sim.camera import Mounted, Size, resize, same_shape
 from ...sim.twin import Twin
 from ...tasks.primitives import ready_state
 from ...tasks.task import Task
 
 # %% ../../../nbs/rigs/safety/guarded.ipynb #0833d699
 _ARRIVED, _BLOCKED = 0.05, 0.25  # radians from the slow move's setpoint
+
+
+def _place(camera: Mount | Mounted) -> str:
+    return f"on arm {camera.arm or 0}" if camera.rides else "fixed"
 
 
 class GuardedRig(ABC):
@@ -49,8 +54,9 @@ class GuardedRig(ABC):
         self,
         robot: RobotModel,
         arms: int,
+        mounts: Mapping[str, Mount],  # of its cameras, a fixed one first
         settings: GuardSettings,
-        size: Size,  # of its video
+        size: Size,  # of the first camera's video
         fps: float,
         twin: Twin | None,  # for the limits; without one it can only listen
         operator: Operator | None,
@@ -59,6 +65,9 @@ class GuardedRig(ABC):
     ) -> None:
         self.robot, self.arms, self.settings = robot, arms, settings
         self.size, self.fps = size, fps
+        self._mounts = mounts
+        self.cameras = list(mounts)
+        self.cameras_in_use = list(mounts)  # the arms stop if one of these fails
         self.twin, self.operator, self.dry_run = twin, operator, dry_run
         self.clock = clock or WallClock(settings.control_rate)
         self.lead = math.ceil(settings.think_time * fps - 1e-9)
@@ -66,7 +75,7 @@ class GuardedRig(ABC):
         self._is_joint = np.arange(arms * robot.width) % robot.width < robot.joints
         self._guard: Guard | None = None
         self._listening = False
-        self._seen = tuple[Any, ...]()  # the time, readings and picture that go with an operator's command
+        self._seen = tuple[Any, ...]()  # the time, readings and pictures that go with an operator's command
         with ExitStack() as stack:
             stack.callback(self.clock.stop)
             self._open(stack)
@@ -75,15 +84,16 @@ class GuardedRig(ABC):
             stack.callback(self.clock.stop)  # before the equipment closes
             stack.callback(self._arms.hold)
             self._closer = weakref.finalize(self, stack.pop_all().close)
-        self._zero = self._due = self._arrived = self.clock.now()
+        self._zero = self._due = self.clock.now()
+        self._arrived = dict.fromkeys(mounts, self._zero)
 
     @abstractmethod
     def _open(self, stack: ExitStack) -> None:
         """Make `_arms`, and leave on `stack` whatever is to be closed."""
 
     @abstractmethod
-    def _shot(self) -> Picture:
-        """The camera's newest picture, or a `SafetyStop`."""
+    def _shot(self, camera: str) -> Picture:
+        """A camera's newest picture, or a `SafetyStop`."""
 
     @property
     @abstractmethod
@@ -106,6 +116,30 @@ class GuardedRig(ABC):
                 raise CompsimError(
                     f"The twin has {len(self.twin.arms)} arm(s), and the rig {self.arms}. Give this rig's twin."
                 )
+            for name in self.twin.cameras:
+                self._check_mount(name, self.twin)
+
+    def _check_mount(self, name: str, twin: Twin) -> None:
+        fitted = _place(twin.mounted(name))
+        if name in self._mounts and _place(self._mounts[name]) != fitted:
+            raise CompsimError(
+                f"The camera {name} is {fitted} in the twin, and {_place(self._mounts[name])} on the rig. "
+                "Correct the rig's camera names or mounts, or give this rig's twin."
+            )
+
+    @property
+    def camera_facts(self) -> dict[str, CameraFacts]:
+        """What is stated of each camera."""
+        facts = {name: mount.facts for name, mount in self._mounts.items()}
+        return {name: each for name, each in facts.items() if each != CameraFacts()}
+
+    def _camera_identity(self) -> dict[str, Any]:
+        if self.cameras == [UNNAMED]:
+            return {}
+        return {"cameras": [f"{name}: {_place(mount)}" for name, mount in self._mounts.items()]}
+
+    def _shots(self) -> dict[str, Picture]:
+        return {name: self._shot(name) for name in self.cameras_in_use}
 
     @property
     def streaming(self) -> bool:
@@ -241,25 +275,37 @@ class GuardedRig(ABC):
             readings = self._arms.readings()
             return self.clock.now() - self._zero, readings
 
-    def photo(self) -> Array:
-        """The camera's newest picture, at its own size."""
+    def _named(self, camera: str | None) -> str:
+        return choose(camera or self.cameras[0], {name: name for name in self.cameras}, "camera on the rig")
+
+    def photo(self, camera: str | None = None) -> Array:
+        """The newest picture of a camera, or of the first, at its own size."""
         with self._holding_on_error():
-            return self._shot().color
+            return self._shot(self._named(camera)).color
 
     def frame(self) -> Array:
+        return self.frame_of(self.cameras[0])
+
+    def frame_of(self, name: str) -> Array:
         with self._holding_on_error():
-            shot = self._seen[2] if self._seen else self._shot()
+            seen = self._seen[2] if self._seen else {}
+            shot: Picture = seen[name] if name in seen else self._shot(self._named(name))
+            self._arrived[name] = shot.time
+            if name != self.cameras[0]:
+                return shot.color
             if not same_shape(own := shot.color.shape[1::-1], self.size):
                 raise CompsimError(
                     f"The camera's {own[0]} × {own[1]} pictures would be squashed to {self.size[0]} × {self.size[1]}. "
                     "Give the config a camera_size of the same shape."
                 )
-            self._arrived = shot.time
             return resize(shot.color, self.size)
 
     @property
     def frame_time(self) -> float:
-        return self._arrived - self._zero
+        return self.frame_time_of(self.cameras[0])
+
+    def frame_time_of(self, name: str) -> float:
+        return self._arrived[name] - self._zero
 
     def command(self, action: Array) -> None:
         with owning(self), self._holding_on_error():

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ....core.errors import CompsimError, SafetyStop
+from ....core.errors import SafetyStop
 from ....core.geometry import Array
 from .link import CAN_MODE, TEACHING_MODE, ArmLink
 from .masters import TakeWatch
@@ -42,10 +42,10 @@ class Arms(Stream):
         links: Sequence[ArmLink],
         clock: Clock,
         settings: RigSettings,
-        picture_time: Callable[[], float],  # of the camera's newest; raises CompsimError if it is lost
+        blindness: Callable[[float], str | None],  # why a camera has no fresh picture at this time, if so
         dry_run: bool = False,  # the links are mute, and the arms are taken to follow their commands
     ) -> None:
-        self.links, self._picture_time = links, picture_time
+        self.links, self._blindness = links, blindness
         self._stroke, self._effort = settings.stroke, settings.grip_effort
         self._since = -math.inf  # when the computer last took charge
         super().__init__(
@@ -59,15 +59,6 @@ class Arms(Stream):
         for link in self.links:
             if why := link.silence(now, self._limits.stale_joints):
                 return why
-        return None
-
-    def _blindness(self, now: float) -> str | None:
-        try:
-            age = now - self._picture_time()
-        except CompsimError as error:
-            return str(error)
-        if age > self._limits.stale_frames:
-            return f"The camera has sent no picture for {age:.1f} s. Check its cable, and that no other program uses it."
         return None
 
     def _fault(self, now: float) -> str | None:
@@ -90,9 +81,9 @@ class Arms(Stream):
     def _trouble(self, now: float) -> str | None:
         return self._fault(now) or self._rival(now)
 
-    def check_camera(self) -> None:
-        """Hold and raise `SafetyStop` if the camera has failed."""
-        self._require(self._blindness, patience=1)
+    def check_camera(self, blindness: Callable[[float], str | None]) -> None:
+        """Hold and raise `SafetyStop` if a camera has failed."""
+        self._require(blindness, patience=1)
 
     def start_over(self) -> None:
         with self._clock.lock:
