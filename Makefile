@@ -18,7 +18,7 @@ test-browser: .venv/.dev  ## The widgets, clicked through in JupyterLab. Needs C
 test-install: .venv/.dev  ## The demo from a wheel and from a git URL, in empty environments.
 	$(BIN)/python tools/check_install.py $(ARGS)
 
-test-lerobot: .venv/.dev  ## An export, read by lerobot in an environment of its own (7 GB).
+test-lerobot: .venv/.dev  ## Exports, read and trained on by lerobot in an environment of its own (7 GB).
 	$(BIN)/python tools/check_lerobot.py
 
 bench-lerobot: .venv/.dev  ## The policy's speed beside LeRobot's, in that same environment.

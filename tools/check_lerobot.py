@@ -3,8 +3,8 @@
     .venv/bin/python tools/check_lerobot.py [DATASET ...]
 
 lerobot's loader must read compsim's exports and return the same frames, states, actions and tasks, and compsim
-must import a dataset that lerobot's writer made. An export made --like that dataset must merge with it. Each DATASET,
-a folder of compsim episodes, is checked too.
+must import a dataset that lerobot's writer made. An export made --like that dataset must merge with it, and lerobot's
+trainer must take a few steps on an export with two cameras. Each DATASET, a folder of compsim episodes, is loaded too.
 
 lerobot needs older packages than compsim does, so the first run installs it in .venv-lerobot (about 7 GB on
 Linux, nearly all of it the CUDA build of torch). This file runs in both environments, which is why each
@@ -12,7 +12,10 @@ function imports what it needs.
 """
 
 import argparse
+import json
+import math
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -20,7 +23,7 @@ import venv
 from pathlib import Path
 
 LEROBOT = "lerobot==0.4.4"  # the last release for Python 3.11
-# What lerobot's datasets and its Diffusion Policy import, within its own ranges. The rest serves robots and logging.
+# What lerobot's datasets, its trainer and its policies import, within its own ranges. The rest serves robots and logging.
 NEEDS = [
     "torch==2.9.1",
     "torchvision==0.24.1",
@@ -42,6 +45,13 @@ CAMERA = "observation.images.top"
 LOSSY = (
     4.0  # the most that compression may change a frame, as a mean error of 255; a slip of one step gives 5
 )
+TWO_CAMERAS = ["observation.images.front", "observation.images.wrist"]
+TRAINING_STEPS = 4
+TINY_ACT = {
+    "type": "act", "device": "cpu", "push_to_hub": "false", "pretrained_backbone_weights": "null",
+    "dim_model": 32, "dim_feedforward": 32, "n_heads": 2, "n_encoder_layers": 1, "n_vae_encoder_layers": 1,
+    "chunk_size": 4, "n_action_steps": 4,
+}  # fmt: skip
 
 
 def require(condition, complaint):
@@ -81,6 +91,10 @@ def frame_error(frame, expected):
 # In lerobot's environment
 
 
+def cameras_in(arrays):
+    return [key for key in arrays if key.startswith("observation.images.")]
+
+
 def load_with_lerobot(case):
     """Compare every item that lerobot's loader gives with the arrays beside the export."""
     import numpy as np
@@ -95,6 +109,9 @@ def load_with_lerobot(case):
     for number, file in enumerate(files):
         sent = dict(np.load(file))
         actions.append(sent["action"])
+        require(
+            dataset.meta.camera_keys == cameras_in(sent), f"{case.name}: cameras {dataset.meta.camera_keys}"
+        )
         for step, state in enumerate(sent["state"]):
             item, where = dataset[index], f"{case.name}, episode {number}, step {step}"
             following = min(step + 1, len(sent["state"]) - 1)
@@ -104,16 +121,17 @@ def load_with_lerobot(case):
                 f"{where}: action differs",
             )
             require(item["task"] == sent["task"], f"{where}: task differs")
-            if len(sent["frames"]):
-                frame = (item[CAMERA].permute(1, 2, 0) * 255).round().numpy()
-                worst = max(worst, frame_error(frame, sent["frames"][step]))
-                require(worst <= limit, f"{where}: the frame is off by {worst:.2f} of 255")
+            for camera in cameras_in(sent):
+                frame = (item[camera].permute(1, 2, 0) * 255).round().numpy()
+                worst = max(worst, frame_error(frame, sent[camera][step]))
+                require(worst <= limit, f"{where}: {camera} is off by {worst:.2f} of 255")
             index += 1
     require(len(dataset) == index, f"{case.name}: {len(dataset)} frames, not {index}")
     mean = np.concatenate(actions).mean(0, dtype=float)
     require(np.allclose(dataset.meta.stats["action"]["mean"], mean), f"{case.name}: statistics differ")
     print(
-        f"lerobot read {case.name}: {index} steps with equal states and actions, worst frame error {worst:.2f} of 255"
+        f"lerobot read {case.name}: {index} steps, {len(dataset.meta.camera_keys)} camera(s), equal states and "
+        f"actions, worst frame error {worst:.2f} of 255"
     )
 
 
@@ -124,20 +142,18 @@ def write_with_lerobot(case, root, kind):
 
     episodes = [dict(np.load(file)) for file in sorted(case.glob("*.npz"))]
     joints = {"dtype": "float32", "shape": episodes[0]["state"].shape[1:], "names": None}
-    camera = {
-        "dtype": kind,
-        "shape": episodes[0]["frames"].shape[1:],
-        "names": ["height", "width", "channels"],
-    }
-    features = {"observation.state": joints, "action": joints, CAMERA: camera}
+    features = {"observation.state": joints, "action": joints}
+    for camera in cameras_in(episodes[0]):
+        shape = episodes[0][camera].shape[1:]
+        features[camera] = {"dtype": kind, "shape": shape, "names": ["height", "width", "channels"]}
     dataset = LeRobotDataset.create(
         "local/check", int(episodes[0]["fps"]), features, root, use_videos=kind == "video"
     )
     for episode in episodes:
-        for state, action, frame in zip(episode["state"], episode["action"], episode["frames"], strict=True):
-            dataset.add_frame(
-                {"observation.state": state, "action": action, CAMERA: frame, "task": str(episode["task"])}
-            )
+        for step, state in enumerate(episode["state"]):
+            frames = {camera: episode[camera][step] for camera in cameras_in(episode)}
+            numbers = {"observation.state": state, "action": episode["action"][step]}
+            dataset.add_frame(numbers | frames | {"task": str(episode["task"])})
         dataset.save_episode()
     dataset.finalize()
 
@@ -157,26 +173,55 @@ def merge_with_lerobot(work):
         theirs, ours = merged[index], merged[half + index]
         for key in "observation.state", "action":
             require(np.allclose(theirs[key], ours[key], atol=1e-6), f"merged, step {index}: {key} differs")
-        worst = max(worst, frame_error(255 * ours[CAMERA].numpy(), 255 * theirs[CAMERA].numpy()))
+        for camera in TWO_CAMERAS:
+            worst = max(worst, frame_error(255 * ours[camera].numpy(), 255 * theirs[camera].numpy()))
     require(worst <= LOSSY, f"merged: a frame is off by {worst:.2f} of 255")
     print(
         f"lerobot merged an export with its own dataset: {2 * half} steps, worst frame error {worst:.2f} of 255"
     )
 
 
+def train_with_lerobot(export, out):
+    """Run `lerobot-train` on an export, and check the policy that it saves."""
+    from safetensors.torch import load_file
+
+    options = {f"policy.{name}": value for name, value in TINY_ACT.items()}
+    options |= {"dataset.repo_id": "local/check", "dataset.root": export, "dataset.video_backend": "pyav"}
+    options |= {"output_dir": out, "steps": TRAINING_STEPS, "batch_size": 2, "num_workers": 0, "log_freq": 1}
+    command = [
+        sys.executable,
+        "-m",
+        "lerobot.scripts.lerobot_train",
+        *(f"--{k}={v}" for k, v in options.items()),
+    ]
+    run = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    require(run.returncode == 0, f"lerobot-train stopped:\n{run.stdout[-3000:]}")
+    losses = [float(loss) for loss in re.findall(r" loss:(\S+)", run.stdout)]
+    require(len(losses) == TRAINING_STEPS and all(map(math.isfinite, losses)), f"the losses are {losses}")
+    saved = out / "checkpoints/last/pretrained_model"
+    inputs = json.loads((saved / "config.json").read_text())["input_features"]
+    shapes = {camera: inputs[camera]["shape"] for camera in cameras_in(inputs)}
+    require(list(shapes) == TWO_CAMERAS, f"the policy looks through {list(shapes)}")
+    weights = load_file(saved / "model.safetensors").values()
+    require(all(each.isfinite().all() for each in weights), "the policy's weights are not finite")
+    print(f"lerobot trained ACT on {shapes}, with losses {losses}")
+
+
 def as_lerobot(work):
     if (work / "alike").exists():
-        return merge_with_lerobot(work)
+        merge_with_lerobot(work)
+        train_with_lerobot(work / "cases/two-cameras/export", work / "trained")
+        return
     for case in sorted((work / "cases").iterdir()):
         load_with_lerobot(case)
     for kind in "video", "image":
-        write_with_lerobot(work / "cases" / "two-arms", work / f"theirs-{kind}", kind)
+        write_with_lerobot(work / "cases" / "two-cameras", work / f"theirs-{kind}", kind)
 
 
 # In compsim's environment
 
 
-def invent(folder, arms, size, fps):
+def invent(folder, arms, size, fps, wrist=False):
     """Three episodes of a card that crosses a desk. Every frame has another colour, so a slip in time shows."""
     import numpy as np
 
@@ -192,7 +237,10 @@ def invent(folder, arms, size, fps):
         start, end = rng.uniform(low, high, (2, 7 * arms))
         path = start + (end - start) * np.arange(steps + 1)[:, None] / 40
         state, action = path[:-1], path[1:]
-        save_episode(episode_path(folder, index), Episode(state, action, fps, "sim", frames, task=task))
+        cameras = {"camera": "front", "other_cameras": {"wrist": 255 - frames[:, :64, :80]}} if wrist else {}
+        save_episode(
+            episode_path(folder, index), Episode(state, action, fps, "sim", frames, task=task, **cameras)
+        )
     return folder
 
 
@@ -205,7 +253,12 @@ def add_case(case, dataset):
 
     export_dataset(dataset, case / "export", "lerobot", lossless=case.name.endswith("lossless"), workers=1)
     for index, episode in enumerate(map(load_episode, episode_paths(dataset))):
-        arrays = {name: getattr(episode, name) for name in ("frames", "state", "action", "fps", "task")}
+        arrays = {name: getattr(episode, name) for name in ("state", "action", "fps", "task")}
+        for name in episode.cameras:
+            is_named = episode.camera not in ("", "camera") or episode.made_from.get("imported", {}).get(
+                "named"
+            )
+            arrays[f"observation.images.{name}" if is_named else CAMERA] = episode.frames_of(name)
         np.savez(case / f"{index:06d}.npz", **arrays)
 
 
@@ -220,9 +273,10 @@ def import_theirs(root, original, limit):
     worst = 0.0
     for paths in zip(episode_paths(original), episode_paths(imported), strict=True):
         sent, got = map(load_episode, paths)
-        for name in "state", "action", "task", "fps":
+        for name in "state", "action", "task", "fps", "cameras":
             require(np.array_equal(getattr(got, name), getattr(sent, name)), f"{root.name}: {name} differs")
-        worst = max(worst, *map(frame_error, got.frames, sent.frames))
+        for name in sent.cameras:
+            worst = max(worst, *map(frame_error, got.frames_of(name), sent.frames_of(name)))
     require(worst <= limit, f"{root.name}: a frame is off by {worst:.2f} of 255")
     print(f"compsim read {root.name}: equal states and actions, worst frame error {worst:.2f} of 255")
 
@@ -238,19 +292,19 @@ def run_lerobot(work, python):
 def as_compsim(work, python, datasets):
     from compsim.formats.exchange import export_dataset
 
-    two_arms = invent(work / "two-arms", 2, (96, 72), 30)
+    two_cameras = invent(work / "two-cameras", 2, (96, 72), 30, wrist=True)
     odd = invent(work / "odd", 1, (75, 53), 12.5)
-    cases = {"two-arms": two_arms, "odd-size-and-rate": odd, "odd-lossless": odd}
+    cases = {"two-cameras": two_cameras, "odd-size-and-rate": odd, "odd-lossless": odd}
     cases["no-camera"] = invent(work / "blind", 2, (0, 0), 10)
     cases |= {f"yours-{number}": dataset for number, dataset in enumerate(datasets, 1)}
     for name, dataset in cases.items():
         add_case(work / "cases" / name, dataset)
     run_lerobot(work, python)
-    import_theirs(work / "theirs-video", two_arms, LOSSY)
-    import_theirs(work / "theirs-image", two_arms, 0)
-    export_dataset(two_arms, work / "alike", "lerobot", workers=1, like=work / "theirs-video")
+    import_theirs(work / "theirs-video", two_cameras, LOSSY)
+    import_theirs(work / "theirs-image", two_cameras, 0)
+    export_dataset(two_cameras, work / "alike", "lerobot", workers=1, like=work / "theirs-video")
     run_lerobot(work, python)
-    print(f"{len(cases) + 3} passed, 0 failed")
+    print(f"{len(cases) + 4} passed, 0 failed")
 
 
 def main():
