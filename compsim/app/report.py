@@ -183,7 +183,8 @@ _PAGE = """<!doctype html>
  better.</p>
 {% for name, table in videos.items() %}{% if videos | length > 1 %}<h3>{{ name }}</h3>
 {% endif %}<div class="wide">{{ table | safe }}</div>
-{% endfor %}{% if video_ood %}<p>The same{{ " for " ~ videos | first if videos | length > 1 }} on out-of-domain demonstrations, recorded only for this comparison:</p>
+{% endfor %}{% if video_ood %}<p>The same{{ " for " ~ videos | first if videos | length > 1 }}
+ on out-of-domain demonstrations, recorded only for this comparison:</p>
 <div class="wide">{{ video_ood | safe }}</div>{% endif %}
 {% if left_out %}<details><summary>Scores and methods that need further downloads</summary>
 <ul>{% for name, why in left_out.items() %}<li><b>{{ name }}.</b> {{ why }}</li>{% endfor %}</ul></details>{% endif %}
