@@ -38,7 +38,7 @@ def _take(station: Station, scene: Scene, heading: str, tape: Tape) -> None:
         for action in itertools.islice(rig.teleoperate(task), round(_OVERTIME * task.seconds * rig.fps)):
             frames = look(rig, cameras_of(rig))
             tape.add(*rig.observe(), action, frames)
-            if station.ended(in_a_row(frames.values()), len(frames)):
+            if station.ended(in_a_row(frames.values()), list(frames)):
                 break
             rig.command(action)
         if hasattr(rig, "check_take"):

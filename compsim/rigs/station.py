@@ -178,9 +178,12 @@ class Station:
         if self.operator:
             self.operator.prompt(news, (word,))
 
-    def ended(self, frame: Array, cameras: int = 1) -> bool:
+    def ended(self, frame: Array, cameras: Sequence[str] = ()) -> bool:
         """Show a frame, or several cameras' in a row, and say without waiting whether that word has been given."""
         if not self.operator:
             return False
-        self.operator.show(_enlarged(frame, _WIDTH * min(cameras, 2)))
+        if len(cameras) > 1:
+            self.operator.show(_titled(_enlarged(frame, 2 * _WIDTH), f"From the left: {', '.join(cameras)}"))
+        else:
+            self.operator.show(_enlarged(frame))
         return self.operator.answer() is not None

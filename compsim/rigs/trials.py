@@ -86,7 +86,7 @@ class _Halted(SafetyStop):
     pass
 
 
-def _watch(station: Station, cameras: int, frame: Array) -> None:
+def _watch(station: Station, cameras: Sequence[str], frame: Array) -> None:
     if station.ended(frame, cameras):
         raise _Halted("The operator stopped it.")
 
@@ -109,7 +109,7 @@ def _attempt(station: Station, turn: _Turn, outcome: _Outcome, film: bool) -> _O
                 if not station.shared_out:
                     outcome = turn.write(outcome.replace(stopped="The program ended during the trial."))
                 station.begin("Running.", "stop")
-                watch = functools.partial(_watch, station, len(turn.shown)) if film else None
+                watch = functools.partial(_watch, station, turn.shown) if film else None
                 roll_out(rig, policy, task.seconds, tape, watch, turn.shown)
             outcome = outcome.replace(success=_verdict(station), stopped="")
         except BaseException as error:
