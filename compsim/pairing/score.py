@@ -16,6 +16,7 @@ import numpy as np
 from ..core.geometry import Array
 from ..data.episode import DESK, FIRST_OBJECT, Episode
 from ..data.stalls import Stalls
+from .bulk import with_unknown_cameras
 from .delay import working_size
 from .follow import pictures_at
 from .footage import WIDTH, Footage, degrees, light_ratio, take_footage
@@ -81,7 +82,7 @@ def score_pair(twin: Twin, motion: Episode, recording: Episode) -> dict[str, flo
     scores = {
         "longest_gap_s": np.diff(recording.timestamps).max(initial=0),
         "light_level": light_ratio(footage.recorded[footage.blank.argmin()], drawn, parts == DESK),
-        **_video_scores(twin, footage),
+        **_video_scores(twin, with_unknown_cameras(twin, footage, recording)),
         **_arm_scores(twin, footage),
         **_object_scores(twin, footage, motion),
     }

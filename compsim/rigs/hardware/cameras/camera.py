@@ -30,6 +30,11 @@ class Mount(Settings):
     def _mount_in_any_case(cls, mount: Any) -> Any:
         return mount.strip().lower() if isinstance(mount, str) else mount
 
+    @field_validator("arm", mode="before")
+    @classmethod
+    def _quoted_arm(cls, arm: Any) -> Any:
+        return int(arm) if arm in ("0", "1") else arm
+
     @model_validator(mode="after")
     def _arm_of_a_flange(self) -> Self:
         if self.arm is not None and not self.rides:
