@@ -33,6 +33,7 @@ from .metrics.success import Trial
 from .real_eval import evaluate
 from .rehearsal import RehearsalRig, rehearsal_rig
 from .replay import replay
+from .rigs.cameras import cameras_of
 from .rigs.operator import Operator
 from .rigs.recording import record
 from .rigs.registry import simulated_rig
@@ -335,8 +336,17 @@ class Pipeline:
         if settings.rounds > 1:
             judge = RehearsalJudge(self.rehearsal_rig(), self.task, self.config.trials, workers)
         pretrain = _EVERY_REGIME[regime].pretrain
+        cameras = self.twin().cameras if not self.findings and len(cameras_of(self.rig)) > 1 else None
         return functools.partial(
-            train_policy, *data, out, settings, size, pretrain, pairs=self.pairs(), judge=judge
+            train_policy,
+            *data,
+            out,
+            settings,
+            size,
+            pretrain,
+            pairs=self.pairs(),
+            judge=judge,
+            cameras=cameras,
         )
 
     @_once
