@@ -6,6 +6,7 @@
 __all__ = ['training_data', 'check_trial', 'placing', 'task_to_try']
 
 # %% ../nbs/belonging.ipynb #19ad7493
+import functools
 import itertools
 import os
 import re
@@ -34,18 +35,19 @@ def training_data(real: Dataset, generated: Dataset) -> tuple[list[Path], list[P
         if Path(part, "pairs.json").exists():
             raise CompsimError(f"{part} holds pairs, and was given as --generated. Give it as --real.")
     demonstrations, others = usable_episodes(real), episode_paths(generated)
+    load = functools.cache(functools.partial(load_episode, pictures=False))
     for path in others:
-        if (origin := load_episode(path, pictures=False).origin) in ("real", "stand-in"):
+        if (origin := load(path).origin) in ("real", "stand-in"):
             raise CompsimError(
                 f"{path} is a {origin} recording, and was given as --generated. Give it as --real."
             )
     for path in demonstrations:
-        if is_generated(episode := load_episode(path, pictures=False)):
+        if is_generated(episode := load(path)):
             raise CompsimError(
                 f"{path} is a {episode.origin} episode that compsim drew, and was given as --real. Give it as --generated."
             )
     for path, other in itertools.pairwise([*demonstrations, *others]):
-        load_episode(other, pictures=False).check_robot(load_episode(path, pictures=False).robot, other, path)
+        load(other).check_robot(load(path).robot, other, path)
     return demonstrations, others, shared_lineage([*demonstrations, *others])
 
 # %% ../nbs/belonging.ipynb #c34834a4

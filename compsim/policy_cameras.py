@@ -28,23 +28,26 @@ def _names(episodes: Sequence[Episode]) -> list[list[str]]:
 
 
 def _in_all(paths: Sequence[Path], names: Sequence[list[str]], asked: Sequence[str]) -> list[str]:
+    """The cameras that were asked for, or else those that every episode has, in the episodes' order."""
     known = list(dict.fromkeys(name for own in names for name in own))
-    for name in asked or known:
-        lacking = [(path, own) for path, own in zip(paths, names, strict=True) if name not in own]
-        if not lacking:
-            continue
-        path, own = lacking[0]
-        problem = f"{path} has no pictures from the camera {name}, only from: {', '.join(own)}."
-        if asked or known == [name]:
+    lacking = {
+        name: f"{path} has no pictures from the camera {name}, only from: {', '.join(own)}."
+        for name in asked or known
+        for path, own in reversed(list(zip(paths, names, strict=True)))
+        if name not in own
+    }
+    for problem in lacking.values():
+        if asked:
             raise CompsimError(f"{problem} Give episodes that have it, or choose others with --camera.")
+        if len(lacking) == len(known):
+            raise CompsimError(f"The episodes have no camera in common: {problem} Give episodes of one rig.")
         say(f"{problem} The policy does without it.")
-        known.remove(name)
-    return [name for name in known if name in (asked or known)]
+    return [name for name in known if name in (asked or known) and name not in lacking]
 
 # %% ../nbs/policy_cameras.ipynb #83f97913
-def _for_finding(names: list[str], first: Sequence[str], geometry: Geometry, asked: bool) -> list[str]:
+def _for_finding(names: list[str], first: str, geometry: Geometry, asked: bool) -> list[str]:
     others = geometry.other_cameras or {}
-    unknown = [name for name in names if name not in others and name not in first]
+    unknown = [name for name in names if name not in others and name != first]
     if unknown:
         problem = f"The twin does not know where the camera {unknown[0]} is."
         if asked:
@@ -85,13 +88,17 @@ def choose_cameras(
     chosen = _in_all(paths, names, [camera_name(name) for name in asked])
     first = [own[0] for own in names if all(own[0] not in other[1:] for other in names)]
     if geometry:
-        chosen = _for_finding(chosen, first, geometry, bool(asked))
+        twin_first = names[-1][0]  # generated episodes come last, and have the twin's order
+        chosen = _for_finding(chosen, twin_first, geometry, bool(asked))
     sizes = dict.fromkeys(chosen, size)
     for name in set(chosen) - set(first):
         stored = [each.frames_of(name).shape[2:0:-1] for each in episodes]
         width, height = min(stored, key=math.prod)
         sizes[name] = _scaled_like((width, height), size)
     return sizes
+
+# %% ../nbs/policy_cameras.ipynb #46b1b6e6
+_AT_ONCE = 2**26  # bytes; a longer video is read frame by frame
 
 
 def pictures_of(paths: Sequence[Path], camera: str, size: Size) -> Iterator[Array]:
@@ -108,4 +115,5 @@ def pictures_of(paths: Sequence[Path], camera: str, size: Size) -> Iterator[Arra
                 )
             if size[0] > width and path == paths[0]:
                 say(f"{path} is only {width}x{height}. A larger --size shows the policy nothing more.")
-            yield from (resize(frame, size) for frame in episode.frames)
+            is_small = math.prod(episode.frames.shape) < _AT_ONCE
+            yield from (resize(frame, size) for frame in (episode.frames[:] if is_small else episode.frames))

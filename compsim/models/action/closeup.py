@@ -6,7 +6,6 @@
 __all__ = ['earlier', 'CloseLook', 'CloseUp']
 
 # %% ../../../nbs/models/action/closeup.ipynb #bb212853
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -60,20 +59,33 @@ class _Aim(NamedTuple):
     in_view: Array
 
 
-def _crops(frames: Tensor, centres: Tensor, shares_a_metre: Tensor) -> Tensor:
-    """(B × objects, 8, side, side), from (B, H, W, 3) pictures and (B, objects, 2) centres and scales."""
+def _crops(frames: Tensor, centres: Tensor, shares_a_metre: Tensor) -> tuple[Tensor, Tensor]:
+    """(B × objects, 2, 3, side, side) colours about (B, objects, 2) centres, and which are in the picture."""
     steps = (torch.arange(_SIDE, device=frames.device) + 0.5) / _SIDE - 0.5
     square = torch.stack(torch.meshgrid(steps, steps, indexing="xy"), dim=-1)
-    sharp = frames.permute(0, 3, 1, 2)
-    channels = []
-    for picture, metres in (sharp, _SHARP), (functional.avg_pool2d(sharp, 2), _WIDE):
-        shares = centres[:, :, None, None] + metres * shares_a_metre[:, :, None, None] * square
-        grid = 2 * shares.flatten(1, 2) - 1
-        colours = functional.grid_sample(picture, grid, padding_mode="border", align_corners=False)
-        is_outside = (grid.abs() > 1).any(-1)[:, None]
-        channels += [2 * (0.01 * colours + 0.1).log() * ~is_outside, is_outside]
-    crops = torch.unflatten(torch.cat(channels, dim=1), 2, (-1, _SIDE)).transpose(1, 2).flatten(0, 1)
-    return crops.contiguous(memory_format=torch.channels_last)
+    metres = torch.cat([_SHARP * square, _WIDE * square])
+    shares = centres[:, :, None, None] + shares_a_metre[:, :, None, None] * metres
+    grid = 2 * shares.flatten(1, 2) - 1
+    colours = functional.grid_sample(
+        frames.permute(0, 3, 1, 2), grid, padding_mode="border", align_corners=False
+    )
+    colours = torch.unflatten(colours, 2, (-1, 2, _SIDE)).movedim(1, 3).flatten(0, 1)
+    return colours, (grid.abs().amax(-1) <= 1).view(-1, 2, 1, _SIDE, _SIDE)
+
+
+def _weathered(colours: Tensor, generator: torch.Generator) -> Tensor:
+    """Crops with a random exposure, colour cast, shade and grain."""
+
+    def normal(*shape: int) -> Tensor:
+        return torch.randn(len(colours), *shape, generator=generator).to(colours)
+
+    def field(side: int) -> Tensor:
+        return functional.interpolate(normal(2, side, side), _SIDE, mode="bilinear")[:, :, None]
+
+    cast = 0.25 * normal(1, 1, 1, 1) + 0.08 * normal(1, 3, 1, 1)
+    shade = 1.1 - 0.4 * (5 * field(4) - 3).sigmoid()
+    grain = 0.1 * normal(1, 1, 1, 1) * field(12)
+    return (colours * cast.exp() * (shade * grain.exp())).clamp(max=255)
 
 # %% ../../../nbs/models/action/closeup.ipynb #9d303a75
 _UNIT = 0.01  # metres for each unit of the output
@@ -96,6 +108,8 @@ class CloseLook(NamedTuple):
 class CloseUp(nn.Module):
     """Corrects the guessed places of `objects` things, from the pictures of a camera that rides on an arm."""
 
+    is_taught: Tensor
+
     def __init__(self, objects: int, geometry: Geometry, camera: str, fps: float) -> None:
         super().__init__()
         self.geometry = geometry
@@ -106,6 +120,7 @@ class CloseUp(nn.Module):
         layers = nn.Conv2d(8, 16, 4, 2), nn.Conv2d(16, 24, 3, 2), nn.Conv2d(24, 32, 3)
         self.fine = nn.Sequential(*[each for layer in layers for each in (layer, nn.ReLU(inplace=True))])
         self.head = mlp(32 * 3 * 3 + 6 + objects, 96, 96, PLACE + 2)
+        self.register_buffer("is_taught", torch.tensor(False))  # until then, it claims nothing
 
     def poses(self, readings: Array, sooner: float = 0) -> Array:
         """(T, 4, 4): where the camera was when it took the pictures that come with (T, steps, D) readings."""
@@ -125,11 +140,17 @@ class CloseUp(nn.Module):
     def _scales(self, aim: _Aim) -> Array:
         return np.asarray(self.camera.lens[:2] / aim.depths[..., None])
 
-    def forward(self, frames: Tensor, poses: Array, aim: _Aim) -> Tensor:
+    def forward(
+        self, frames: Tensor, poses: Array, aim: _Aim, generator: torch.Generator | None = None
+    ) -> Tensor:
         """(B, objects, 9): the correction right, down and away, the turn, and the logs of the two doubts."""
         centres, scales = frames.new_tensor(aim.shares), frames.new_tensor(self._scales(aim))
         count, objects = aim.depths.shape
-        features = self.fine(_crops(frames, centres, scales)).reshape(count, objects, -1)
+        colours, is_inside = _crops(frames, centres, scales)
+        colours = _weathered(colours, generator) if generator else colours
+        light = 2 * (0.01 * colours + 0.1).log()  # in which a shadow is an offset
+        crops = torch.cat([light * is_inside, ~is_inside], dim=2).flatten(1, 2)
+        features = self.fine(crops.contiguous(memory_format=torch.channels_last)).reshape(count, objects, -1)
         upwards = frames.new_tensor(poses[:, None, 2, :3]).expand(-1, objects, -1)
         nearness = frames.new_tensor(np.log(aim.depths / 0.2))[..., None]
         which = torch.eye(objects, device=frames.device).expand(count, -1, -1)
@@ -147,7 +168,7 @@ class CloseUp(nn.Module):
         wanted = frames.new_tensor(np.dstack([aside, truth.depths - guess.depths]) / _UNIT)
         turn = frames.new_tensor(_turned(places[..., 3:], -_headings(poses)))
 
-        found = self(frames, poses, guess)
+        found = self(frames, poses, guess, generator)
         squares = (found[..., :3] - wanted).square()
         misses = (torch.stack([squares[..., :2].sum(-1), squares[..., 2]], dim=-1) + 0.03**2).sqrt()
         place_loss = (4 * misses).log1p() @ misses.new_tensor([1, 0.3])
@@ -165,7 +186,9 @@ class CloseUp(nn.Module):
         flat = cv2.undistortPoints(shares.reshape(-1, 1, 2), *lens).reshape(shares.shape)
         rays = np.dstack([flat, np.ones_like(aim.depths)]) * (aim.depths + _UNIT * found[..., 2])[..., None]
         points = rays @ poses[:, :3, :3].swapaxes(1, 2) + poses[:, None, :3, 3]
-        doubts = np.where(aim.in_view[..., None], _UNIT * np.exp(found[..., PLACE:]), np.inf)
+        doubts = np.where(
+            aim.in_view[..., None] & bool(self.is_taught), _UNIT * np.exp(found[..., PLACE:]), np.inf
+        )
         return np.dstack([points, _turned(found[..., 3:PLACE], _headings(poses)), doubts])
 
     def _blur(self, readings: Array, points: Array) -> Array:
@@ -187,16 +210,15 @@ class CloseUp(nn.Module):
     ) -> CloseLook:
         """The objects' places, if they are near the guesses."""
         poses = self.poses(readings)
-        pictures = torch.from_numpy(np.array(frames)).to(next(self.parameters()))
-        nudges: Sequence[Array] = list(_NUDGES) if careful else [np.zeros(3)]
+        pictures = torch.from_numpy(np.array(frames)).to(self.is_taught.device, torch.float32)
+        nudges = _NUDGES if careful else np.zeros((1, 3))
         answers = np.stack([self._corrected(pictures, poses, guesses + nudge) for nudge in nudges])
         found = answers.mean(0)
         rays = found[..., :3] - poses[:, None, :3, 3]
         rays /= np.linalg.norm(rays, axis=-1, keepdims=True)
 
-        errors = np.stack(
-            [*(answers[..., :3] - found[..., :3]) / np.sqrt(len(answers)), self._blur(readings, guesses)]
-        )
+        scatter = (answers[..., :3] - found[..., :3]) / np.sqrt(len(answers))
+        errors = np.stack([*scatter, self._blur(readings, guesses)])
         along = np.square((errors * rays).sum(-1)).sum(0)
         across = np.square(errors).sum((0, -1)) - along
         doubts = np.sqrt(np.square(found[..., PLACE:]) + np.dstack([across, along]) + _MOUNT_ERROR**2)

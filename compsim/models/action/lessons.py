@@ -46,16 +46,6 @@ def _slipped(states: Tensor, joint_noise: float, generator: torch.Generator) -> 
     normal = functools.partial(_normal, generator, states, len(states))
     return states + joint_noise * (normal(1, states.shape[2]) + 0.2 * normal(*states.shape[1:]))
 
-# %% ../../../nbs/models/action/lessons.ipynb #e9e4415f
-def _weathered(frames: Tensor, generator: torch.Generator) -> Tensor:
-    """(B, H, W, 3) pictures with a random exposure, colour cast and grain."""
-    normal = functools.partial(_normal, generator, frames, len(frames))
-    cast = 0.2 * normal(1, 1, 1) + 0.08 * normal(3, 1, 1)
-    grain = 0.1 * normal(1, 1, 1) * normal(1, 18, 24)
-    light = (cast + grain).exp().contiguous(memory_format=torch.channels_last)
-    light = functional.interpolate(light, frames.shape[1:3], mode="bilinear").permute(0, 2, 3, 1)
-    return (frames * light).clamp(max=255)
-
 # %% ../../../nbs/models/action/lessons.ipynb #fe3bbdf1
 def _train_on_pictures(
     policy: DiffusionPolicy, data: Mixture, training: Training, folder: Path, label: str
@@ -73,6 +63,7 @@ def _train_on_pictures(
 
 # %% ../../../nbs/models/action/lessons.ipynb #1267055d
 _FINDER_SHARE = 0.6  # of the actions' updates
+_CLOSE_UP_SHARE = 0.4
 
 
 def _part(training: Training, share: float) -> Training:
@@ -122,15 +113,15 @@ def _train_close_up(
     places = earlier(places[np.searchsorted(steps, recent)], close_up.lag)
     useful = np.flatnonzero(close_up.aim(poses, places[..., :3]).in_view.any(1))
     if not len(useful):
-        say(f"The camera {close_up.name} never has an object in view. Check its mount in the twin.")
+        say(f"The camera {close_up.name} never has an object in view, so it adds nothing. Check its mount.")
         return
     draw = _drawing(data, steps[useful], training.batch)
-    device = next(close_up.parameters()).device
+    close_up.is_taught.fill_(True)
 
     def loss(generator: torch.Generator) -> Tensor:
         some = useful[draw(generator)]
-        frames = torch.from_numpy(data.frames[close_up.name][steps[some]]).to(device)
-        return close_up.loss(_weathered(frames, generator), poses[some], places[some], generator)
+        frames = torch.from_numpy(data.frames[close_up.name][steps[some]]).to(close_up.is_taught.device)
+        return close_up.loss(frames.float(), poses[some], places[some], generator)
 
     fit(close_up, loss, training, folder, label, samples=len(useful))
 
@@ -138,14 +129,13 @@ def _train_close_up(
 def _train_lookout(
     lookout: Lookout, data: Mixture, labels: Labels, training: Training, folder: Path, label: str
 ) -> None:
-    training = _part(training, _FINDER_SHARE)
     for index, (camera, network) in enumerate(lookout.networks.items()):
         own = camera_folder(folder / "finder", camera if index else None)
         own_label = f"{label} to find the objects" + f" with {camera}" * (len(lookout.networks) > 1)
         if isinstance(network, CloseUp):
-            _train_close_up(network, data, labels, training, own, own_label)
+            _train_close_up(network, data, labels, _part(training, _CLOSE_UP_SHARE), own, own_label)
         else:
-            _train_finder(network, camera, data, labels, training, own, own_label)
+            _train_finder(network, camera, data, labels, _part(training, _FINDER_SHARE), own, own_label)
 
 # %% ../../../nbs/models/action/lessons.ipynb #4c6fcbb4
 _CHEAPER = 3  # samples without a picture, for each with one

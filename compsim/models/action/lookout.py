@@ -55,19 +55,24 @@ def fused(
 
 # %% ../../../nbs/models/action/lookout.ipynb #4f956679
 _LEAST_DOUBT = 0.002  # metres, of a fixed camera: it cannot see the errors of its own calibration
+_CONTRADICTION = 3  # doubts
+
+
+def _humbled(seen: Array) -> Array:
+    return np.dstack([seen[..., :PLACE], np.hypot(seen[..., PLACE], _LEAST_DOUBT)])
 
 
 def sharpened(seen: Array, look: CloseLook) -> Array:
     """(T, objects, 8) sightings, after a close look."""
-    doubt = np.hypot(seen[..., PLACE:], _LEAST_DOUBT)
+    doubt = seen[..., PLACE:]
     change = look.places - seen[..., :PLACE]
     along = look.rays * (change[..., :3] * look.rays).sum(-1, keepdims=True)
     across = change[..., :3] - along
     both_across = np.hypot(doubt, look.across[..., None])
     both_along = np.hypot(doubt, look.along[..., None])
     surprise = np.linalg.norm(across / both_across + along / both_along, axis=-1, keepdims=True)
-    share_across = (surprise < AGREEMENT) * (doubt / both_across) ** 2
-    share_along = (surprise < AGREEMENT) * (doubt / both_along) ** 2
+    share_across = (surprise < _CONTRADICTION) * (doubt / both_across) ** 2
+    share_along = (surprise < _CONTRADICTION) * (doubt / both_along) ** 2
     return np.dstack(
         [
             seen[..., :3] + share_across * across + share_along * along,
@@ -131,7 +136,8 @@ class Lookout:
         return fused(sightings, eyes)
 
     def _from_near(self, far: Belief, frames: Mapping[str, Array], readings: Array, careful: bool) -> Belief:
-        present, settled = far.sightings, far.settled
+        present = _humbled(far.sightings)
+        settled = _humbled(far.settled)
         for name, close_up in self.riding.items():
             look = close_up.look(frames[name], readings, far.sightings[..., :3], careful)
             present = sharpened(present, look)
