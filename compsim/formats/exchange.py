@@ -99,12 +99,9 @@ def _copy_frames(recording: Recording, cameras: Sequence[str], writer: EpisodeWr
 def _lacking(take: Take, faults: Mapping[str, str]) -> Episode:
     """The episode, which says why it lacks these cameras without saying where its source is kept."""
     recording, episode = take
-    imported = episode.made_from["imported"]
-    place = recording.name.removesuffix(imported["source"])
+    place = recording.name.removesuffix(episode.made_from["imported"]["source"])
     reasons = {camera_name(camera): reason.replace(place, "") for camera, reason in faults.items()}
-    return replace(
-        episode, made_from=episode.made_from | {"imported": imported | {"cameras_left_out": reasons}}
-    )
+    return replace(episode, made_from=episode.made_from | {"cameras_left_out": reasons})
 
 
 def store_take(job: tuple[Take, Path]) -> str | None:

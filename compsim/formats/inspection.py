@@ -64,7 +64,7 @@ def camera_notes(episodes: Mapping[Path, Episode]) -> list[str]:
         imported = episode.made_from.get("imported", {})
         name = f"{path.name} (from {imported['source']})" if "source" in imported else path.name
         have[name] = episode.cameras
-        faults[name] = imported.get("cameras_left_out", {})
+        faults[name] = episode.made_from.get("cameras_left_out", {})
     return _camera_notes(have, faults)
 
 

@@ -8,7 +8,7 @@ __all__ = ['Intake', 'take_in']
 # %% ../../nbs/formats/intake.ipynb #e1bc63f4
 import filecmp
 import shutil
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -70,12 +70,26 @@ def _commanded(episode: Episode) -> Episode:
     return with_commands(episode) if "imported" in episode.made_from else episode
 
 
+def _without_damage(episode: Episode, name: str) -> Episode:
+    """The episode less any further camera whose pictures cannot be read."""
+    faults = {}
+    for camera, frames in episode.other_cameras.items():
+        try:
+            deque(frames, maxlen=0)
+        except CompsimError:
+            faults[camera] = f"Its pictures in {name} are damaged. Restore that file."
+    if not faults:
+        return episode
+    sound = with_cameras(episode, [camera for camera in episode.cameras if camera not in faults])
+    return replace(sound, made_from=sound.made_from | {"cameras_left_out": faults})
+
+
 def _store(source: _Source, path: Path) -> str | None:
     """Write a demonstration, or say why its pictures cannot be read."""
     if isinstance(source, Take):
         return store_take((source, path))
     with open_episode(source.path) as episode:
-        mended = with_cameras(_commanded(evened(episode)), source.cameras)
+        mended = _without_damage(with_cameras(_commanded(evened(episode)), source.cameras), source.path.name)
         if mended is not episode:
             save_episode(path, mended)
             return None

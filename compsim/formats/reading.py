@@ -118,7 +118,7 @@ def _take(
     units = joint_map or recording.units or own_units(robot)
     facts = ("origin", "task", "timestamps") + (("seed", "scene", "success") if label else ())
     within = os.path.relpath(recording.name, os.path.dirname(os.path.abspath(source)))
-    made_from = {"source": within, "format": recording.layout, "camera": recording.camera}
+    made_from: dict[str, object] = {"source": within, "format": recording.layout, "camera": recording.camera}
     if recording.camera and not isinstance(recording.views[recording.camera], PackedView):
         made_from["named"] = (
             True  # a version 1 file has no other way to say that exports are to use that name
