@@ -20,28 +20,37 @@ from .align.sight import check_sight
 from .calib.photos import write_photo
 from .core.errors import CompsimError, choose, suggest
 from .core.estimates import Estimate, with_stated
-from .core.files import name_in
+from .core.files import name_in, read_yaml
 from .core.jobs import run_jobs, say
 from .core.workspace import Workspace
 from .data.episode import Episode, Scene, load_episode, open_episode
 from .data.grasps import find_grasps
-from .data.pairs import Pair
-from .discover.camera import find_camera
+from .data.pairs import Pair, camera_folder
+from .discover.cameras import ENOUGH, find_cameras, fixed_first, steadied_as_stated
 from .discover.carried import find_carried
 from .discover.fixtures import find_fixtures, place_others
-from .discover.moved import redraw_moved
+from .discover.footage import Footage
 from .discover.pictures import camera_picture, scene_picture
 from .discover.places import place_carried
-from .discover.request import Request, in_world_of, stated_recipe, stated_values, twins_robot
-from .discover.steady import Steadied, steady
+from compsim.discover.request import (
+    Request,
+    entries,
+    laid_over,
+    stated_camera,
+    stated_recipe,
+    stated_through,
+    stated_values,
+    twins_robot,
+)
+from .discover.sharpen import Block, sharpen_places, sharpen_twin
 from .formats.intake import Intake, take_in
 from .pairing.follow import follow
 from .pairing.size import picture_size
 from .planning.violation import Violation
-from .replay import replay, with_delay
+from .replay import replay
 from .robot.robot_file import load_robot, save_robot
-from .sim.camera import Intrinsics, Size
-from .sim.twin import Arm, Twin, load_twin, read_twin_data, save_twin, twin_recipe
+from .sim.camera import Size
+from .sim.twin import Twin, load_twin, read_twin_data, save_twin, twin_recipe
 from .tasks.derive.task import derive_task
 from .tasks.goals import Goal
 from .tasks.planning.bodies import fit_bodies, guessed_bodies
@@ -51,37 +60,6 @@ from .tasks.task_file import load_task, save_task
 
 # %% ../nbs/findings.ipynb #a707fa34
 _Notes = dict[str, Any]
-
-
-def _laid_over(twin: Twin, stated: dict[str, Any], source: object) -> Twin:
-    return Twin.parse(with_stated(twin.model_dump(mode="json"), stated), str(source))
-
-
-def _entries(stated: dict[str, Any], key: str) -> dict[str, Any]:
-    return dict(stated[key]) if isinstance(stated.get(key), dict) else {}
-
-
-def _camera_twin(paths: Sequence[Path], stated: dict[str, Any], source: object) -> tuple[Twin, _Notes]:
-    camera, arms = _entries(stated, "camera"), stated.get("arms") or [{}]
-    bolted = [isinstance(arm, dict) and "position" in arm for arm in arms]
-    if {"intrinsics", "world_to_camera"} <= camera.keys() and all(bolted):
-        given = Twin.parse({"wall": None, **stated}, str(source))
-        desk = given.table.replace(centre=given.arms[0].position[:2], height=given.arms[0].position[2])
-        twin = _laid_over(given.replace(table=desk), stated, source)
-        return twin if "latency" in stated else with_delay(twin, paths), {}
-    lens = Intrinsics.parse(camera["intrinsics"], str(source)) if "intrinsics" in camera else None
-    found = find_camera(paths, lens, arms[0].get("robot"), arms[0].get("stroke"))
-    twin = in_world_of(found.twin, Arm.parse(arms[0], str(source))) if bolted[0] else found.twin
-    return _laid_over(twin, stated, source), {"doubts": list(found.doubts), "figures": found.figures}
-
-
-_ENOUGH = 3  # demonstrations, to fit a camera or to tell what is fixed from what has not been moved yet
-
-
-def _surest(paths: Sequence[Path], recorded: Sequence[Path]) -> Sequence[Path]:
-    """The demonstrations that needed no steadying, if they are enough."""
-    untouched = [path for path in paths if path in recorded]
-    return untouched if len(untouched) >= max(_ENOUGH, len(paths) / 4) else paths
 
 
 _FURTHER = 0.3  # radians
@@ -135,22 +113,35 @@ def _with_objects(twin: Twin, paths: Sequence[Path], request: Request, keep_desk
 
 def _furnished(twin: Twin, paths: Sequence[Path], stated: dict[str, Any], request: Request) -> Twin:
     """An object stated with its shape is looked for. Any less corrects the estimate of that name, if any."""
-    objects = {name: model for name, model in _entries(stated, "objects").items() if isinstance(model, dict)}
-    desk = _entries(stated, "table")
+    objects = {name: model for name, model in entries(stated, "objects").items() if isinstance(model, dict)}
+    desk = entries(stated, "table")
 
     def knowing(names: list[str]) -> Twin:
         known = {"table": desk, "objects": {name: objects[name] for name in names}}
-        return _with_objects(_laid_over(twin, known, request.twin), paths, request, "height" in desk)
+        return _with_objects(laid_over(twin, known, request.twin), paths, request, "height" in desk)
 
     whole = [name for name, model in objects.items() if {"shape", "size"} <= model.keys()]
     found = knowing(whole)
     if unmet := [name for name in objects if name not in found.objects]:
         found = knowing(whole + unmet)
-    if guessed_bodies(found):
-        some = paths[:: 1 + len(paths) // 11]
-        scenes = [scene for scene, _ in _places(found, some, request.task)]
-        found = fit_bodies(found, [_motion(found, job) for job in zip(some, scenes, strict=True)])
-    return _laid_over(found, stated, request.twin)
+    return laid_over(found, stated, request.twin)
+
+# %% ../nbs/findings.ipynb #5ecaf10c
+_OF_A_CAMERA = {"camera_to_mount": "pose", "intrinsics": "focal"}
+_OF_AN_OBJECT = {"size": "size", "fixed": "place"}
+
+
+def _settled(twin: Twin, stated: dict[str, Any], calibration: Estimate) -> set[Block]:
+    held: set[Block] = {("desk",)} if "height" in entries(stated, "table") else set()
+    for name in (objects := entries(stated, "objects")):
+        held |= {(kind, name) for key, kind in _OF_AN_OBJECT.items() if key in entries(objects, name)}
+    for name in twin.cameras:
+        now, found = (
+            stated_camera(data, name) for data in (read_yaml(calibration.path), calibration.unedited)
+        )
+        keys = {*stated_camera(stated, name), *(key for key in now if now[key] != found.get(key))}
+        held |= {(kind, name) for key, kind in _OF_A_CAMERA.items() if key in keys}
+    return held
 
 # %% ../nbs/findings.ipynb #35bc44ae
 def _plain(text: str) -> str:
@@ -203,6 +194,8 @@ class Findings:
         self.camera = Estimate(workspace.calibration / "twin.yaml", workspace.superseded)
         self.objects = Estimate(workspace.alignment / "twin.yaml", workspace.superseded)
         self.derived = Estimate(workspace.task / "task.yaml", workspace.superseded)
+        self._together = list[Path]()  # the demonstrations, once the cameras are known
+        self._rough_places: tuple[dict[str, Any], dict[Path, tuple[Scene, _Notes]]] = {}, {}
 
     @functools.cached_property
     def robot_file(self) -> Path | None:
@@ -224,43 +217,58 @@ class Findings:
         return take_in(request.recordings, folders.demonstrations, folders.superseded, *options)
 
     @functools.cached_property
-    def _steadied(self) -> Steadied:
-        """A camera whose pose is stated has a view of its own, so the pictures are then left as they are."""
-        paths = self.intake.paths
-        stated = read_twin_data(self.request.twin) if self.request.twin else {}
-        if "world_to_camera" in _entries(stated, "camera"):
-            return Steadied(paths, [np.eye(3)] * len(paths))
-        return steady(paths, self.workspace.steadied)
+    def _footage(self) -> Footage:
+        return Footage(self.intake.paths, self.intake.cameras, self.workspace.steadied)
 
     def demonstrations(self) -> list[Path]:
-        """The imported demonstrations, all in one view."""
-        return self._steadied.paths
+        """The imported demonstrations. After `calibrated`, each fixed camera is in one view."""
+        return self._together or self.intake.paths
 
     @functools.cached_property
-    def _episodes(self) -> dict[Path, Episode]:
-        return {path: load_episode(path, pictures=False) for path in self.demonstrations()}
+    def _readings(self) -> list[Episode]:
+        return [load_episode(path, pictures=False) for path in self.intake.paths]
 
     @property
-    def recorded_size(self) -> Size:
-        """The width and height of the first demonstration's pictures."""
-        return self._episodes[self.demonstrations()[0]].size
+    def _episodes(self) -> dict[Path, Episode]:
+        return dict(zip(self.demonstrations(), self._readings, strict=True))
+
+    def recorded_size(self, camera: str) -> Size:
+        """The width and height of one camera's pictures in the first demonstration."""
+        return (self._readings[0].through(camera) if len(self.intake.cameras) > 1 else self._readings[0]).size
+
+    @functools.cached_property
+    def _stated_first(self) -> str:
+        """The camera that a stated `camera` or lens is of."""
+        stated = read_twin_data(self.request.twin) if self.request.twin else {}
+        cameras, named = self.intake.cameras, stated.get("camera_name")
+        if not named or not isinstance(named, str) or cameras == ["camera"]:  # recordings may have no names
+            is_needed = len(cameras) > 1 and (
+                self.request.intrinsics or stated.keys() & {"camera", "latency"}
+            )
+            likeliest = list(fixed_first(self._footage, {})) if is_needed else cameras
+            return next(
+                (name for name in likeliest if name not in entries(stated, "other_cameras")), "camera"
+            )
+        if named not in cameras and not self.request.camera:
+            raise CompsimError(
+                f"{self.request.twin} calls its camera {named!r}, and the recordings have {', '.join(cameras)}. "
+                "Correct its camera_name."
+            )
+        return named
 
     @functools.cached_property
     def _stated(self) -> dict[str, Any]:
-        first = next(iter(self._episodes.values()))
-        for name, (x, y) in self.request.points.items():
-            if not (0 <= x < first.size[0] and 0 <= y < first.size[1]):
-                raise CompsimError(
-                    f"--point {name}={x:g},{y:g} is outside the {first.size[0]}×{first.size[1]} picture. "
-                    "Give pixels from its left and top edges."
-                )
-        stated = stated_values(self.request, first.arms, first.size, self.robot_file)
+        first, cameras, named = self._readings[0], self.intake.cameras, self._stated_first
+        size = self.recorded_size(named if named in cameras else cameras[0])
+        stated = stated_values(self.request, first.arms, size, self.robot_file)
+        if "camera_name" in stated or cameras != [named]:
+            stated["camera_name"] = named
         stroke = first.made_from.get("stroke")
         if self.robot_file and stroke == load_robot(self.request.robot or self.robot_file).stroke:
             return stated  # the recordings add nothing, so the stroke follows the robot file
         return with_stated({"arms": [{"stroke": stroke}] * first.arms}, stated) if stroke else stated
 
-    @functools.cached_property
+    @property
     def chosen(self) -> list[Path]:
         """The demonstrations of the task that is to be learned, less any that are marked as failed."""
         text = _chosen_text([*self._episodes.values()], self.request.instruction)
@@ -292,40 +300,97 @@ class Findings:
         return estimate.path
 
     def calibrated(self) -> Path:
-        """The file of the twin's camera and arms."""
-        paths = self.demonstrations()
+        """The file of the twin's cameras and arms."""
+        paths, cameras = self.demonstrations(), self.intake.cameras
         stated = {key: value for key, value in self._stated.items() if key != "objects"}
 
         def work(draft: Path) -> _Notes:
-            twin, notes = _camera_twin(_surest(paths, self.intake.paths), stated, self.request.twin)
+            twin, notes = find_cameras(self._footage, stated, self.request.twin, bool(self.request.camera))
             save_twin(draft, twin)
             return notes
 
         def explains(new: list[Path]) -> bool:
             earlier = [self._episodes[path] for path in paths if path.name in self.camera.notes["rests_on"]]
             whole = len(earlier) == len(self.camera.notes["rests_on"])
-            return not self.doubts or (whole and not _show_more([*self._episodes.values()], earlier))
+            sure = not self.doubts and not self.camera.notes.get("left_out")
+            return sure or (whole and not _show_more([*self._episodes.values()], earlier))
 
-        inputs = {"stated": stated_recipe(stated)}
-        path = self._settle(self.camera, paths, lambda _: inputs, explains, work)
-        self._steadied = redraw_moved(load_twin(path), self.intake.paths, self._steadied)
-        write_photo(path.with_name("overlay.png"), camera_picture(load_twin(path), paths[0]))
-        readings = [episode.state[:: 1 + len(episode) // 10] for episode in self._episodes.values()]
-        check_sight(load_twin(path), self.request.twin or path, np.vstack(readings))
+        inputs = {"stated": stated_recipe(stated)} | ({"cameras": cameras} if len(cameras) > 1 else {})
+        twin = load_twin(path := self._settle(self.camera, paths, lambda _: inputs, explains, work))
+        if self.request.camera and (left_out := self.cameras_left_out(twin)):
+            name, reason = next(iter(left_out.items()))
+            raise CompsimError(f"The camera {name} cannot be used. {reason} Or leave out --camera {name}.")
+        self._use_cameras(twin, path)
+        readings = [episode.state[:: 1 + len(episode) // 10] for episode in self._readings]
+        check_sight(twin, self.request.twin or path, np.vstack(readings))
         return path
+
+    def cameras_of(self, twin: Twin) -> list[str]:
+        """The recordings' names for the cameras of one of this workspace's twins."""
+        only = len(self.intake.cameras) == 1
+        return [self.intake.camera if only else twin.cameras[0], *twin.other_cameras]
+
+    def cameras_left_out(self, twin: Twin) -> dict[str, str]:
+        """Why a twin of this workspace lacks each camera that it does."""
+        reasons, used = self.camera.notes.get("left_out", {}), self.cameras_of(twin)
+        removed = "It was taken out of the twin by hand. Put it back to use it."
+        return {name: reasons.get(name, removed) for name in self.intake.cameras if name not in used}
+
+    def _use_cameras(self, twin: Twin, path: Path) -> None:
+        """Bring each fixed camera's pictures to the twin's view, and draw the overlays."""
+        names = self.cameras_of(twin)
+        if unknown := [name for name in names if name not in self.intake.cameras]:
+            raise CompsimError(
+                f"{path} has the camera {unknown[0]!r}, and this run has only {', '.join(self.intake.cameras)}. "
+                "Take it out of that file, or name it with --camera."
+            )
+        for name, own in zip(names, [None, *twin.other_cameras], strict=True):
+            if not twin.mounted(own).rides:
+                steadied_as_stated(self._footage, name, self._stated)
+                self._footage.redraw(name, twin.through(own))
+        self._together = self._footage.together(names)
+        self._draw_overlays(twin)
+
+    def _draw_overlays(self, twin: Twin) -> None:
+        for own in None, *twin.other_cameras:
+            write_photo(self._overlay(own), camera_picture(twin, self.demonstrations()[0], own))
+
+    def _overlay(self, camera: str | None) -> Path:
+        return camera_folder(self.workspace.calibration, camera) / "overlay.png"
+
+    @property
+    def overlays(self) -> dict[str, Path]:
+        """By camera, the picture to check its fit by, after `calibrated`."""
+        twin = load_twin(self.camera.path)
+        return dict(zip(self.cameras_of(twin), map(self._overlay, [None, *twin.other_cameras]), strict=True))
 
     @property
     def doubts(self) -> list[str]:
-        """What the recordings leave loose about the camera."""
+        """What the recordings leave loose about the cameras."""
         return list(self.camera.notes.get("doubts", ()))
+
+    def _points(self, camera: str) -> dict[str, tuple[float, float]]:
+        """The request's pixels, in the first camera's one view."""
+        width, height = self.recorded_size(camera)
+        for name, (x, y) in self.request.points.items():
+            if not (0 <= x < width and 0 <= y < height):
+                raise CompsimError(
+                    f"--point {name}={x:g},{y:g} is outside the {width}×{height} picture of {camera}. "
+                    "Give pixels from its left and top edges."
+                )
+        return {
+            name: self._footage.steadied(camera).pixel(point) for name, point in self.request.points.items()
+        }
 
     def aligned(self, calibrated: Path) -> Path:
         """The file of the whole twin. The objects' places are found too."""
         twin, paths = load_twin(calibrated), self.demonstrations()
+        first = self.cameras_of(twin)[0]
+        request = self.request.replace(points=self._points(first))
 
         def work(draft: Path) -> _Notes:
-            points = {name: self._steadied.pixel(point) for name, point in self.request.points.items()}
-            save_twin(draft, _furnished(twin, paths, self._stated, self.request.replace(points=points)))
+            found = _furnished(twin, paths, stated_through(self._stated, first), request)
+            save_twin(draft, self._sharpened(found) if found.other_cameras else found)
             return {}
 
         def explains(new: list[Path]) -> bool:
@@ -334,7 +399,7 @@ class Findings:
             scenes = self._placed(load_twin(self.objects.path))
             fewest = min(len(scenes[path]) for path in paths if path not in new)
             whole = sum(len(scenes[path]) >= max(1, fewest) for path in new)
-            return len(self.objects.notes["rests_on"]) >= _ENOUGH and 2 * whole > len(new)
+            return len(self.objects.notes["rests_on"]) >= ENOUGH and 2 * whole > len(new)
 
         inputs = {
             "twin": twin_recipe(twin),
@@ -349,6 +414,30 @@ class Findings:
         write_photo(path.with_name("objects.png"), scene_picture(self.twin, paths[0], self.scenes[paths[0]]))
         return path
 
+    def _sharpened(self, twin: Twin) -> Twin:
+        paths = self.demonstrations()
+        places = _places(twin, paths, self.request.task)
+        scenes = [scene for scene, _ in places]
+        held = _settled(twin, self._stated, self.camera)
+        twin = sharpen_twin(twin, paths, scenes, held, self.camera.notes["figures"])
+        if guessed_bodies(twin):
+            some = list(zip(paths, scenes, strict=True))[:: 1 + len(paths) // 11]
+            twin = fit_bodies(twin, [_motion(twin, job) for job in some])
+        self._rough_places = twin_recipe(twin), dict(zip(paths, places, strict=True))
+        return twin
+
+    def _places_in(self, twin: Twin, paths: Sequence[Path]) -> list[tuple[Scene, _Notes]]:
+        """The first camera finds the objects, unless it just has for this twin, and all cameras place them."""
+        recipe, rough = self._rough_places
+        is_known = recipe == twin_recipe(twin)
+        found = [rough[path] for path in paths] if is_known else _places(twin, paths, self.request.task)
+        if not twin.other_cameras:
+            return found
+        return [
+            (sharpen_places(twin, path, scene), notes)
+            for path, (scene, notes) in zip(paths, found, strict=True)
+        ]
+
     def _place_of(self, demonstration: Path) -> Estimate:
         return Estimate(self.workspace.places / f"{demonstration.stem}.yaml", self.workspace.superseded)
 
@@ -356,7 +445,7 @@ class Findings:
         inputs = {"twin": twin_recipe(twin), "task": bool(self.request.task)}
         estimates = {path: self._place_of(path) for path in self.demonstrations()}
         missing = [path for path, estimate in estimates.items() if not estimate.stands(inputs)]
-        found = _places(twin, missing, self.request.task) if missing else []
+        found = self._places_in(twin, missing) if missing else []
         for path, (scene, notes) in zip(missing, found, strict=True):
             with estimates[path].renewing(inputs, notes) as draft:
                 save_places(draft, scene)

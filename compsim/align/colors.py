@@ -35,7 +35,7 @@ def render_like(
             "Use an uncropped picture from the calibrated camera."
         )
     if state is None:
-        twin = twin.replace(arms=[twin.arms[0].replace(position=(0, 0, -10))])
+        twin = twin.replace(arms=[twin.arms[0].replace(position=(0, 0, -10))], other_cameras={})
         state = np.zeros(twin.robot.width)
     poses = {name: to_vector(resting_pose(twin, name, place)) for name, place in scene.items()}
     return shared_view(twin, size).render(state, poses)

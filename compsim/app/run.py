@@ -11,6 +11,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from .rehearsal_report import regime_diagnosis
 from .run_report import write_run_report
 from .steps import JobStep, run_steps
@@ -45,26 +47,30 @@ def _imported(lab: Pipeline, found: Findings) -> _Results:
     }
 
 
-def _camera_of(path: Path, found: Findings) -> _Results:
-    twin = load_twin(path)
-    camera = {
-        "mount": "world",
-        "camera_to_mount": twin.camera.camera_to_world.round(6).tolist(),
-        "focal_px": round(twin.camera.intrinsics.resized(found.recorded_size).fx, 2),
-        "latency": twin.latency,
-    }
-    return {"cameras": {found.intake.camera: camera}, "twin": str(path)}
+def _cameras_in(path: Path, found: Findings) -> _Results:
+    twin, cameras = load_twin(path), {}
+    for name, camera in zip(found.cameras_of(twin), map(twin.mounted, twin.cameras), strict=True):
+        cameras[name] = {
+            "mount": camera.mount,
+            **({"arm": camera.arm} if camera.rides else {}),
+            "camera_to_mount": np.round(camera.camera_to_mount, 6).tolist(),
+            "focal_px": round(camera.intrinsics.resized(found.recorded_size(name)).fx, 2),
+            "latency": camera.latency,
+        }
+    return {"cameras": cameras, "cameras_left_out": found.cameras_left_out(twin), "twin": str(path)}
 
 
 def _cameras(lab: Pipeline, found: Findings) -> _Results:
-    results = _camera_of(lab.calibrated(), found)
+    results = _cameras_in(lab.calibrated(), found)
+    for name, reason in results["cameras_left_out"].items():
+        say(f"  The camera {name} is left out. {reason}")
     for doubt in found.doubts:
         say(f"  {doubt}")
     return results | {"doubts": found.doubts}
 
 
 def _objects(lab: Pipeline, found: Findings) -> _Results:
-    results, carried = _camera_of(lab.aligned(), found), found.carried
+    results, carried = _cameras_in(lab.aligned(), found), found.carried
     objects = {
         name: {
             "size": list(model.size),
@@ -103,7 +109,9 @@ def _generated(lab: Pipeline, found: Findings) -> _Results:
 
 
 def _simulator(lab: Pipeline, found: Findings) -> _Results:
-    return {"video": {found.intake.camera: held_out_scores(lab.neural_simulator())["video"]}}
+    model, twin = lab.neural_simulator(), lab.twin()
+    cameras = zip(found.cameras_of(twin), [None, *twin.other_cameras], strict=True)
+    return {"video": {name: held_out_scores(model, own)["video"] for name, own in cameras}}
 
 
 def _converted(lab: Pipeline, found: Findings) -> _Results:
@@ -128,7 +136,7 @@ def _rehearsed(lab: Pipeline, found: Findings) -> _Results:
 # %% ../../nbs/app/run.ipynb #73fa717c
 _STEPS = {  # by name: what is said, what is done, and the picture that it leaves
     "import": ("Importing the recordings", _imported, None),
-    "cameras": ("Finding the camera from the arm's motion", _cameras, "calibration/overlay.png"),
+    "cameras": ("Finding the cameras from the arm's motion", _cameras, "calibration/overlay.png"),
     "twin": ("Finding the desk and the objects", _objects, "alignment/objects.png"),
     "task": ("Working out the task", _task, "task/regions.png"),
     "pairs": ("Replaying the demonstrations in the twin", _pairs, None),

@@ -47,12 +47,14 @@ def _run(
     ] = None,
     robot: Annotated[Path | None, Option(help="The arm's URDF or robot file. Default: a PiPER.")] = None,
     camera: Annotated[
-        list[str] | None, Option(help="The fixed camera. Default: the one whose name says so.")
+        list[str] | None, Option(help="A camera to use. Repeatable. Default: every one that can be fitted.")
     ] = None,
     instruction: Annotated[
         str | None, Option(help="The task to learn, if the recordings hold several.")
     ] = None,
-    intrinsics: Annotated[Path | None, Option(help="The camera's lens file. Default: worked out.")] = None,
+    intrinsics: Annotated[
+        Path | None, Option(help="The first fixed camera's lens file. Default: worked out.")
+    ] = None,
     twin: Annotated[Path | None, Option(help="A twin, or any part of one. The rest is worked out.")] = None,
     task: Annotated[str | None, Option(help="A written task, or its file. Default: worked out.")] = None,
     spread: Annotated[
@@ -60,7 +62,8 @@ def _run(
         Option(min=0, max=1, help="Metres beyond the demonstrations' places at which objects may start."),
     ] = 0.1,
     point: Annotated[
-        list[str] | None, Option(help="NAME=X,Y: a pixel on an object in the first frame. Repeatable.")
+        list[str] | None,
+        Option(help="NAME=X,Y: a pixel on an object in the first fixed camera's first frame. Repeatable."),
     ] = None,
     preset: Preset = None,
     until: Annotated[
@@ -69,10 +72,6 @@ def _run(
     workers: Workers = None,
 ) -> Result:
     """From a folder of recordings to a policy and a report. Run again, it keeps your edits and all that still holds."""
-    if len(cameras := sorted(set(camera or ()))) > 1:
-        raise CompsimError(
-            f"--camera names {' and '.join(cameras)}, and compsim uses one fixed camera. Name one."
-        )
     points = _points(point or [])
     from compsim.app.run import run
     from compsim.discover.request import Request
@@ -82,7 +81,7 @@ def _run(
     options = {
         **{key: path.resolve() for key, path in files.items() if path},
         "joint_map": str(Path(joint_map).resolve()) if joint_map and Path(joint_map).exists() else joint_map,
-        "camera": cameras[0] if cameras else None,
+        "camera": list(dict.fromkeys(camera or ())),
         "task": task and task_key(task),
     }
     stated = {"fps": fps, "instruction": instruction, "spread": spread, "points": points}

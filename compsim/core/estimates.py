@@ -98,6 +98,11 @@ class Estimate:
         """What was noted about it."""
         return dict(self._record().get("notes", {}))
 
+    @property
+    def unedited(self) -> dict[str, Any]:
+        """What the file held when it was last worked out."""
+        return dict(self._record().get("estimate", {}))
+
     def note(self, **notes: Any) -> None:
         """Add to its notes."""
         write_json(self._record_path, stamp("estimate", 1, self._record() | {"notes": self.notes | notes}))

@@ -46,6 +46,7 @@ class FoundCamera:
     doubts: tuple[str, ...]
     figures: dict[str, float]
     picture: Array = field(repr=False)  # a few frames, with the arms' outlines drawn on
+    placed: tuple[int, ...]  # the arms that are seen to move
 
 # %% ../../nbs/discover/camera.ipynb #08bb41e9
 _USUAL_FOCAL = 0.8  # as a share of the width: 64° across
@@ -332,4 +333,5 @@ def find_camera(
     twin = _painted(twin, clips[:: max(1, len(clips) // 8)])
     shown = [clips[index].shot for index in np.linspace(0, len(clips) - 1, 4).astype(int)]
     drawn = [draw_outline(shot.picture, twin, shot.readings(twin.latency)) for shot in shown]
-    return FoundCamera(twin, (*doubts, *arm_doubts), figures, side_by_side(drawn, height=working_size[1]))
+    picture = side_by_side(drawn, height=working_size[1])
+    return FoundCamera(twin, (*doubts, *arm_doubts), figures, picture, fit.guess.placed)

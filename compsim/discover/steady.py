@@ -173,7 +173,11 @@ class Steadied(NamedTuple):
         return x / scale, y / scale
 
 
-def steady(paths: Sequence[Path], folder: Path) -> Steadied:
+def steady(
+    paths: Sequence[Path],
+    folder: Path,
+    name: str = "",  # of their first camera, for the message
+) -> Steadied:
     """The demonstrations, with a copy in `folder` in place of each whose camera was turned."""
     index = folder / "views.json"
     record = unstamp("views", 1, read_json(index), index) if index.exists() else {}
@@ -190,8 +194,9 @@ def steady(paths: Sequence[Path], folder: Path) -> Steadied:
                 write_steadied(path, folder / path.name, _lookup(homography, _first_frame(path)), reference)
         write_json(index, stamp("views", 1, {"turns": turns}))
         if count := sum(turns[path.name] is not None for path in new):
+            camera = f"The camera {name}".strip()
             say(
-                f"  The camera was turned in {count} demonstration(s), whose pictures are turned back to the view of "
+                f"  {camera} was turned in {count} demonstration(s), whose pictures are turned back to the view of "
                 f"{reference}. The policy will need that view: fasten the camera there."
             )
     return Steadied(
