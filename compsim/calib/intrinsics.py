@@ -63,12 +63,13 @@ def read_intrinsics(
     path: PathLike,  # any of the files above, or a twin
     size: Size | None = None,  # the width and height of the photos that they are for
     rescale: bool = False,  # scale them to `size`, if they are for the same view at another resolution
+    camera: str | None = None,  # whose, if the file is a twin; its first camera's unless given
 ) -> Intrinsics:
     """The intrinsics in a file."""
     tree = read_tree(path)
     kind = tree.get("format") if isinstance(tree, dict) else None
     if kind == "compsim-twin":
-        lens = load_twin(path).camera.intrinsics
+        lens = load_twin(path).mounted(camera).intrinsics
         return _for_photo(dict(lens), lens.size, size, rescale, path)
     if kind == "compsim-intrinsics":
         unstamp("intrinsics", 1, tree, path)

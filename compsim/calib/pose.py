@@ -239,10 +239,26 @@ def solve_placements(
     return CameraFit(Camera.at(new_lens, world_to_camera), errors), lay
 
 # %% ../../nbs/calib/pose.ipynb #9aad5740
-def save_camera(twin_path: PathLike, camera: Camera) -> Path:
+def save_camera(
+    twin_path: PathLike,
+    camera: Camera,
+    name: str | None = None,  # of a fixed camera, which is added if the twin lacks it; the first unless given
+) -> Path:
     """Put a camera into a twin's file. If there is none, it gets the paper's arms and desk, and no wall."""
-    twin = load_twin(twin_path, camera) if Path(twin_path).exists() else Twin(wall=None)
-    return save_twin(twin_path, twin.replace(camera=camera))
+    twin = (
+        load_twin(twin_path, camera) if Path(twin_path).exists() else Twin(wall=None, camera_name=name or "")
+    )
+    if name is None or name == twin.cameras[0]:
+        return save_twin(twin_path, twin.replace(camera=camera))
+    if twin.camera == camera and not twin.other_cameras:  # a drawing that stated none
+        return save_twin(twin_path, twin.replace(camera_name=name))
+    old = twin.other_cameras.get(name, twin.mounted())
+    if old.rides:
+        raise CompsimError(
+            f"The camera {name} of {twin_path} rides on an arm. Use `compsim calibrate-wrist` for it."
+        )
+    new = old.replace(intrinsics=camera.intrinsics, camera_to_mount=camera.camera_to_world)
+    return save_twin(twin_path, twin.replace(other_cameras={**twin.other_cameras, name: new}))
 
 # %% ../../nbs/calib/pose.ipynb #78d4e0d6
 def robotwin_cameras(camera: Camera, name: str = "head_camera", kind: str = "D435") -> str:

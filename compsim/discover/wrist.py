@@ -6,7 +6,7 @@
 __all__ = ['FoundWristCamera', 'find_wrist_camera']
 
 # %% ../../nbs/discover/wrist.ipynb #2a223327
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -95,7 +95,11 @@ def _rough(twin: Twin, paths: Sequence[Path], name: str, lens: Intrinsics | None
     return _Rough(arm, views, corners, tracks, search(views, tracks, first_lens, known_lens=lens is not None))
 
 # %% ../../nbs/discover/wrist.ipynb #6d7b4d1b
-_BOARD = "or fit it from a board with `compsim calibrate wrist`"
+_BOARD = "or fit it from a board with `compsim calibrate-wrist`"
+_CHECK_READINGS = (
+    "Check that pictures and readings belong together, the joints' units and signs, and that the camera is rigid on "
+    "the last link."
+)
 
 
 def _carrier(twin: Twin, paths: Sequence[Path], name: str, lens: Intrinsics | None) -> _Rough:
@@ -118,8 +122,7 @@ def _carrier(twin: Twin, paths: Sequence[Path], name: str, lens: Intrinsics | No
         )
     raise CompsimError(
         f"The view of the camera {name} moves, but not as any gripper does by the joint readings: at best its corners "
-        f"miss by {best.fit.error_px:.1f} px. Check that pictures and readings belong together, the joints' units and "
-        "signs, and that the camera is rigid on the last link."
+        f"miss by {best.fit.error_px:.1f} px. {_CHECK_READINGS}"
     )
 
 # %% ../../nbs/discover/wrist.ipynb #07a275e9
@@ -141,7 +144,7 @@ def _sharpened(rough: _Rough) -> tuple[Settled, Sightings]:
 
 # %% ../../nbs/discover/wrist.ipynb #c428ef6e
 _LENS_TERMS = ((ASPECT, 0.1), (CENTRE, 0.03), (BARREL, 0.2))  # and how large each may be
-_SETTLED = 5  # standard deviations from zero
+_SETTLED = 3.5  # standard deviations from zero
 _SHOWS = {
     ASPECT.start: 0.005,
     CENTRE.start: 0.004,
@@ -200,34 +203,56 @@ def _figures(fit: Settled, rough: _Rough, seen: Sightings) -> dict[str, float]:
     return {name: round(float(value), 4) for name, value in figures.items() if value is not None}
 
 # %% ../../nbs/discover/wrist.ipynb #b64af892
-_LOOSE = {"mount_error_mm": 2.5, "mount_error_deg": 0.5, "focal_error_percent": 2}
-_HOPELESS = 6  # times as loose
-_LOOSE_DELAY_MS = 15
-_POOR_MISS = 0.004  # of the picture's width
+_LOOSE = {"mount_error_mm": 3, "mount_error_deg": 0.6, "focal_error_percent": 2.5}
+_HOPELESS = 5  # times as loose
+_UNCONFIRMED = 2  # the same, if the scenery fits poorly and the fingers do not bear the fit out
+_POOR_MISS = 0.005  # of the picture's width
+_MORE_MOTION = f"Add a recording in which the gripper turns and tilts, high and low over the desk, {_BOARD}."
 
 
-def _doubts(figures: dict[str, float], name: str, width: int) -> list[str]:
-    looseness = max(figures[key] / limit for key, limit in _LOOSE.items())
-    amount = "{mount_error_mm:.0f} mm and {mount_error_deg:.1f}°, and its focal length by {focal_error_percent:.0f}%"
-    loose = f"the camera {name} uncertain by {amount.format(**figures)}"
-    remedy = f"Add a recording in which the gripper turns and tilts, high and low over the desk, {_BOARD}."
+def _looseness(figures: dict[str, float]) -> tuple[float, str]:
+    """How many times too loose the fit is, and the same in words."""
+    words = (
+        "{mount_error_mm:.0f} mm, {mount_error_deg:.1f}° and {focal_error_percent:.0f}% of its focal length"
+    )
+    return max(figures[key] / limit for key, limit in _LOOSE.items()), words.format(**figures)
+
+
+def _refuse_if_unsure(figures: dict[str, float], name: str, width: int) -> None:
+    looseness, amount = _looseness(figures)
+    confirmed = figures.get("fingers_matched", 0) >= _RECOGNISED
+    if figures["miss_px"] > _POOR_MISS * width and not confirmed and looseness > _UNCONFIRMED:
+        raise CompsimError(
+            f"No mount explains the view of the camera {name}: at best its corners miss by {figures['miss_px']:.1f} px, "
+            f"and the gripper is not where that would have it. {_CHECK_READINGS}"
+        )
     if looseness > _HOPELESS:
-        raise CompsimError(f"The gripper's motion leaves {loose}, which is too much to use it. {remedy}")
-    matched = figures.get("fingers_matched", 1)
-    doubts = {
-        f"The gripper's motion leaves {loose}. {remedy}": looseness > 1,
-        f"Only {matched:.0%} of the gripper's outline lies on an edge in the pictures of {name}. Look at the picture, "
-        "and if the fingers are aside, check that the robot's file has this gripper and its stroke.": matched
-        < _RECOGNISED,
-        f"The scenery of {name} lies {figures['miss_px']:.1f} px from where the joint readings put it. Play in the "
-        "joints, a loose mount or uneven timing do that, and blur what is made from its pictures.": figures[
-            "miss_px"
-        ]
-        > _POOR_MISS * width,
-        f"The delay of {name} is loose by {figures['latency_error_ms']:.0f} ms. Add a recording with brisker "
-        "motion.": figures["latency_error_ms"] > _LOOSE_DELAY_MS,
-    }
-    return [doubt for doubt, holds in doubts.items() if holds]
+        raise CompsimError(
+            f"The gripper's motion leaves the camera {name} uncertain by {amount}, which is too much. {_MORE_MOTION}"
+        )
+
+# %% ../../nbs/discover/wrist.ipynb #3a24b9d2
+_LOOSE_DELAY_MS = 20
+
+
+def _doubts(figures: dict[str, float], name: str, width: int) -> Iterator[str]:
+    looseness, amount = _looseness(figures)
+    if looseness > 1:
+        yield f"The gripper's motion leaves the camera {name} uncertain by {amount}. {_MORE_MOTION}"
+    if (matched := figures.get("fingers_matched", 1)) < _RECOGNISED:
+        yield (
+            f"Only {matched:.0%} of the gripper's outline lies on an edge in the pictures of {name}. Look at the "
+            "picture, and if the fingers are aside, check that the robot's file has this gripper and its stroke."
+        )
+    if figures["miss_px"] > _POOR_MISS * width:
+        yield (
+            f"The scenery of {name} lies {figures['miss_px']:.1f} px from where the joint readings put it, which blurs "
+            "what is made from its pictures. Check for play in the joints, a loose mount and uneven timing."
+        )
+    if figures["latency_error_ms"] > _LOOSE_DELAY_MS:
+        yield (
+            f"The delay of {name} is loose by {figures['latency_error_ms']:.0f} ms. Add a recording with brisker motion."
+        )
 
 # %% ../../nbs/discover/wrist.ipynb #e9ce9352
 _ODD_ONE = 3  # times the usual episode's miss
@@ -265,7 +290,8 @@ def find_wrist_camera(
     fit, seen = _sharpened(rough)
     fit = _with_fingers(fit if lens else _with_lens_terms(fit, views, seen), views, seen)
     guess, figures = fit.guess, _figures(fit, rough, seen)
-    doubts = _doubts(figures, name, views.recorded_size[0]) + _odd_episodes(fit, rough, paths, name)
+    _refuse_if_unsure(figures, name, views.recorded_size[0])
+    doubts = [*_doubts(figures, name, views.recorded_size[0]), *_odd_episodes(fit, rough, paths, name)]
     if np.linalg.norm(guess.camera_to_flange[:3, 3]) > _FURTHEST or abs(guess.delay) > _LATEST:
         raise CompsimError(
             f"The camera {name} fits only far from the flange, or far behind the readings. Check the robot and the "

@@ -7,6 +7,8 @@ __all__ = ['gripper_contour', 'draw_gripper', 'FingerEdges', 'finger_edges', 'fi
            'seek_fingers']
 
 # %% ../../nbs/discover/wrist_fingers.ipynb #1c5a5aca
+import itertools
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -169,15 +171,28 @@ def _drawn_to_edges(start: WristGuess, fit: Settled, views: Views) -> WristGuess
     return guess
 
 
+def _facing_the_fingers(fit: Settled, views: Views) -> Iterator[WristGuess]:
+    """Cameras drawn from within the fit's uncertainty, which have the fingertips in their picture."""
+    tip = views.arm.model.tip_to_flange[:, 3]
+    for draw in np.random.default_rng(0).multivariate_normal(
+        fit.guess.values, 2 * fit.covariance, 20 * _TRIES
+    ):
+        guess = replace(fit.guess, values=np.where(fit.guess.spread, draw, fit.guess.values))
+        *pixel, depth = guess.lens.matrix @ np.linalg.solve(guess.camera_to_flange, tip)[:3]
+        if (
+            depth > 2 * _NEAR
+            and 0 < pixel[0] / depth < guess.lens.width
+            and 0 < pixel[1] / depth < guess.lens.height
+        ):
+            yield guess
+
+
 def seek_fingers(fit: Settled, views: Views) -> tuple[WristGuess, float]:
     """Of the cameras that the scenery allows, the one whose gripper lies best on edges, and how well."""
     nearest = _drawn_to_edges(fit.guess, fit, views)
     found = [(nearest, fingers_matched(nearest, views) or 0)]
     if found[0][1] < _WELL_MATCHED:
-        draws = np.random.default_rng(0).multivariate_normal(fit.guess.values, 2 * fit.covariance, _TRIES)
-        tries = [
-            replace(fit.guess, values=np.where(fit.guess.spread, draw, fit.guess.values)) for draw in draws
-        ]
+        tries = itertools.islice(_facing_the_fingers(fit, views), _TRIES)
         for start in sorted(tries, key=lambda guess: -_promise(guess, views))[:_BEST_TRIES]:
             guess = _drawn_to_edges(start, fit, views)
             found.append((guess, fingers_matched(guess, views) or 0))

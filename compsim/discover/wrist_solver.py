@@ -185,6 +185,7 @@ def judge(guess: WristGuess, views: Views, seen: Sightings, error_px: float) -> 
 
 # %% ../../nbs/discover/wrist_solver.ipynb #01308c8f
 _SPELL = 1.0  # seconds for which the readings' errors are taken to last
+_ALIKE_ERRORS = 6  # sightings that share one error of the matcher or of the robot's model, however small
 _MATCHING_PX = 0.5  # larger misses than this are not the matcher's, but the readings'
 
 
@@ -205,7 +206,7 @@ def sighting_equations(guess: WristGuess, views: Views, seen: Sightings, error_p
     rows = slopes_of(guess, lambda each: scale * misses_of(each, views, seen, weights, on_desk).pixels)
     spell_of_view = views.episodes * 10**6 + (views.times - views.times.min()) // _SPELL
     spells = np.unique(spell_of_view[seen.homes[seen.points]], return_inverse=True)[1].repeat(2)
-    lasting = 1 + (error_px / _MATCHING_PX) ** 2
+    lasting = _ALIKE_ERRORS + (error_px / _MATCHING_PX) ** 2
     return np.asarray(rows.T @ rows / (lasting * max(1, 2 * _overcounting(rows, spells, guess))))
 
 # %% ../../nbs/discover/wrist_solver.ipynb #7ef96362
