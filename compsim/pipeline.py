@@ -237,7 +237,9 @@ class Pipeline:
     def neural_simulator(self) -> Path:
         """The neural simulator's file."""
         out = self.workspace.sim2real
-        return self._fresh(functools.partial(train_sim2real, self.pairs(), out, self.config.sim2real), out)
+        return self._fresh(
+            functools.partial(train_sim2real, self.pairs(), out, self.config.sim2real, self.workers), out
+        )
 
     def generation(self, count: int = 0) -> Generated:
         """All that has been generated, which is at least `count` episodes and at least the config's."""

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
+from .audit.backgrounds import Background
 from .audit.checks import Limits
 from .audit.folder import audit, is_converted, whereabouts
 from .core.errors import CompsimError
@@ -21,30 +22,39 @@ from .core.geometry import Array
 from .core.jobs import run_jobs
 from .core.stage import stage_folder
 from .data.backdrop import in_runs
-from .data.episode import Dataset, distinct_paths, open_episode, write_episode
+from .data.episode import Dataset, distinct_paths, load_episode, open_episode, write_episode
 from .data.lineage import lineage_of, repainted
-from .models.backbones import load_desks, load_simulator
+from .models.backbones import camera_models, load_desks, load_simulator
 from .models.checkpoint import model_path, model_workers
 from .models.desks import check_view, desk_number
-from .models.repaint import repaint
+from .models.repaint import closeup_of, repaint
 from .models.simulator import Guidance, Simulator
 
 # %% ../nbs/06_pseudo_real.ipynb #83421adb
 @functools.lru_cache(1)
-def _loaded(model: Path, model_digest: str) -> Simulator:
-    return load_simulator(model)
+def _loaded(files: tuple[Path, ...], contents: str) -> list[Simulator]:
+    return [load_simulator(path) for path in files]
 
 
 def _convert_one(
-    model: Path, model_digest: str, guidance: Guidance | None, folder: Path, source: Path
+    files: tuple[Path, ...], contents: str, guidance: Guidance | None, folder: Path, source: Path
 ) -> None:
-    loaded = _loaded(model, model_digest)
+    models = _loaded(files, contents)
     with open_episode(source) as sim, write_episode(folder / source.name) as writer:
-        frames = repaint(loaded, sim, guidance, name=str(source))
-        for frame, parts in zip(frames, in_runs(sim.segmentation), strict=True):
-            writer.add(frame, parts)
-        made_with = {"neural_simulator": model_digest, "guidance": guidance or loaded.guidance}
+        for model in models:
+            frames = repaint(model, sim, guidance, name=str(source))
+            for frame, parts in zip(frames, in_runs(sim.through(model.camera).segmentation), strict=True):
+                writer.add(frame, parts, model.camera)
+        made_with = {"neural_simulator": contents, "guidance": guidance or models[0].guidance}
         writer.finish(repainted(sim, source, **made_with))
+
+
+def _background(path: Path, sim: Path) -> Background:
+    """A further camera's, on the desk of a simulated episode."""
+    model = load_simulator(path)
+    with open_episode(sim) as episode:
+        number = desk_number(model.desks, episode, str(sim))
+    return closeup_of(model, number) or model.backgrounds[number, 1].cpu().numpy()
 
 
 def _one_desk(model: Path, sources: Sequence[Path]) -> Array:
@@ -87,12 +97,14 @@ def convert(
     path, sources = model_path(model), distinct_paths(episodes)
     if not sources:
         raise CompsimError("There are no episodes to convert. Generate some first.")
-    desk, made_with = _one_desk(path, sources), digest(path)
+    models = camera_models(path, load_episode(sources[0], pictures=False).other_cameras)
+    desk, made_with = _one_desk(path, sources), digest(*models.values())
+    backgrounds = {name: _background(own, sources[0]) for name, own in models.items() if name}
     with ExitStack() as until_audited:
         with stage_folder(out, "convert", until_audited, model=made_with, guidance=guidance) as folder:
             missing = [source for source in sources if not is_converted(folder, source)]
-            work = functools.partial(_convert_one, path, made_with, guidance, folder)
+            work = functools.partial(_convert_one, tuple(models.values()), made_with, guidance, folder)
             run_jobs(work, missing, "Converting", model_workers(workers), done=len(sources) - len(missing))
             withdrawn = _withdraw(folder, sources)
-        verdicts = audit(folder, [*sources, *withdrawn], desk, workers, limits)
+        verdicts = audit(folder, [*sources, *withdrawn], desk, workers, limits, backgrounds)
     return [verdict.path for verdict in verdicts if verdict.passed]

@@ -15,18 +15,18 @@ from typing import Any
 
 import numpy as np
 
-from .core.errors import CompsimError
+from .core.errors import CompsimError, choose
 from .core.files import PathLike, digest
 from .core.geometry import Array
 from .data.episode import Dataset, Episode, Origin, Scene, episode_paths, load_episode
 from .data.lineage import Lineage
-from .models.backbones import load_simulator
+from .models.backbones import camera_models, load_simulator
 from .models.checkpoint import model_path
-from .models.desks import check_view
+from .models.desks import check_view, desk_number
 from .models.repaint import repaint
 from .models.simulator import Simulator
 from .rigs.rig import computed
-from .sim.film import stack_poses, views_at
+from .sim.film import stack_poses, views_at, with_cameras_of
 from .sim.physics import Physics
 from .sim.twin import Twin, twin_recipe
 from .sim.view import shared_view
@@ -36,12 +36,12 @@ from .tasks.task import Task
 
 # %% ../nbs/rehearsal.ipynb #bc5ee4f4
 @functools.lru_cache(1)
-def _loaded(model: Path, contents: str) -> Simulator:  # a worker keeps it from one trial to the next
-    return load_simulator(model)
+def _loaded(files: tuple[Path, ...], contents: str) -> list[Simulator]:  # a worker keeps them between trials
+    return [load_simulator(path) for path in files]
 
 
 class RehearsalRig:
-    """A `Rig` whose world is the twin and whose camera is the neural simulator."""
+    """A `Rig` whose world is the twin and whose cameras are the neural simulators."""
 
     origin: Origin = "pseudo-real"
     copyable, lead = True, 0
@@ -53,11 +53,19 @@ class RehearsalRig:
             raise CompsimError(
                 f"There is no neural simulator at {model}. Train one first, or check the path."
             )
-        self._contents = digest(model)
-        self._model = _loaded(model, self._contents)
-        check_view(self._model.desks, self._model.size, Lineage.of(twin), "The rehearsal")
-        self.fps = self._model.fps
+        files = tuple(camera_models(model, twin.other_cameras).values())
+        self._contents = digest(*files)
+        self._models = dict(zip(twin.cameras, _loaded(files, self._contents), strict=True))
+        self.cameras = twin.cameras
+        for each in self._models.values():
+            check_view(each.desks, each.size, Lineage.of(twin), "The rehearsal")
+        first = self._models[self.cameras[0]]
+        self.fps = first.fps
         self.reset({})
+        drawn = self._drawn(first, self.motion, range(1))
+        self._desks = {
+            name: desk_number(each.desks, drawn, "The rehearsal") for name, each in self._models.items()
+        }
 
     def __reduce__(self) -> tuple[Any, ...]:
         return RehearsalRig, (self.twin, self._path, self._start)
@@ -81,20 +89,13 @@ class RehearsalRig:
     def observe(self) -> tuple[float, Array]:
         return self.frame_time, self._states[-1]
 
-    def _motion(self, last: int = 0, **pictures: Array) -> Episode:
+    def _motion(self, last: int = 0) -> Episode:
         """The `last` steps, or all. The command that is yet to come is taken to be the one before it."""
         actions = [*self._actions, self._actions[-1] if self._actions else self._start]
         states, commands = np.array(self._states[-last:]), np.array(actions[-last:])
         poses = stack_poses(self._poses[-last:])
         return Episode(
-            states,
-            commands,
-            self.fps,
-            "sim",
-            object_poses=poses,
-            scene=self._scene,
-            robot=self.twin.robot.label,
-            **pictures,  # type: ignore[arg-type]
+            states, commands, self.fps, "sim", object_poses=poses, scene=self._scene, robot=self.robot.label
         )
 
     @property
@@ -102,19 +103,30 @@ class RehearsalRig:
         """All that has happened since the reset, with the objects' poses."""
         return self._motion()
 
-    def frame(self) -> Array:
-        last = min(len(self._states), 2 + round(abs(self.twin.latency) * self.fps))
-        recent, view = self._motion(last), shared_view(self.twin, self._model.size)
-        [(picture, parts)] = views_at(view, recent, recent.timestamps[-1:] - self.twin.latency)
-        drawn = self._motion(last, frames=np.array([picture] * last), segmentation=np.array([parts] * last))
-        return next(repaint(self._model, drawn, steps=range(last - 1, last)))
+    def _drawn(self, model: Simulator, motion: Episode, steps: range) -> Episode:
+        """`motion` through a model's camera. Only `steps`, which are its last, have pictures of their own."""
+        times = motion.timestamps[steps] - self.twin.mounted(model.camera).latency
+        views = list(views_at(shared_view(self.twin, model.size, camera=model.camera), motion, times))
+        frames, parts = map(np.array, zip(*[views[0]] * steps.start, *views, strict=True))
+        bare = with_cameras_of(self.twin, motion.through(None), motion, motion.timestamps)
+        return replace(bare, frames=frames, segmentation=parts, camera=model.camera or "")
 
-    def film(self, rollout: Episode) -> Array:
-        """The pictures of a stored trial, drawn again from its poses."""
-        view = shared_view(self.twin, self._model.size)
-        pictures, parts = zip(*views_at(view, rollout, rollout.timestamps - self.twin.latency), strict=True)
-        drawn = replace(rollout, frames=np.array(pictures), segmentation=np.array(parts))
-        return np.array(list(repaint(self._model, drawn)))
+    def _repainted(self, camera: str, motion: Episode, steps: range) -> Array:
+        model = choose(camera, self._models, "camera in the twin")
+        return np.array(
+            list(repaint(model, self._drawn(model, motion, steps), None, steps, desk=self._desks[camera]))
+        )
+
+    def frame_of(self, name: str) -> Array:
+        last = min(len(self._states), 3 + round(abs(self.twin.mounted(name).latency) * self.fps))
+        return np.asarray(self._repainted(name, self._motion(last), range(last - 1, last))[0])
+
+    def frame(self) -> Array:
+        return self.frame_of(self.cameras[0])
+
+    def film(self, rollout: Episode, camera: str | None = None) -> Array:
+        """One camera's pictures of a stored trial, drawn again from its poses."""
+        return self._repainted(camera or self.cameras[0], rollout, range(len(rollout)))
 
     def command(self, action: Array) -> None:
         self._physics.run(action, 1 / self.fps)

@@ -7,7 +7,9 @@ __all__ = ['twin_layout', 'video_methods', 'train_sim2real', 'held_out_scores']
 
 # %% ../nbs/04_sim2real_training.ipynb #4cfbfffa
 import functools
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,22 +17,27 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from .audit.moving import moving_sightings
 from .baselines.plain import plain_methods
+from .calib.photos import write_photo
 from .core.config import Sim2RealSettings
 from .core.errors import CompsimError
 from .core.files import PathLike, digest, read_json, stamp, unstamp, write_json
+from .core.geometry import Array
+from .core.jobs import run_jobs
 from .core.pictures import show_clips
-from .data.backdrop import as_last_seen
-from .data.episode import open_episode
+from .data.backdrop import training_split
+from .data.closeup import Closeup
+from .data.episode import Episode, load_episode, open_episode
 from .data.holdout import Holdout, Stretch, split_pairs
 from .data.lineage import Lineage, lineages_of
-from .data.pairs import camera_folder
+from .data.pairs import Pair, camera_folder
 from .metrics.compare import Method, compare
 from .models.backbones import simulator_class
-from .models.checkpoint import model_path
+from .models.checkpoint import model_path, model_workers
 from .models.clips import Clips, paired_frames
 from .models.losses import PictureLosses
-from .models.repaint import repaint
+from .models.repaint import closeup_of, repaint
 from .models.simulator import Guidance, Simulator
 from .models.sketch import BAGGAGE_CUBE, Layout
 from .models.training import fit, is_first_process, seeded, training_folder
@@ -40,8 +47,10 @@ from .sim.camera import Size
 from .sim.twin import Twin, load_twin
 
 # %% ../nbs/04_sim2real_training.ipynb #608e1780
-def twin_layout(twin: Twin, size: Size) -> Layout:
-    """What the model is told of the twin's geometry."""
+def twin_layout(twin: Twin, size: Size, camera: str | None = None) -> Layout:
+    """What the model is told of the twin's geometry. Nothing is sketched through a camera that rides."""
+    baggage = body_cubes(twin, BAGGAGE_CUBE)
+    twin = twin if twin.mounted(camera).rides else twin.through(camera)
     lens = twin.camera.intrinsics.resized(size)
     return Layout(
         lens=lens.matrix.tolist(),
@@ -55,7 +64,7 @@ def twin_layout(twin: Twin, size: Size) -> Layout:
         strokes=tuple(arm.stroke for arm in twin.arms),
         latency=twin.latency,
         robot=robot_to_data(twin.robot),
-        baggage=body_cubes(twin, BAGGAGE_CUBE),
+        baggage=baggage,
     )
 
 
@@ -71,19 +80,25 @@ def _twin_of(folder: Path, stretches: Sequence[Stretch]) -> Twin:
 
 
 def _layouts(stretches: Sequence[Stretch]) -> dict[Path, Layout]:
-    with open_episode(stretches[0].pair.sim) as sim:
+    camera = stretches[0].pair.camera
+    with open_episode(stretches[0].pair.sim, camera) as sim:
         folders = dict.fromkeys(pair.folder for pair, _ in stretches)
-        return {folder: twin_layout(_twin_of(folder, stretches), sim.size) for folder in folders}
+        return {folder: twin_layout(_twin_of(folder, stretches), sim.size, camera) for folder in folders}
 
 # %% ../nbs/04_sim2real_training.ipynb #f9e46710
 def _guided(model: Simulator, guidance: Guidance) -> Method:
-    return lambda pair, sim, steps: repaint(model, sim, guidance, steps, str(pair.sim))
+    def method(pair: Pair, sim: Episode, steps: range) -> Iterator[Array]:
+        with open_episode(pair.sim) as whole:
+            yield from repaint(model, whole, guidance, steps, str(pair.sim))
+
+    return method
 
 
 def video_methods(model: Simulator, train: Sequence[Stretch]) -> dict[str, Method]:
     """The baselines, fitted to the model's own training frames, and the model's three kinds of guidance."""
     weights = {"cd": Guidance(control=1), "vd": Guidance(visual=1), "full": model.guidance}
-    return plain_methods(train) | {name: _guided(model, guidance) for name, guidance in weights.items()}
+    baselines = plain_methods(train, closeup_of(model))
+    return baselines | {name: _guided(model, guidance) for name, guidance in weights.items()}
 
 # %% ../nbs/04_sim2real_training.ipynb #9156c84d
 _ENOUGH_TO_CHOOSE = 16  # validation frames. Fewer cannot show that a mix is worth converting twice as slowly
@@ -127,7 +142,14 @@ def _train(split: Holdout, settings: Sim2RealSettings, folder: Path) -> Simulato
     pictures, training = PictureLosses(settings.losses), settings.training
     clips = Clips(split.train, settings.clip, folder, _layouts(split.train))
     build = functools.partial(
-        simulator_class(settings), settings, clips.arms, clips.size, clips.fps, desks=clips.desks
+        simulator_class(settings),
+        settings,
+        clips.arms,
+        clips.size,
+        clips.fps,
+        desks=clips.desks,
+        camera=split.train[0].pair.camera,
+        surfaces=clips.survey.surface_shapes,
     )
     (model := seeded(build, training.seed)).fit_data(clips.survey)
     model.lineages = lineages_of(pair.sim for pair, _ in split.train)
@@ -147,11 +169,22 @@ def _train(split: Holdout, settings: Sim2RealSettings, folder: Path) -> Simulato
         loss,
         training,
         folder,
-        "Training the neural simulator",
+        "Training the neural simulator" + (f" for {model.camera}" if model.camera else ""),
         samples=len(clips) // settings.clip,
         watch=watch,
     )
     return model
+
+
+def _objects_kept(model: Simulator, closeup: Closeup, test: Sequence[Stretch]) -> dict[str, list[int]]:
+    """By object: the held-out frames in which it is kept, and those that show it."""
+    counts = defaultdict[str, Array](lambda: np.zeros(2, int))
+    for pair, steps in test:
+        with open_episode(pair.sim, pair.camera) as sim:
+            seen = moving_sightings(_guided(model, model.guidance)(pair, sim, steps), sim, closeup, steps)
+        for name, kept, visible in zip(sim.object_poses, seen.kept.T, seen.visible.T, strict=True):
+            counts[name] += kept.sum(), visible.sum()
+    return {name: both.tolist() for name, both in counts.items()}
 
 
 def _finish(model: Simulator, split: Holdout, folder: Path) -> None:
@@ -162,26 +195,49 @@ def _finish(model: Simulator, split: Holdout, folder: Path) -> None:
         "guidance": model.guidance._asdict(),
         "video": compare(split.test, video_methods(model, split.train)),
     }
+    if closeup := closeup_of(model):
+        summary["objects_kept"] = _objects_kept(model, closeup, split.test)
+        write_photo(folder / "scenery.png", closeup.scenery.chart)
     write_json(folder / "scores.json", stamp("scores", 1, summary))
     model.save(folder)
 
 
+_Pairs = PathLike | Sequence[PathLike]
+
+
+def _train_camera(pairs: _Pairs, settings: Sim2RealSettings, out: Path, camera: str | None) -> None:
+    split, folder = training_split(pairs, camera), camera_folder(out, camera)
+    folder.mkdir(parents=True, exist_ok=True)
+    model = _train(split, settings, folder)
+    if is_first_process():
+        _finish(model, split, folder)
+
+
+def _shared_cameras(split: Holdout) -> list[str | None]:
+    examples = {pair.folder: pair.sim for part in split for pair, _ in part}
+    first, *rest = (load_episode(path, pictures=False).other_cameras for path in examples.values())
+    return [None, *(name for name in first if all(name in others for others in rest))]
+
+
 def train_sim2real(
-    pairs: PathLike
-    | Sequence[PathLike],  # a folder of pairs, or one for each setting that the camera has seen
+    pairs: _Pairs,  # a folder of pairs, or one for each setting that the cameras have seen
     out: PathLike,
     settings: Sim2RealSettings | None = None,
+    workers: int | None = 1,  # cameras that are trained at once
 ) -> Path:
-    """Train the neural simulator, score it on held-out frames, and return its file."""
+    """Train a neural simulator for each camera, score it on held-out frames, and return the first one's file."""
     settings, split = settings or Sim2RealSettings(), split_pairs(pairs)
-    inputs = digest(*dict.fromkeys(path for part in split for pair, _ in part for path in pair.files))
+    cameras = _shared_cameras(split)
+    seen = [replace(pair, camera=camera) for camera in cameras for part in split for pair, _ in part]
+    inputs = digest(*dict.fromkeys(path for pair in seen for path in pair.files))
     with training_folder(out, "train-sim2real", pairs=inputs, settings=settings) as folder:
-        if not model_path(folder).exists():
-            # The validation pairs are later than the training ones, so they show the room more nearly as it is now.
-            split = split._replace(train=as_last_seen([*split.train, *split.validation])[: len(split.train)])
-            model = _train(split, settings, folder)
-            if is_first_process():
-                _finish(model, split, folder)
+        work = functools.partial(_train_camera, pairs, settings, folder)
+        missing = [camera for camera in cameras if not model_path(camera_folder(folder, camera)).exists()]
+        if len(missing) > 1 and workers != 1:
+            run_jobs(work, missing, "Training the neural simulators", model_workers(workers))
+        else:
+            for camera in missing:
+                work(camera)
         return model_path(folder)
 
 

@@ -25,6 +25,7 @@ from ..core.files import stamp, write_json, write_text
 from ..core.jobs import run_jobs, say
 from ..core.pictures import Shown, show, show_clips
 from ..core.stage import locked
+from ..data.backdrop import training_split
 from ..data.episode import load_episode
 from ..data.holdout import split_pairs, whole
 from ..data.pairs import Pair, kept_pairs, load_pairs
@@ -103,7 +104,7 @@ def _set_aside(lab: Pipeline) -> dict[str, Shown]:
 
 
 def _video_scores(lab: Pipeline, model: Simulator) -> dict[str, Any]:
-    split, judges = split_pairs(lab.pairs()), load_judges(frames=24)
+    split, judges = training_split(lab.pairs()), load_judges(frames=24)
     methods, unseen = (
         video_methods(model, split.train),
         whole(kept_pairs(lab.ood_pairs())),

@@ -24,8 +24,9 @@ from ..core.geometry import Array
 from ..core.jobs import progress, say
 from ..core.stage import stage_folder
 from ..core.workspace import Workspace
+from ..data.backdrop import training_split
 from ..data.episode import Episode, load_episode
-from ..data.holdout import Holdout, split_pairs
+from ..data.holdout import Holdout
 from ..data.pairs import Pair, load_pairs
 from ..formats.exchange import import_dataset
 from ..metrics.compare import Method, compare
@@ -153,7 +154,7 @@ def _real_pairs(workspace: Workspace, source: PathLike) -> Path:
 def _real_table(workspace: Workspace, pairs: Path, judges: Judges) -> dict[str, Any]:
     model, split = (
         train_sim2real(pairs, pairs.parent / "sim2real", workspace.config.sim2real),
-        split_pairs(pairs),
+        training_split(pairs),
     )
     video = compare(split.test, _own_methods(model, split, pairs.parent / "videos"), judges)
     return {"rig": "real", "frames": held_out_scores(model)["frames"], "video": video}
@@ -191,7 +192,7 @@ def reproduce_table1(
         raise CompsimError(f"None of these settings is scored. Add one of {', '.join(PAPER_SETTINGS)}.")
     real_pairs = _real_pairs(workspace, real_episode) if real_episode else None
     folders = {setting: collection.pairs(setting) for setting in chosen}
-    split = split_pairs(list(folders.values()))
+    split = training_split(list(folders.values()))
     methods = _pretrained_methods(split, root, stable_diffusion, wan)
     model = train_sim2real(list(folders.values()), workspace.sim2real, workspace.config.sim2real)
     methods = dict(

@@ -9,14 +9,16 @@ __all__ = ['whereabouts', 'is_converted', 'Verdict', 'load_verdicts', 'summarize
 import functools
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from .backgrounds import Background, background_path, load_background, save_background
 from .checks import Finding, Limits, inspect_video
+from .moving import inspect_moving
 from ..calib.photos import read_photo, write_photo
 from ..core.errors import CompsimError
 from ..core.files import PathLike, digest, read_json, stamp, unstamp, write_json
@@ -24,7 +26,8 @@ from ..core.geometry import Array
 from ..core.jobs import run_jobs, say
 from ..core.stage import locked
 from ..data.backdrop import empty_desk, in_runs
-from ..data.episode import Dataset, episode_paths, load_episode, open_episode, unaudited_note
+from ..data.closeup import Closeup
+from ..data.episode import Dataset, Episode, episode_paths, load_episode, open_episode, unaudited_note
 
 # %% ../../nbs/audit/folder.ipynb #5add7d44
 _ASIDE = "set_aside"
@@ -165,9 +168,43 @@ def _own_desk(jobs: Sequence[tuple[Path, Path]]) -> Array:
     return empty_desk(np.concatenate(frames), np.concatenate(masks))
 
 
-def _inspect(desk: Array, limits: Limits, job: tuple[Path, Path]) -> tuple[Finding, ...]:
+@functools.lru_cache(8)
+def _background(path: Path, contents: str) -> Background:
+    return load_background(path)
+
+
+def _inspect_further(made: Episode, sim: Episode, background: Background, limits: Limits) -> list[Finding]:
+    frames = in_runs(made.frames)
+    if isinstance(background, Closeup):
+        findings = inspect_moving(frames, sim, background, limits)
+    else:
+        findings = inspect_video(frames, sim, background, limits, sees_all=False)
+    return [each._replace(reason=f"{sim.camera}: {each.reason}") for each in findings]
+
+
+def _inspect(
+    desk: Array, others: Mapping[str, tuple[Path, str]], limits: Limits, job: tuple[Path, Path]
+) -> tuple[Finding, ...]:
     with open_episode(job[0]) as made, open_episode(job[1]) as sim:
-        return tuple(inspect_video(in_runs(made.frames), sim, desk, limits))
+        findings = inspect_video(in_runs(made.frames), sim, desk, limits)
+        for name in made.other_cameras:
+            findings += _inspect_further(
+                made.through(name), sim.through(name), _background(*others[name]), limits
+            )
+    return tuple(sorted(findings, key=lambda each: each.frame))
+
+
+def _further(
+    folder: Path, jobs: Sequence[tuple[Path, Path]], given: Mapping[str, Background]
+) -> dict[str, tuple[Path, str]]:
+    """The file of each further camera's background, and its digest."""
+    names = sorted({name for path, _ in jobs for name in load_episode(path, pictures=False).other_cameras})
+    paths = {name: background_path(folder, name) for name in names}
+    for name, path in paths.items():
+        if name in given:
+            save_background(path, given[name])
+        load_background(path)
+    return {name: (path, digest(path)) for name, path in paths.items()}
 
 
 def _move(verdict: Verdict, place: Path) -> None:
@@ -215,6 +252,7 @@ def audit(
     desk: Array | None = None,  # the real desk, empty; by default that of the last audit
     workers: int | None = None,
     limits: Limits | None = None,
+    backgrounds: Mapping[str, Background] | None = None,  # of the further cameras; likewise
 ) -> list[Verdict]:
     """Check each episode that has no verdict for these inputs. Its failures go aside, and come back if they pass."""
     folder, limits = Path(converted), limits or Limits()
@@ -223,14 +261,14 @@ def audit(
         kept = read_photo(folder / _DESK) if (folder / _DESK).exists() else None
         real = kept if desk is None else desk
         desk = _own_desk(jobs) if real is None else real
-        setup = hashlib.sha256(
-            _CHECKS_EDITION + desk.tobytes() + limits.model_dump_json().encode()
-        ).hexdigest()[:16]
+        others = _further(folder, jobs, backgrounds or {})
+        described = limits.model_dump_json() + "".join(contents for _, contents in others.values())
+        setup = hashlib.sha256(_CHECKS_EDITION + desk.tobytes() + described.encode()).hexdigest()[:16]
         keys = {job: digest(*job) + setup for job in jobs}
         earlier = load_verdicts(folder) if (folder / "audit.json").exists() else []
         known = {old.inputs: tuple(each for each in old.findings if each != _BY_HAND) for old in earlier}
         missing = [job for job in jobs if keys[job] not in known]
-        found = run_jobs(functools.partial(_inspect, desk, limits), missing, "Auditing", workers)
+        found = run_jobs(functools.partial(_inspect, desk, others, limits), missing, "Auditing", workers)
         known |= {keys[job]: findings for job, findings in zip(missing, found, strict=True)}
         if real is not None and (kept is None or not np.array_equal(real, kept)):
             write_photo(folder / _DESK, real)

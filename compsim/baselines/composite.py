@@ -8,7 +8,7 @@ __all__ = ['Composite', 'convert_composite']
 # %% ../../nbs/baselines/composite.ipynb #63dca366
 import functools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -130,12 +130,16 @@ def _terms_by_key(moment: Moment, twin_desk: Array, keys: Sequence[int | str], b
 
 
 def _fit_colors(
-    moments: Sequence[Moment], desk: Array, twin_desk: Array, shadows: Sequence[_Shadow], blur: float
+    moments: Sequence[Moment],
+    desks: Sequence[Array],
+    twin_desk: Array,
+    shadows: Sequence[_Shadow],
+    blur: float,
 ) -> tuple[Array, dict[int | str, Array]]:
     seen = (_key(part, m.names) for m in moments for part in np.unique(m.parts[m.parts > WALL]).tolist())
     keys = list(dict.fromkeys([0, 1, *seen]))
     squares, products = np.zeros((4 * len(keys),) * 2), np.zeros((4 * len(keys), 3))
-    for moment in moments:
+    for moment, desk in zip(moments, desks, strict=True):
         terms = _terms_by_key(moment, twin_desk, keys, blur)
         near = np.flatnonzero((alpha := terms[:, 3::4].sum(1)) > 0)
         light = ((1 - alpha) * _unshaded(shadows, moment.parts).ravel())[near, None]
@@ -154,6 +158,10 @@ def _fit_colors(
     return general.astype(np.float32), dict(zip(keys, maps.astype(np.float32).reshape(-1, 4, 3), strict=True))
 
 # %% ../../nbs/baselines/composite.ipynb #0810512c
+_FEW = 40  # moments, on which the shadows and the blur are chosen
+_BLURS = (0, 0.4, 0.5, 0.65, 0.9, 1.3, 2)
+
+
 def _lit_desk(real: Array, parts: Array, usual: Array) -> Array:
     bright, level = empty_desk(real, parts, rank=0.9).astype(float), usual.sum(2) + 1.0
     bright *= np.median(level / (bright.sum(2) + 1))  # the brightest frames also had the longest exposure
@@ -180,18 +188,38 @@ class Composite:
         real, sim, parts = (np.stack([moment[index] for moment in moments]) for index in range(3))
         desk, twin_desk = empty_desk(real, parts), empty_desk(sim, parts)
         desk = _lit_desk(real, parts, desk) if for_training else desk
-        few, mean = moments[:: 1 + len(moments) // 40], real.mean(0).round().astype(np.uint8)
-        shadows = _fit_shadows(few, desk)
+        shadows = _fit_shadows(moments[:: 1 + len(moments) // _FEW], desk)
+        blurs = (0.4,) if for_training else _BLURS
+        fitted = cls.fit_over(moments, [desk] * len(moments), twin_desk, shadows, blurs)
+        return replace(fitted, lineages=lineages_of(pair.sim for pair, _ in stretches))
+
+    @classmethod
+    def fit_over(
+        cls,
+        moments: Sequence[Moment],
+        desks: Sequence[Array],  # the real background of each
+        twin_desk: Array | None = None,  # the twin's; its usual colour unless given
+        shadows: tuple[_Shadow, ...] = (_Shadow(), _Shadow()),
+        blurs: Sequence[float] = _BLURS,  # to choose among
+    ) -> Self:
+        """Fit the colours and the blur."""
+        mean = np.mean([moment.real for moment in moments], axis=0).round().astype(np.uint8)
+        if twin_desk is None:
+            usual = np.median([moment.sim[::8, ::8] for moment in moments], axis=(0, 1, 2))
+            twin_desk = np.full_like(mean, usual)
+
+        def fitted(blur: float, stride: int) -> Self:
+            colors = _fit_colors(moments[::stride], desks[::stride], twin_desk, shadows, blur)
+            return cls(desks[0], mean, twin_desk, *colors, shadows, blur)
 
         def error(blur: float) -> float:
-            colors = _fit_colors(few, desk, twin_desk, shadows, blur)
-            paint = cls(desk, mean, twin_desk, *colors, shadows, blur).paint
-            return sum(cv2.norm(paint(*moment[1:]), moment.real, cv2.NORM_L2SQR) for moment in few)
+            trial = fitted(blur, stride := 1 + len(moments) // _FEW)
+            return sum(
+                cv2.norm(replace(trial, background=desk).paint(*moment[1:]), moment.real, cv2.NORM_L2SQR)
+                for moment, desk in zip(moments[::stride], desks[::stride], strict=True)
+            )
 
-        blur = 0.4 if for_training else min((0, 0.4, 0.5, 0.65, 0.9, 1.3, 2), key=error)
-        colors = _fit_colors(moments, desk, twin_desk, shadows, blur)
-        lineages = lineages_of(pair.sim for pair, _ in stretches)
-        return cls(desk, mean, twin_desk, *colors, shadows, blur, lineages)
+        return fitted(min(blurs, key=error) if len(blurs) > 1 else blurs[0], 1)
 
     @classmethod
     def from_pairs(cls, pairs: PathLike) -> Self:

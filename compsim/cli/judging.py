@@ -32,6 +32,7 @@ def _audit(
     workers: Workers = None,
 ) -> Result:
     """Check converted episodes against the simulator's masks, and set the failures aside."""
+    from compsim.audit.backgrounds import further_backgrounds
     from compsim.audit.checks import Limits
     from compsim.audit.folder import audit, summarize
     from compsim.data.backdrop import real_desk
@@ -44,7 +45,9 @@ def _audit(
     for pair in kept_pairs(pairs)[:1] if pairs else ():
         source = episode_paths(simulated)[0]
         check_twin(lineage_of(source), source, [lineage_of(pair.sim)], pairs)
-    verdicts = audit(converted, simulated, desk, workers, limits)
+    verdicts = audit(
+        converted, simulated, desk, workers, limits, further_backgrounds(pairs) if pairs else None
+    )
     failures = [{"episode": v.name, **v.findings[0]._asdict()} for v in verdicts if not v.passed]
     return summarize(verdicts) | {"failures": failures}
 

@@ -22,7 +22,7 @@ from ..core.files import PathLike
 from ..core.geometry import Array
 from ..core.limits import open_picture
 from .drift import desk_drift
-from .episode import FIRST_OBJECT, WALL, Episode, object_mask, open_episode
+from .episode import FIRST_OBJECT, WALL, Episode, load_episode, object_mask, open_episode
 from .holdout import Holdout, Stretch, split_pairs, whole
 from .pairs import Pair, kept_pairs
 
@@ -223,6 +223,8 @@ def as_last_seen(stretches: Sequence[Stretch]) -> list[Stretch]:
 def training_split(pairs: PathLike | Sequence[PathLike], camera: str | None = None) -> Holdout:
     """`split_pairs`, with the training frames as the validation pairs, which are later, last saw the room."""
     split = split_pairs(pairs, camera)
+    if camera in load_episode(split.train[0].pair.sim, pictures=False).states_seen:
+        return split  # no picture of a riding camera's has the desk in a usual place
     return split._replace(train=as_last_seen([*split.train, *split.validation])[: len(split.train)])
 
 

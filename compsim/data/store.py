@@ -33,9 +33,9 @@ def spill(pictures: Iterable[Array], folder: Path) -> Array:
         ) from error
 
 
-def load_alike(paths: Sequence[Path]) -> list[Episode]:
+def load_alike(paths: Sequence[Path], camera: str | None = None) -> list[Episode]:
     """Episodes without their pictures, having checked that they have video and can be trained on together."""
-    episodes = [load_episode(path, pictures=False) for path in paths]
+    episodes = [load_episode(path, pictures=False, camera=camera) for path in paths]
     for path, episode in zip(paths, episodes, strict=True):
         if not episode.size[0]:
             raise CompsimError(f"{path} has no video. Generate it again without --no-video.")

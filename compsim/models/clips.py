@@ -18,10 +18,14 @@ from torch.nn import functional
 from ..core.errors import CompsimError
 from ..core.geometry import Array
 from ..data.backdrop import empty_desk, moments_of, sample_moments, seamless_desk
+from ..data.closeup import fit_closeup, rides
 from ..data.episode import ARM_IDS, WALL, load_episode, open_episode
 from ..data.holdout import Stretch
+from ..data.lineage import lineage_in
+from ..data.pairs import Pair
 from ..data.store import load_alike, spill
 from .baggage import find_baggage
+from .coat import find_coat, needs_coat
 from compsim.models.desks import (
     DeskLook,
     check_one_desk,
@@ -31,9 +35,9 @@ from compsim.models.desks import (
     nearest_desk,
     unshaded,
 )
-from .repaint import sketches
 from .simulator import Conditions, PairsSummary, controls, to_unit, visual_condition
 from .sketch import Layout, seen_states
+from .surfaces import SCENERY, DeskSketcher, alike
 from .video.cutouts import Cutouts, seldom_moved
 
 # %% ../../nbs/models/clips.ipynb #d894f251
@@ -64,13 +68,16 @@ def paired_frames(stretches: Sequence[Stretch]) -> Iterator[Array]:
             yield np.dstack([moment.real, moment.sim, moment.parts])
 
 
+_SURVEYED = 120  # frames
+
+
 def _sampled(stretches: Sequence[Stretch], count: int) -> tuple[Array, Array]:
     moments = list(sample_moments(stretches, count))
     return np.array([moment.real for moment in moments]), np.array([moment.parts for moment in moments])
 
 
-def _states(stretch: Stretch, desk: DeskLook) -> Array:
-    return seen_states(load_episode(stretch.pair.sim, pictures=False), desk.latency)[stretch.steps]
+def _all_states(pair: Pair, desk: DeskLook) -> Array:
+    return seen_states(load_episode(pair.sim, pictures=False, camera=pair.camera), desk.latency)
 
 
 def _find_desks(
@@ -79,7 +86,8 @@ def _find_desks(
     desks, numbers = list[DeskLook](), dict[Path, int]()
     for folder, pair in {pair.folder: pair for pair, _ in stretches}.items():
         with open_episode(pair.sim) as sim:
-            desk, size = DeskLook(color=desk_color(sim), layout=layouts.get(folder)), sim.size
+            twin = lineage_in(sim, pair.sim) if pair.camera else None
+            desk, size = DeskLook(color=desk_color(sim), layout=layouts.get(folder), twin=twin), sim.size
         if (number := nearest_desk(desks, desk.color)) is None:
             number = len(desks)
             desks.append(desk)
@@ -93,24 +101,40 @@ def _find_desks(
     return desks, numbers
 
 
-def _survey(desk: DeskLook, stretches: Sequence[Stretch]) -> tuple[DeskLook, Array]:
-    """The desk with its light, and its two backgrounds."""
+def _survey_fixed(
+    desk: DeskLook, stretches: Sequence[Stretch], size: tuple[int, int]
+) -> tuple[DeskSketcher, Array]:
+    """The desk with its light and the arm's coat, and its two backgrounds."""
     folders = list(dict.fromkeys(pair.folder for pair, _ in stretches))
     each = [[stretch for stretch in stretches if stretch.pair.folder == folder] for folder in folders]
     check_one_desk([empty_desk(*_sampled(some, 16)) for some in each], folders)
-    (real, parts), states = _sampled(stretches, 120), np.concatenate([_states(s, desk) for s in stretches])
-    usual, states = empty_desk(real, parts), states[:: math.ceil(len(states) / 120)]
+    real, parts = _sampled(stretches, _SURVEYED)
+    states = np.concatenate([_all_states(pair, desk)[steps] for pair, steps in stretches])
+    usual, states = empty_desk(real, parts), states[:: math.ceil(len(states) / _SURVEYED)]
     real = np.array([evened(frame, usual) for frame in real])
     desk = fit_light(desk, real[::4], parts[::4], states[::4])
     if desk.layout:
         baggage = find_baggage(desk.layout, desk.lamp, real, parts, states, usual)
         desk = desk.replace(layout=desk.layout.replace(baggage=[*desk.layout.baggage, *baggage]))
-    pieces, shadows = np.moveaxis(
-        np.array(list(sketches(desk, states, (real.shape[2], real.shape[1])))), -1, 0
+    bare = DeskSketcher(desk, size)
+    pieces, shadows = np.moveaxis(np.array(list(bare.draw(states))), -1, 0)
+    coat = (
+        find_coat(bare.sketcher, real, parts, states)
+        if bare.sketcher and needs_coat(bare.sketcher.layout)
+        else None
     )
     if desk.layout and desk.layout.baggage:
         parts = np.where((pieces > 0) & (parts <= WALL), ARM_IDS[0], parts).astype(np.uint8)
-    return desk, np.stack([seamless_desk(real, parts), unshaded(real, parts, shadows, desk)])
+    return DeskSketcher(desk, size, coat), np.stack(
+        [seamless_desk(real, parts), unshaded(real, parts, shadows, desk)]
+    )
+
+
+def _survey_riding(
+    desk: DeskLook, stretches: Sequence[Stretch], size: tuple[int, int]
+) -> tuple[DeskSketcher, Array]:
+    """The desk with its closeup. No background stays, so those two pictures are black."""
+    return DeskSketcher(desk, size, fit_closeup(stretches)), np.zeros((2, *size[::-1], 3), np.uint8)
 
 
 def _cutouts(stretches: Sequence[Stretch], background: Array) -> Cutouts | None:
@@ -135,7 +159,8 @@ class Clips:
         folder: Path,
         layouts: Mapping[Path, Layout] | None = None,  # by folder of pairs; without one, nothing is sketched
     ) -> None:
-        episodes = load_alike([pair.sim for pair, _ in stretches])
+        episodes = load_alike([pair.sim for pair, _ in stretches], stretches[0].pair.camera)
+        self._rides = rides(episodes[0])
         self.arms, self.size, self.fps = episodes[0].arms, episodes[0].size, episodes[0].fps
         for (pair, _), episode in zip(stretches, episodes, strict=True):
             if episode.size != self.size:
@@ -145,13 +170,22 @@ class Clips:
                 )
         desks, numbers = _find_desks(stretches, layouts or {})
         by_desk = [[s for s in stretches if numbers[s.pair.folder] == n] for n in range(len(desks))]
-        found = [_survey(desk, some) for desk, some in zip(desks, by_desk, strict=True)]
-        self._cutouts = [_cutouts(some, usual) for some, (_, (usual, _)) in zip(by_desk, found, strict=True)]
-        self.desks, lengths = [desk for desk, _ in found], np.array([len(steps) for _, steps in stretches])
+        survey = _survey_riding if self._rides else _survey_fixed
+        found = [survey(desk, some, self.size) for desk, some in zip(desks, by_desk, strict=True)]
+        self.sketchers = alike([sketcher for sketcher, _ in found])
+        self.desks = [sketcher.desk for sketcher in self.sketchers]
+        backgrounds = np.array([both for _, both in found])
+        self._cutouts = [
+            None if self._rides else _cutouts(some, usual)
+            for some, usual in zip(by_desk, backgrounds[:, 0], strict=True)
+        ]
+        lengths = np.array([len(steps) for _, steps in stretches])
         all_controls = np.concatenate(
             [controls(e)[s.steps] for e, s in zip(episodes, stretches, strict=True)]
         )
-        self.survey = PairsSummary(all_controls, np.array([backgrounds for _, backgrounds in found]))
+        self.survey = PairsSummary(
+            all_controls, backgrounds, [each.surface.arrays for each in self.sketchers if each.surface]
+        )
         self._desk = np.repeat([numbers[pair.folder] for pair, _ in stretches], lengths)
         self._frames = spill(
             (frame for s in stretches for frame in self._prepared(s, numbers[s.pair.folder])), folder
@@ -163,10 +197,10 @@ class Clips:
         return len(self._steps)
 
     def _prepared(self, stretch: Stretch, number: int) -> Iterator[Array]:
-        desk = self.desks[number]
-        drawn = sketches(desk, _states(stretch, desk), self.size)
+        drawn = self.sketchers[number].draw(_all_states(stretch.pair, self.desks[number]), stretch.steps)
         for frame, sketch in zip(paired_frames([stretch]), drawn, strict=True):
-            frame[..., :3] = evened(frame[..., :3], self.survey.backgrounds[number, 0])
+            if not self._rides:  # a moving camera's exposure follows what it sees, and is there to be learned
+                frame[..., :3] = evened(frame[..., :3], self.survey.backgrounds[number, 0])
             yield np.dstack([frame, sketch])
 
     def _rearrange(self, clips: Array, desks: Array, generator: torch.Generator) -> None:
@@ -186,7 +220,8 @@ class Clips:
         changed *= torch.tensor([_OWN_COLORS if self._cutouts[number] else 1 for number in desk])
         gains = torch.where((changed >= 0.35) & (changed < 0.7), 0.15 + strengths, 1)
         change = 2 * math.pi * turns * (changed < 0.7), torch.where(changed < 0.35, 1.3 * strengths, 1), gains
-        real = recolor(real, to_unit(self.survey.backgrounds[desk, 0]), cover, *change)
+        behind = frames[:, 0, ..., 7:][..., SCENERY] if self._rides else self.survey.backgrounds[desk, 0]
+        real = recolor(real, to_unit(behind), cover, *change)
         twin_desk = torch.tensor([self.desks[number].color for number in desk])[..., None, None] / 127.5 - 1
         visual[:, :, :3] = recolor(visual[:, :, :3], twin_desk, cover, *change)
         rest = self.survey.controls[steps], frames[..., 7:], desk

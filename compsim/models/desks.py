@@ -30,10 +30,11 @@ SAME_DESK = 20  # grey levels by which two alignments of one desk may differ
 class DeskLook(Settings):
     """One desk in the pairs."""
 
-    color: tuple[float, float, float]  # in the twin's pictures
+    color: tuple[float, float, float]  # in the twin's pictures, through its first camera
     layout: Layout | None = None  # without one, nothing is sketched
     lamp: Lamp = Lamp()
     shade: tuple[float, float, float] = (0, 0, 0)  # the share of each colour that a shadow takes away
+    twin: Lineage | None = None  # for a further camera, whose `layout` does not say where the first one is
 
     @property
     def latency(self) -> float:
@@ -41,8 +42,8 @@ class DeskLook(Settings):
 
     def lineage(self, size: tuple[int, int]) -> Lineage:
         """Of the twin that it was drawn in, given the size of the model's pictures."""
-        if not (layout := self.layout):
-            return Lineage()
+        if self.twin or not (layout := self.layout):
+            return self.twin or Lineage()
         (fx, _, cx), (_, fy, cy), _ = layout.lens
         lens = {"width": size[0], "height": size[1], "fx": fx, "fy": fy, "cx": cx, "cy": cy}
         places = (

@@ -7,7 +7,7 @@ __all__ = ['SEES', 'Conditions', 'to_unit', 'to_pictures', 'visual_condition', '
            'Simulator']
 
 # %% ../../nbs/models/simulator.ipynb #865606d3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,7 +28,7 @@ class Conditions(NamedTuple):
 
     visual: Tensor  # (B, T, 6, H, W), from `visual_condition`
     control: Tensor  # (B, T, 2 × the state's width), from `controls`
-    sketch: Tensor  # (B, T, H, W, 2) `uint8`, part of the control condition
+    sketch: Tensor  # (B, T, H, W, C) `uint8`, from `sketches`: part of the control condition
     desk: Tensor  # (B,): which of the model's desks
 
     def to(self, device: torch.device) -> "Conditions":
@@ -76,6 +76,13 @@ class PairsSummary(NamedTuple):
 
     controls: Array  # (frames, 2 × the state's width)
     backgrounds: Array  # (desks, 2, H, W, 3): each empty desk with its usual shadows, and with none
+    surfaces: Sequence[
+        Mapping[str, Array]
+    ] = ()  # for each desk, the `arrays` of its `Surface`, if any has one
+
+    @property
+    def surface_shapes(self) -> list[dict[str, tuple[str, tuple[int, ...]]]]:
+        return [{name: (each.dtype.name, each.shape) for name, each in own.items()} for own in self.surfaces]
 
 # %% ../../nbs/models/simulator.ipynb #e184f721
 class Simulator(Saved):
@@ -96,6 +103,8 @@ class Simulator(Saved):
         fps: float,
         desks: Sequence[DeskLook | dict[str, Any]] = (),
         guidance: Sequence[float] = (1, 0, 0, 0),
+        camera: str | None = None,  # a further camera's name
+        surfaces: Sequence[Mapping[str, tuple[str, Sequence[int]]]] = (),  # each array's type and shape
     ) -> None:
         super().__init__()
         self.settings = Sim2RealSettings.parse(settings, "neural simulator settings")
@@ -115,6 +124,12 @@ class Simulator(Saved):
         self.register_buffer(
             "backgrounds", torch.zeros(max(1, len(desks)), 2, size[1], size[0], 3, dtype=torch.uint8)
         )
+        self.camera = camera
+        self.about |= {"camera": camera, "surfaces": surfaces} if camera or surfaces else {}
+        self.rides = any("atlas" in arrays for arrays in surfaces)
+        for number, arrays in enumerate(surfaces):
+            for name, (kind, shape) in arrays.items():
+                self.register_buffer(f"surface_{number}_{name}", torch.from_numpy(np.zeros(shape, kind)))
         self.register_buffer("control_mean", torch.zeros(self.control_width))
         self.register_buffer("control_scale", torch.ones(self.control_width))
 
@@ -123,10 +138,18 @@ class Simulator(Saved):
         """The weights that were best on validation pairs."""
         return Guidance(*self.about["guidance"])
 
+    def surface_arrays(self, number: int) -> dict[str, Array]:
+        """What `fit_data` was given of one desk's surface."""
+        names = self.about["surfaces"][number] if self.about.get("surfaces") else ()
+        return {name: self.get_buffer(f"surface_{number}_{name}").cpu().numpy() for name in names}
+
     def fit_data(self, survey: PairsSummary) -> None:
         """Take what is needed from the training pairs. A joint that never moved there is ignored."""
         spread, mean = torch.std_mean(torch.as_tensor(survey.controls), dim=0)
         self.backgrounds.copy_(torch.from_numpy(survey.backgrounds))
+        for number, arrays in enumerate(survey.surfaces):
+            for name, values in arrays.items():
+                self.get_buffer(f"surface_{number}_{name}").copy_(torch.from_numpy(values))
         self.control_mean.copy_(mean)
         self.control_scale.copy_((spread > 0.01) / spread.clamp(min=0.5))
 

@@ -17,6 +17,7 @@ from ...core.config import Sim2RealSettings
 from ..diffusion import LEVELS, denoise, embed_level, make_scheduler
 from ..simulator import Conditions, Guidance, Simulator
 from ..sketch import piece_count
+from ..surfaces import COAT, COVER, SCENERY, SHADOW
 
 # %% ../../../nbs/models/video/dit.ipynb #90274add
 class _Block(nn.Module):
@@ -78,7 +79,9 @@ class NeuralSimulator(Simulator):
         self.grid, self.window = (-(-size[1] // patch), -(-size[0] // patch)), 8
         most_pieces = max(map(piece_count, [desk.layout for desk in self.desks] or [None]))
         self.pieces = nn.Parameter(0.1 * torch.randn(most_pieces, _PIECE))
-        self.patches = nn.Conv2d(10 + _PIECE, width, patch, patch)
+        self.coated = bool(self.about.get("surfaces"))
+        extra = _PIECE + 4 * self.coated
+        self.patches = nn.Conv2d(10 + extra + 3 * self.rides, width, patch, patch)
         self.position = nn.Parameter(0.1 * torch.randn(self.grid[0] * self.grid[1], width))
         self.condition = nn.Sequential(
             nn.Linear(32 + self.control_width + 2, width), nn.SiLU(), nn.Linear(width, width), nn.SiLU()
@@ -88,7 +91,7 @@ class NeuralSimulator(Simulator):
         )
         self.unpatch = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, _CONTEXT * patch**2))
         self.head = nn.Sequential(
-            nn.Conv2d(13 + _PIECE + _CONTEXT, pixels, 3, padding=1),
+            nn.Conv2d(13 + extra + _CONTEXT, pixels, 3, padding=1),
             nn.ReLU(True),
             nn.Conv2d(pixels, pixels, 3, padding=2, dilation=2),
             nn.ReLU(True),
@@ -116,13 +119,21 @@ class NeuralSimulator(Simulator):
         context: Tensor = cells.flatten(4, 5).flatten(2, 3)[:, :, :height, :width]
         return context
 
-    def _pictures(self, twin: Tensor, noisy: Tensor, levels: Tensor, sketch: Tensor) -> Tensor:
+    def _pictures(self, twin: Tensor, noisy: Tensor, levels: Tensor, sketch: Tensor, *more: Tensor) -> Tensor:
         """All the inputs that are pictures, with their channels last, which is fastest on a CPU."""
         signal = self.scheduler.alphas_cumprod.to(noisy.device)[levels].sqrt().view(-1, 1, 1, 1, 1)
         table = functional.pad(self.pieces, (0, 0, 1, 0))
         pieces = functional.embedding(sketch[..., 0].int(), table, padding_idx=0)
         faded = noisy.movedim(2, -1) * signal  # input that is all noise says nothing
-        return torch.cat([twin.movedim(2, -1), faded, sketch[..., 1:] / 255, pieces], dim=-1)
+        return torch.cat([twin.movedim(2, -1), faded, sketch[..., SHADOW] / 255, pieces, *more], dim=-1)
+
+    def _coated(self, twin: Tensor, sketch: Tensor) -> tuple[Tensor, Tensor]:
+        """The twin's clip with the arm in its real colours, and that layer of colour."""
+        cover = sketch[..., COVER] / 255 * (1 - twin[:, :, 5, ..., None])
+        layer = torch.cat([sketch[..., COAT] / 127.5 - 1, cover], dim=-1)
+        color, share = layer.movedim(-1, 2).split((3, 1), dim=2)
+        arm = torch.maximum(twin[:, :, 3:4], share - twin[:, :, 4:5])
+        return torch.cat([torch.lerp(twin[:, :, :3], color, share), arm, twin[:, :, 4:]], dim=2), layer
 
     def _paint(self, twin: Tensor, pictures: Tensor, context: Tensor, desk: Tensor) -> Tensor:
         inputs = torch.cat([pictures, context, desk - 1], dim=-1).flatten(0, 1)
@@ -144,13 +155,19 @@ class NeuralSimulator(Simulator):
         """The clean clip."""
         sees_visual, sees_control = sees.T[..., None, None, None, None]
         twin, sketch = given.visual * sees_visual, given.sketch * sees_control.byte()
-        pictures = self._pictures(twin, noisy, levels, sketch)
+        coated, *more = self._coated(twin, sketch) if self.coated else (twin,)
+        pictures = self._pictures(twin, noisy, levels, sketch, *more)
         shared = torch.cat([embed_level(levels, 32), sees], dim=1)[:, None].expand(-1, noisy.shape[1], -1)
         control = self.scaled(given.control) * sees[:, 1, None, None]
-        context = self._context(pictures, self.condition(torch.cat([shared, control], dim=2)), memory)
-        desk = self.backgrounds[given.desk, sees[:, 1].long(), None] / 127.5
-        light = 1 - sketch[..., 1:] / 255 * self.shades[given.desk, None, None, None]
-        return self._paint(twin, pictures, context, desk * light)
+        condition = self.condition(torch.cat([shared, control], dim=2))
+        if self.rides:
+            desk = given.sketch[..., SCENERY] / 127.5
+            context = self._context(torch.cat([pictures, desk - 1], dim=-1), condition, memory)
+        else:
+            light = 1 - sketch[..., SHADOW] / 255 * self.shades[given.desk, None, None, None]
+            desk = self.backgrounds[given.desk, sees[:, 1].long(), None] / 127.5 * light
+            context = self._context(pictures, condition, memory)
+        return self._paint(coated, pictures, context, desk)
 
     def denoising(
         self, real: Tensor, given: Conditions, generator: torch.Generator, pictures: bool

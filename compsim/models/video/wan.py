@@ -17,6 +17,7 @@ from ...core.config import Sim2RealSettings
 from ...core.errors import CompsimError
 from ..pretrained import INSTRUCTION, check_base, full_name, pad_sides
 from ..simulator import Conditions, Guidance, Simulator
+from ..surfaces import SCENERY
 from .wan_base import TEXT_TOKENS, Wan, encode_texts, pad_clip
 
 # %% ../../../nbs/models/video/wan.ipynb #44629fb0
@@ -84,7 +85,12 @@ class WanSimulator(Simulator):
 
     def embed(self, given: Conditions, frames: int = 0) -> tuple[Tensor, Tensor]:
         """What the visual condition adds to the patches, (B, C, L, h, w), and the control to the time, (B, L, C)."""
-        visual = pad_clip(given.visual, frames)
+        visual = given.visual
+        if self.rides:  # no network could learn the desk's grain from every side
+            scenery = given.sketch[..., SCENERY].movedim(-1, 2) / 127.5 - 1
+            dressed = torch.lerp(scenery, visual[:, :, :3], visual[:, :, 3:].sum(2, True))
+            visual = torch.cat([dressed, visual[:, :, 3:]], dim=2)
+        visual = pad_clip(visual, frames)
         masks = functional.avg_pool3d(
             pad_sides(_by_latent_frame(visual[:, :, 3:]), 16).transpose(1, 2), (1, 8, 8)
         )
