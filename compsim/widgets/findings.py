@@ -22,10 +22,12 @@ from ..core.errors import CompsimError
 from ..core.files import PathLike
 from ..core.geometry import Array, apply, transform, wrap
 from ..data.episode import Place, Scene, episode_paths, open_episode
-from ..discover.pictures import draw_findings
+from ..discover.pictures import draw_findings, seen_from
 from ..outline.shots import Shot
 from ..outline.silhouette import draw_outline
+from ..robot.shape import box_points
 from ..sim.camera import Camera
+from ..sim.physics import resting_pose
 from ..sim.twin import Color, ObjectModel, Twin
 from ..tasks.roles import Region
 from .controls import in_red, note, offer, on_use, row
@@ -44,6 +46,21 @@ def _spot(camera: Camera, pixel: _Pixel, height: float) -> tuple[float, float]:
     if not (point - pose[:3, 3]) @ pose[:3, 2] > 0:
         raise CompsimError("That click is above the horizon. Click on the desk.")
     return round(float(point[0]), 4), round(float(point[1]), 4)
+
+
+_NEAREST = 0.01  # metres in front of a lens
+_ROUND_TRIP = 0.01  # metres; a distorting lens folds far points back into the picture
+
+
+def _is_ahead(twin: Twin, name: str, place: Place) -> bool:
+    """Whether an object's outline can be drawn. A wrist camera often has things beside it and behind it."""
+    pose, half = resting_pose(twin, name, place), np.divide(twin.objects[name].size, 2)
+    if apply(twin.camera.world_to_camera @ pose, box_points(-half, half))[:, 2].min() < _NEAREST:
+        return False
+    middle = pose[:3, 3]
+    return bool(
+        np.abs(twin.camera.unproject(twin.camera.project(middle), middle[2]) - middle).max() < _ROUND_TRIP
+    )
 
 
 def _object_at(camera: Camera, pixel: _Pixel, twin: Twin, places: Scene) -> str:
@@ -221,19 +238,21 @@ class FindingsWidget(widgets.VBox):
             description="Demonstration", style={"description_width": "100px"}
         )
         self.frame = widgets.IntSlider(description="Frame")
+        self.camera = widgets.Dropdown(description="Camera")
         self.object = widgets.Dropdown(description="Object", layout={"width": "260px"})
         self.form, self.tools = _ObjectForm(self), _Tools(self)
         self.picture, self.status = ClickablePicture(np.zeros((1, 1, 3), np.uint8)), widgets.HTML()
         self.reload, self.save = widgets.Button(description="Reload"), widgets.Button(description="Save")
         self.go_on = widgets.Button(description="Go on", button_style="primary")
         self.output = widgets.Output()
-        recording = row(self.demonstration, self.frame)
+        recording = row(self.demonstration, self.frame, self.camera)
         buttons = row(self.reload, self.save, *([self.go_on] if go_on else []))
         super().__init__([recording, self.form, self.tools, self.picture, self.status, buttons, self.output])
 
         self.picture.on_click(lambda x, y: self._act(lambda: self.tools.click((x, y))))
         for control in (self.demonstration, self.frame, self.object):
             self._bind(control, self.tools.begin)
+        self._bind(self.camera, lambda: None)  # a region's two corners may be clicked in two views
         self.reload.on_click(lambda _: self._act(self._reload))
         self.save.on_click(lambda _: self._act(self._save))
         self.go_on.on_click(lambda _: self._act(self._save_and_go_on))
@@ -265,14 +284,30 @@ class FindingsWidget(widgets.VBox):
         return self._places[self._name]
 
     @property
+    def _state(self) -> Array:
+        return self._shot.readings(self.draft.twin.mounted(self.camera.value).latency)
+
+    @property
+    def _view(self) -> Twin:
+        """The twin through the chosen camera, at the chosen frame."""
+        return seen_from(self.draft.twin, self.camera.value, self._state)
+
+    @property
+    def _places_in_view(self) -> Scene:
+        if not self.draft.twin.mounted(self.camera.value).rides:
+            return self._places
+        view = self._view
+        return {name: place for name, place in self._places.items() if _is_ahead(view, name, place)}
+
+    @property
     def _camera(self) -> Camera:
-        return self.draft.twin.camera.resized((self.picture.image.shape[1], len(self.picture.image)))
+        return self._view.camera.resized((self.picture.image.shape[1], len(self.picture.image)))
 
     def _spot(self, pixel: _Pixel, above_the_desk: float) -> tuple[float, float]:
         return _spot(self._camera, pixel, self.draft.twin.table.height + above_the_desk)
 
     def _object_at(self, pixel: _Pixel) -> str:
-        return _object_at(self._camera, pixel, self.draft.twin, self._places)
+        return _object_at(self._camera, pixel, self.draft.twin, self._places_in_view)
 
     def _color_at(self, pixel: _Pixel) -> Color:
         shown = cv2.resize(self._shot.picture, self._camera.intrinsics.size)
@@ -309,7 +344,8 @@ class FindingsWidget(widgets.VBox):
         offer(self.object, list(self.draft.twin.objects), chosen)
 
     def _refresh(self, news: str) -> None:
-        with open_episode(self._paths[self.demonstration.value]) as episode:
+        further = self.camera.value if self.camera.index else None
+        with open_episode(self._paths[self.demonstration.value], further) as episode:
             self.frame.max = len(episode) - 1
             self._shot = Shot.of(episode, self.frame.value)
         self._list_objects(self.object.value)
@@ -324,13 +360,16 @@ class FindingsWidget(widgets.VBox):
         self.status.value = note(*lines)
 
     def _drawn(self, model: ObjectModel | None, place: Place | None) -> Array:
-        twin, roles = self.draft.twin, self.draft.task.roles if self.draft.task else ()
+        places, roles = self._places_in_view, self.draft.task.roles if self.draft.task else ()
+        twin = self._view.replace(objects={name: self.draft.twin.objects[name] for name in places})
         barred = [Region(**dict(gap)) for role in roles for gap in role.not_in]
-        image = draw_findings(self._shot.picture, twin, self._places, [role.role() for role in roles], barred)
-        image = draw_outline(image, twin, self._shot.readings(twin.latency))
+        image = draw_findings(self._shot.picture, twin, places, [role.role() for role in roles], barred)
+        image = draw_outline(image, twin, self._state)
         marks = [(*place[:2], twin.table.height + model.size[2] / 2)] if model and place else []
         marks += [(*self.tools.corner, twin.table.height)] if self.tools.corner else []
         for mark in marks:
+            if apply(np.array(twin.camera.world_to_camera), mark)[2] <= 0:
+                continue
             pixel = twin.camera.resized((image.shape[1], len(image))).project(mark).clip(-1e4, 1e4)
             cv2.drawMarker(image, pixel.round().astype(int).tolist(), _MARK, cv2.MARKER_CROSS, 11)
         return image
@@ -340,6 +379,8 @@ class FindingsWidget(widgets.VBox):
         paths = [*episode_paths(self.folder / "demonstrations"), *self.folder.glob("steadied/*.hdf5")]
         self._paths = {path.stem: path for path in paths}  # a steadied copy is in the twin's view
         offer(self.demonstration, list(self.draft.scenes), self.demonstration.value)
+        offer(self.camera, self.draft.twin.cameras, self.camera.value)
+        self.camera.layout.display = None if self.draft.twin.other_cameras else "none"
         self.tools.begin()
         return "This is what is saved."
 
