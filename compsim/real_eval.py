@@ -21,6 +21,7 @@ from .data.episode import Scene
 from .metrics.success import Comparison, Trial
 from .models.checkpoint import model_path, model_workers
 from .models.policy import DiffusionPolicy
+from .rigs.cameras import cameras_for, using
 from .rigs.operator import Operator
 from .rigs.rig import Rig, running
 from .rigs.rollout import Policy, check_fit, roll_out
@@ -35,7 +36,7 @@ def run_trial(
     policy: Policy,
     task: Task,
     scene: Scene,
-    watch: Callable[[Array], object] | None = None,  # is given every frame
+    watch: Callable[[Array], object] | None = None,  # is given every frame, or several cameras' in a row
 ) -> bool:
     """Let a policy try one scene on a rig that needs no operator, and return the rig's verdict."""
     if rig.origin == "real":
@@ -43,7 +44,7 @@ def run_trial(
             "A trial on a physical rig needs a person to set it up. Use `evaluate` with an `operator`."
         )
     check_fit(rig, policy)
-    with running(rig, scene):
+    with using(rig, cameras_for(rig, policy)), running(rig, scene):
         try:
             roll_out(rig, policy, task.seconds, watch=watch)
         except UnsafeAction:

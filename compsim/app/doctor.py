@@ -143,10 +143,10 @@ def _rig(rig: str | None, rig_file: PathLike | None, wrist_camera: bool) -> dict
     name = rig or ("piper" if rig_file or Path("rig.yaml").exists() else "stand-in")
     if make_config({"rig": name, "wrist_camera": wrist_camera}).rig == "stand-in":
         return {}
-    check = {"emulated-piper": partial(_emulated, wrist_camera), "piper": _physical}.get(
-        name, partial(_own, name)
-    )
-    findings = check(rig_file)
+    if name == "emulated-piper":
+        findings = _emulated(wrist_camera, rig_file)
+    else:
+        findings = _physical(rig_file) if name == "piper" else _own(name, rig_file)
     return {"rig_ready": not any(remedy for _, remedy in findings.values()), name: _as_report(findings)}
 
 

@@ -9,7 +9,7 @@ __all__ = ['UNNAMED', 'NamedCameras', 'cameras_of', 'camera_heading', 'about_cam
 # %% ../../nbs/rigs/cameras.ipynb #caf1812f
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Protocol
+from typing import Protocol, cast
 
 import numpy as np
 
@@ -61,7 +61,8 @@ def about_camera(name: str, news: str) -> str:
 def look(rig: Rig, names: Iterable[str]) -> dict[str, Array]:
     """The newest picture of each of these cameras. No other is read or drawn."""
     first = cameras_of(rig)[0]
-    return {name: rig.frame() if name == first else rig.frame_of(name) for name in names}  # type: ignore[attr-defined]
+    named = cast(NamedCameras, rig)
+    return {name: rig.frame() if name == first else named.frame_of(name) for name in names}
 
 
 def arrival(rig: Rig, name: str, otherwise: float) -> float:

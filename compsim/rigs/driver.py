@@ -262,8 +262,10 @@ class DriverRig(GuardedRig):
 
     def _begin(self, listening: bool) -> None:
         super()._begin(listening)
-        self._newest.clear()
-        self._shots()  # a camera that has failed is found before anything moves
+        for camera in self.cameras_in_use:  # one that has failed is found before anything moves
+            self._picture(camera)
+            if self._mounts[camera].rides:  # being blank now and in the last run is not being blank since
+                self._newest.pop(camera, None)
 
     def _leader(self) -> Array | None:
         with self.clock.lock:

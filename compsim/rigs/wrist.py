@@ -133,7 +133,8 @@ def bracket(robot: RobotModel) -> Part:
         apply(robot.tip_pose(robot.home), (0, 0, -1.4 * _BEHIND_THE_TIPS)),
     ]
     gripper_to_base = robot.link_poses(np.append(robot.home, 1))[robot.first_gripper_link]
-    return hull_part(tube_points(*apply(np.linalg.inv(gripper_to_base), ends), 0.005, sides=6), (40, 40, 44))
+    start, end = apply(np.linalg.inv(gripper_to_base), ends)
+    return hull_part(tube_points(start, end, 0.005, sides=6), (40, 40, 44))
 
 
 def _draw_wrist(rng: np.random.Generator, robot: RobotModel, arm: int) -> Wrist:
