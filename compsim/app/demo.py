@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from .clips import converted_clip, each_camera, sceneries
 from .rehearsal_report import regime_diagnosis, regime_section
 from .report import render_report
 from .steps import JobStep, run_steps
@@ -23,18 +24,17 @@ from ..audit.pictures import show_verdict
 from ..core.errors import CompsimError
 from ..core.files import stamp, write_json, write_text
 from ..core.jobs import run_jobs, say
-from ..core.pictures import Shown, show, show_clips
+from ..core.pictures import Shown, show
 from ..core.stage import locked
 from ..data.backdrop import training_split
-from ..data.episode import load_episode
 from ..data.holdout import split_pairs, whole
-from ..data.pairs import Pair, kept_pairs, load_pairs
+from ..data.pairs import kept_pairs, load_pairs
+from ..discover.pictures import camera_picture
 from ..metrics.compare import compare
 from ..metrics.learned import load_judges
 from ..metrics.success import tally
 from ..models.backbones import load_simulator
 from ..models.checkpoint import model_workers
-from ..models.repaint import repaint
 from ..models.simulator import Simulator
 from ..pipeline import REGIMES, Pipeline
 from ..sim2real import held_out_scores, video_methods
@@ -77,13 +77,7 @@ def _steps(lab: Pipeline) -> list[JobStep]:
     ]
 
 # %% ../../nbs/app/demo.ipynb #954b3936
-def _clip(model: Simulator, pair: Pair) -> Shown:
-    sim = load_episode(pair.sim)
-    clips = sim.frames, np.array(list(repaint(model, sim))), load_episode(pair.real).frames
-    return show_clips(*clips, titles=["twin", "pseudo-real", "rig"], fps=sim.fps, height=216)
-
-
-def _clips(lab: Pipeline, model: Simulator) -> dict[str, Shown]:
+def _clips(lab: Pipeline) -> dict[str, Shown]:
     held_out = split_pairs(lab.pairs()).test[0].pair
     pairs = {"An in-domain demonstration from the test split": held_out}
     pairs |= {
@@ -91,7 +85,19 @@ def _clips(lab: Pipeline, model: Simulator) -> dict[str, Shown]:
         for n, pair in enumerate(load_pairs(lab.ood_pairs()), 1)
         if pair.kept
     }
-    return {caption: _clip(model, pair) for caption, pair in pairs.items()}
+    simulator, names = lab.neural_simulator(), lab.twin().cameras
+    clips = {
+        label + caption: converted_clip(simulator, pair, camera, "rig")
+        for caption, pair in pairs.items()
+        for camera, label in each_camera(names)
+    }
+    return clips | dict(sceneries(simulator, names))
+
+
+def _other_overlays(lab: Pipeline) -> dict[str, Shown]:
+    twin, caption = lab.twin(), "the green outline should hug the arms."
+    pictures = {name: camera_picture(twin, lab.demonstrations()[0], name) for name in twin.other_cameras}
+    return {f"{name}: {caption}": show(picture, height=len(picture)) for name, picture in pictures.items()}
 
 
 def _set_aside(lab: Pipeline) -> dict[str, Shown]:
@@ -110,8 +116,11 @@ def _video_scores(lab: Pipeline, model: Simulator) -> dict[str, Any]:
         whole(kept_pairs(lab.ood_pairs())),
     )
     why = "It needs pretrained weights. `compsim reproduce table1` runs it when they are named."
+    video, twin = compare(split.test, methods, judges), lab.twin()
+    others = {name: held_out_scores(lab.neural_simulator(), name)["video"] for name in twin.other_cameras}
     return {
-        "video": compare(split.test, methods, judges),
+        "video": video,
+        **({"video_by_camera": {twin.cameras[0]: video, **others}} if others else {}),
         "not_run": {"baseline": why, "zero_shot": why},
         "unavailable": judges.unavailable,
         "video_ood": compare(unseen, methods) if unseen else {},
@@ -148,8 +157,9 @@ def run_demo(lab: Pipeline) -> dict[str, Any]:
         overlay = show(
             np.array(Image.open(lab.workspace.calibration / "overlay.png").convert("RGB")), height=480
         )
-        pictures = overlay, _clips(lab, model), _set_aside(lab)
-        page = render_report(results, lab.task, trials, *pictures, root, regime_section(lab, _REHEARSED))
+        pictures = overlay, _clips(lab), _set_aside(lab)
+        rehearsal = regime_section(lab, _REHEARSED)
+        page = render_report(results, lab.task, trials, *pictures, root, rehearsal, _other_overlays(lab))
         write_text(root / "report.html", page)
         write_json(root / "results.json", stamp("results", 1, results))
     say(f"The rehearsal of {_REHEARSED}:\n{diagnosis}\nOpen {root / 'report.html'}")

@@ -28,9 +28,12 @@ _FAULTS_FILMED = 3
 def _clips(diagnosis: Diagnosis, rig: RehearsalRig) -> Iterator[tuple[str, Shown]]:
     failures = [fault.trials[len(fault.trials) // 2] for fault in diagnosis.faults[:_FAULTS_FILMED]]
     successes = [number for number, each in enumerate(diagnosis.progress) if not each.kind]
+    cameras = rig.twin.cameras
+    order = f" From the left: {', '.join(cameras)}." if len(cameras) > 1 else ""
     for number in failures + successes[:1]:
         caption = f"A failure. {diagnosis.progress[number]}" if number in failures else "A success."
-        yield caption, show_clips(rig.film(diagnosis.rollouts[number]), fps=rig.fps, height=216)
+        films = [rig.film(diagnosis.rollouts[number], camera) for camera in cameras]
+        yield caption + order, show_clips(*films, fps=rig.fps, height=216)
 
 
 _SECTION = """<p><b>{{ verdict }}</b> The 95% Wilson interval is {{ "%.0f–%.0f%%" % (100 * low, 100 * high) }}.
@@ -43,7 +46,8 @@ _SECTION = """<p><b>{{ verdict }}</b> The 95% Wilson interval is {{ "%.0f–%.0f
 <figure><img src="{{ map.uri }}" alt="Starting places on the desk, marked by the step that was missed">
 <figcaption>Where each object started, from above. Demonstrations started inside the dashed lines.
  {{ cluster }}</figcaption></figure>
-<div class="clips">{% for caption, clip in clips %}<figure><img src="{{ clip.uri }}" alt="{{ caption }}">
+<div class="{{ "clips" if one_camera }}">
+{%- for caption, clip in clips %}<figure><img src="{{ clip.uri }}" alt="{{ caption }}">
 <figcaption>{{ caption }}</figcaption></figure>{% endfor %}</div>
 <p>What a rehearsal cannot see:</p>
 <ul>{% for line in unseen %}<li>{{ line }}</li>{% endfor %}</ul>
@@ -57,7 +61,9 @@ def rehearsal_section(diagnosis: Diagnosis, rig: RehearsalRig) -> str:
     pictures = {"map": draw_failure_map(diagnosis, rig.twin), "clips": [*_clips(diagnosis, rig)]}
     section = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined).from_string(_SECTION)
     words = {"verdict": verdict_on(summary), "fault_words": fault_words, "unseen": UNSEEN}
-    return section.render(summary | pictures | words, low=low, high=high)
+    return section.render(
+        summary | pictures | words, low=low, high=high, one_camera=not rig.twin.other_cameras
+    )
 
 # %% ../../nbs/app/rehearsal_report.ipynb #46f7cfd7
 def regime_diagnosis(lab: Pipeline, regime: str) -> Diagnosis:
