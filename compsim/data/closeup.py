@@ -168,7 +168,7 @@ def _glimpses(closeup: Closeup, footage: _Footage, clear: Array) -> Iterator[Gli
         footage.real, footage.parts, footage.states, footage.motions, clear, strict=True
     ):
         behind, drawn = closeup.scenery_at(state, motion), parts == GRIPPER_IDS[camera.arm]
-        usable = clear_of(parts * ~drawn, _RIM)
+        usable = clear_of(parts * ~drawn, 2 * _RIM)
         yield Glimpse(
             camera.opening(state), real / np.float32(exposure(real, behind, free)), behind, drawn, usable
         )
