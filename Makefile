@@ -4,7 +4,7 @@ DIR ?= runs/demo
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test test-browser test-install test-lerobot bench-lerobot bench-run bench-policy bench-aim bench-arms lab docs export
+.PHONY: demo test test-browser test-install test-lerobot bench-lerobot bench-run bench-policy bench-aim bench-cameras bench-arms lab docs export
 
 demo: .venv/.core  ## The whole pipeline on the stand-in rig. ARGS="--rig-seed 1" passes options.
 	$(BIN)/compsim demo "$(DIR)" $(ARGS)
@@ -33,6 +33,10 @@ bench-policy: .venv/.dev  ## After bench-run: policies of several seeds and kind
 
 bench-aim: .venv/.dev  ## After bench-run: where policies aim in the real Franka's held-out pictures (an hour).
 	$(BIN)/python tools/measure_aim.py runs/measure $(ARGS)
+
+bench-cameras: .venv/.dev  ## `compsim run` with every camera, in the MuJoCo lab and on real recordings (hours).
+	$(BIN)/pip install --quiet -c constraints.txt mujoco
+	$(BIN)/python tools/measure_cameras.py runs/measure $(ARGS)
 
 bench-arms: .venv/.dev  ## A block-placing task with the SO-101 and the Franka, on the stand-in.
 	$(BIN)/python tools/measure_arms.py runs/measure $(ARGS)

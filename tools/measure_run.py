@@ -139,22 +139,22 @@ def stand_in_case(name: str, work: Path, workers: int) -> Figures:
 
 def piper_case(name: str, work: Path, workers: int) -> Figures:
     recordings = Path(os.environ["COMPSIM_REFERENCE_DATA"], name)
-    _, kept = run(recordings, work / name, workers, "--joint-map", "piper_normalized")
+    _, kept = run(recordings, work / name, workers, "--joint-map", "piper_normalized", "--camera", "top")
     [pair] = load_pairs(work / name / "pairs")
     rises = [np.ptp(track[:, 2]) for track in load_episode(pair.sim, pictures=False).object_poses.values()]
     return kept | {"evidence": "real", "lifted_in_replay_mm": round(1000 * float(max(rises)))}
 
 
+def franka_options() -> list[object]:
+    urdf = Path(os.environ["COMPSIM_REFERENCE_DATA"], "franka-urdf/panda.urdf")
+    instruction = "pick the blue block and place it in plate"
+    return ["--robot", urdf, "--joint-map", "droid", "--instruction", instruction]
+
+
 def franka_case(name: str, work: Path, workers: int) -> Figures:
-    data = Path(os.environ["COMPSIM_REFERENCE_DATA"])
-    options = ["--robot", data / "franka-urdf/panda.urdf", "--joint-map", "droid"]
-    options += [
-        "--camera",
-        name.removeprefix("franka-"),
-        "--instruction",
-        "pick the blue block and place it in plate",
-    ]
-    results, kept = run(data / "franka-blocks", work / name, workers, *options)
+    recordings = Path(os.environ["COMPSIM_REFERENCE_DATA"], "franka-blocks")
+    camera = name.removeprefix("franka-")
+    results, kept = run(recordings, work / name, workers, *franka_options(), "--camera", camera)
     return kept | {"evidence": "real", "pairs_left_out": sorted(results["pairs_left_out"])}
 
 
