@@ -175,7 +175,8 @@ class CloseUp(nn.Module):
         doubt_loss = (misses.detach() * (-found[..., PLACE:]).exp() + found[..., PLACE:]).mean(-1)
         turn_loss = functional.smooth_l1_loss(found[..., 3:PLACE], turn, beta=0.1, reduction="none").mean(-1)
         counts = frames.new_tensor(guess.in_view & truth.in_view)
-        return (counts * (place_loss + 0.3 * doubt_loss + turn_loss)).sum() / counts.sum().clamp(min=1)
+        losses: Tensor = place_loss + 0.3 * doubt_loss + turn_loss
+        return (counts * losses).sum() / counts.sum().clamp(min=1)
 
     def _corrected(self, frames: Tensor, poses: Array, points: Array) -> Array:
         """(T, objects, 9): places, and their doubts across and along."""
