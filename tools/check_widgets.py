@@ -35,17 +35,19 @@ from compsim.calib.boards import Board, board_picture, find_corners
 from compsim.calib.photos import read_photo, write_photo
 from compsim.calib.tables import read_points
 from compsim.core.geometry import transform
-from compsim.data.episode import Episode, Place, episode_path, load_episode, save_episode
+from compsim.data.episode import Episode, Place, episode_path, load_episode, object_mask, save_episode
 from compsim.data.pairs import Pair, save_pairs
 from compsim.outline.clicks import read_clicks
 from compsim.outline.examples import filmed_sweep, simulate_clicks
 from compsim.rigs.stand_in import StandInRig
 from compsim.sim.camera import Camera, Intrinsics
+from compsim.sim.film import act_out, film
 from compsim.sim.twin import load_twin, save_twin
 from compsim.tasks.primitives import ready_state
 from compsim.tasks.registry import get_task
 from compsim.tasks.task_file import load_task, save_task
 from compsim.testing.drawn_pairs import toy_desk, toy_episode
+from compsim.testing.wrist_pairs import hover_twin
 
 BOARD, BOARD_CENTRE = Board(size=(9, 6), square=0.025), (0, -0.15, 0.74)
 DECK = Place(0.05, -0.2, np.radians(30))
@@ -98,6 +100,15 @@ PairsWidget(load_pairs("pairs")).add_class("pairs")
 from compsim.widgets.review import ReviewWidget
 
 ReviewWidget("converted", "simulated").add_class("review")
+""",
+    "cameras": """
+from ipywidgets import VBox
+
+from compsim.data.pairs import load_pairs
+from compsim.widgets.findings import FindingsWidget
+from compsim.widgets.pairs import PairsWidget
+
+VBox([FindingsWidget("several"), PairsWidget(load_pairs("several/pairs"))]).add_class("cameras")
 """,
     "recording": """
 import itertools
@@ -605,6 +616,38 @@ def check_review(notebook: Notebook) -> None:
     notebook.look(widget, "review")
 
 
+def check_cameras(notebook: Notebook) -> None:
+    run, name = notebook.folder / "several", "<b>wrist 手"
+    twin, state = hover_twin(), np.array([0, 1.3, -1.1, 0, 1.15, 0, 1])
+    twin = twin.replace(other_cameras={name: twin.other_cameras["wrist"]})
+    motion = act_out(twin, {"block": Place(0.3, 0.01)}, state, [state] * 3, 10)
+    pair = Pair(run / "pairs", "episode_000000.hdf5")
+    for path in pair.sim, pair.real, run / "demonstrations" / pair.name:
+        film(twin, motion, path)
+    save_pairs(pair.folder, [pair])
+    save_twin(run / "alignment" / "twin.yaml", twin)
+    places = save_places(run / "places" / "episode_000000.yaml", {"block": Place(0.32, 0.01)})
+
+    widget = notebook.run("cameras")
+    assert (
+        widget.locator("img.widget-image").evaluate("img => img.decode().then(() => img.naturalHeight)")
+        > 2 * 216
+    )
+    before = widget.locator("img.compsim-picture").get_attribute("src")
+    widget.get_by_label("Camera").select_option(index=1)
+    expect(widget.get_by_label("Camera")).to_have_value(name)
+    expect(widget.locator("img.compsim-picture")).not_to_have_attribute("src", before)
+    widget.get_by_role("button", name="Move", exact=True).click()
+    expect(widget).to_contain_text("middle of the chosen object")
+    middle = np.argwhere(object_mask(load_episode(pair.sim).segmentation_of(name)[0])).mean(0)[::-1]
+    click_pixel(widget, 10 * (middle + 0.5))
+    expect(widget).to_contain_text("unsaved changes")
+    notebook.look(widget, "cameras")
+    press(widget, "Save")
+    expect(widget).to_contain_text("Saved changes to places")
+    assert_allclose(load_places(places)["block"][:2], (0.3, 0.01), atol=0.008)
+
+
 def place_of(widget: Locator, label: str) -> dict[str, float]:
     """Where a button is within its widget, and how large."""
     button, whole = widget.get_by_role("button", name=label).bounding_box(), widget.bounding_box()
@@ -689,6 +732,7 @@ CHECKS = {
     "findings": check_findings,
     "pairs": check_pairs,
     "review": check_review,
+    "cameras": check_cameras,
     "recording": check_recording,
     "trials": check_trials,
 }
