@@ -17,7 +17,7 @@ from ..data.episode import load_episode, open_episode
 from ..data.pairs import Pair
 from ..data.tracing import outlined
 from ..pairing.score import readings
-from .controls import note, row
+from .controls import from_the_top, note, row
 
 # %% ../../nbs/widgets/pairs.ipynb #fbf1c9d6
 def show_pair(pair: Pair, step: int) -> Shown:
@@ -72,7 +72,9 @@ class PairsWidget(ipywidgets.VBox):
         self.step.max = self._play.max = len(episode) - 1
         self._play.interval = round(1000 / episode.fps)
         verdict = "Kept for training." if pair.kept else f"Kept out of training. {pair.problem}"
-        self.verdict.value = note(f"<b>{html.escape(verdict)}</b>") + _score_table(pair)
+        self.verdict.value = note(
+            from_the_top(episode.cameras), f"<b>{html.escape(verdict)}</b>"
+        ) + _score_table(pair)
         self._draw()
 
     def _draw(self, _: object = None) -> None:

@@ -14,7 +14,7 @@ from ..audit.folder import load_verdicts
 from ..audit.pictures import show_verdict
 from ..core.files import PathLike
 from ..data.episode import Dataset, episode_paths, load_episode
-from .controls import note, row
+from .controls import from_the_top, note, row
 
 # %% ../../nbs/widgets/review.ipynb #c0723570
 class ReviewWidget(ipywidgets.VBox):
@@ -46,7 +46,7 @@ class ReviewWidget(ipywidgets.VBox):
         self.finding.options = [(f"{found.check}, frame {found.frame}", found) for found in verdict.findings]
         self.finding.index = 0 if verdict.findings else None
         lines = [html.escape(f"Frame {found.frame}: {found.reason}") for found in verdict.findings]
-        self.reasons.value = note(*lines or ["Passed every check."])
+        self.reasons.value = note(from_the_top(episode.cameras), *lines or ["Passed every check."])
         self._jump()
         self._draw()
 
