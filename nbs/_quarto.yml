@@ -27,6 +27,7 @@ website:
       - section: Guides
         contents:
           - guides/recordings.ipynb
+          - guides/cameras.ipynb
           - guides/own_arm.ipynb
           - guides/own_rig.ipynb
           - guides/own_task.ipynb

@@ -7,10 +7,10 @@ __all__ = ['Composite', 'convert_composite']
 
 # %% ../../nbs/baselines/composite.ipynb #63dca366
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple, Protocol, Self
 
 import cv2
 import numpy as np
@@ -37,6 +37,7 @@ from compsim.data.episode import (
     Dataset,
     Episode,
     distinct_paths,
+    load_episode,
     open_episode,
     write_episode,
 )
@@ -259,10 +260,27 @@ class Composite:
             yield self.paint(frame, parts, list(sim.object_poses))
 
 # %% ../../nbs/baselines/composite.ipynb #dd6fec73
-def _convert_one(composite: Composite, folder: Path, source: Path) -> None:
+class _Paster(Protocol):
+    def video(self, sim: Episode, steps: range | None = None, name: str = "") -> Iterator[Array]: ...
+
+
+def _fit_each(pairs: PathLike, sim: Episode) -> dict[str | None, _Paster]:
+    from compsim.baselines.moving import MovingComposite  # which builds on this module
+
+    return {
+        camera: MovingComposite.fit(whole(kept_pairs(pairs, camera)))
+        if camera in sim.states_seen
+        else Composite.fit(as_last_seen(whole(kept_pairs(pairs, camera))), for_training=True)
+        for camera in (None, *sim.other_cameras)
+    }
+
+
+def _convert_one(pasters: Mapping[str | None, _Paster], folder: Path, source: Path) -> None:
     with open_episode(source) as sim, write_episode(folder / source.name) as writer:
-        for step, frame in enumerate(composite.video(sim, name=str(source))):
-            writer.add(frame, sim.segmentation[step])
+        for camera, paster in pasters.items():
+            own = sim.through(camera)
+            for step, frame in enumerate(paster.video(own, name=str(source))):
+                writer.add(frame, own.segmentation[step], camera)
         writer.finish(repainted(sim, source, method="composite"))
 
 
@@ -277,8 +295,7 @@ def convert_composite(
     inputs = digest(*(path for pair in kept for path in pair.files))
     with stage_folder(out, "composite", pairs=inputs) as folder:
         if missing := [source for source in sources if not is_converted(folder, source)]:
-            work = functools.partial(
-                _convert_one, Composite.fit(as_last_seen(whole(kept)), for_training=True), folder
-            )
+            pasters = _fit_each(pairs, load_episode(missing[0], pictures=False))
+            work = functools.partial(_convert_one, pasters, folder)
             run_jobs(work, missing, "Compositing", workers)
         return [path for source in sources if (path := folder / source.name).exists()]
