@@ -50,7 +50,9 @@ def save_background(path: Path, background: Background) -> None:
     else:
         arrays = {"desk": background.copy()}
     with atomic_path(path) as partial:
-        safetensors.numpy.save_file(arrays, partial, {"compsim": json.dumps(stamp("background", 1, about))})
+        partial.write_bytes(
+            safetensors.numpy.save(arrays, {"compsim": json.dumps(stamp("background", 1, about))})
+        )
 
 
 def load_background(path: Path) -> Background:
