@@ -71,6 +71,7 @@ class Look:
 
 # %% ../../nbs/discover/looks.ipynb #fe8d4456
 _POINTS = 48
+_FLAT = 0.15  # a height, as a share of the breadth
 
 
 class Rim(NamedTuple):
@@ -108,6 +109,8 @@ def rim_of(camera: Camera, model: ObjectModel, pose: Array) -> Rim:
     seen = camera.project(in_world)
     usable = np.minimum(depths, end_depths)[side] > _NEAREST
     usable &= ((seen >= 0) & (seen <= np.subtract(camera.intrinsics.size, 1))).all(axis=1)
+    if model.size[2] < _FLAT * min(model.size[:2]):
+        usable &= points[:, 2] > 0
     if len(hulls) > 1:
         usable &= depth_inside([hull[2] for hull in hulls], seen) < 0.5
     normals = sides[side, ::-1] * (1, -1) / lengths[side, None]

@@ -30,7 +30,7 @@ from ..sim.twin import CONTAINERS, Twin
 Block = tuple[str | int, ...]
 _SPREADS = {  # how far each number of a block is likely to be out, in metres, radians and shares
     "desk": (0.005,),
-    "size": (0.004, 0.004, 0.008),
+    "size": (0.004, 0.004, 0.01),
     "place": (0.008, 0.008, 0.15),
     "pose": (0.01, 0.01, 0.01, 0.02, 0.02, 0.02),
     "focal": (0.02,),
@@ -302,8 +302,6 @@ def _with_carried(
     return end if agreement(end, looks) > agreement(start, looks) else start
 
 # %% ../../nbs/discover/sharpen.ipynb #27efc8a1
-_LOW = 0.02  # metres
-_RISES = (0.005, 0.01)
 _FEW = 4  # demonstrations
 
 
@@ -313,14 +311,8 @@ def _with_other(start: Layout, looks: Sequence[Look], held: Collection[Block], c
     some = [number for number, _ in Counter(look.demonstration for look in looks).most_common(_FEW)]
     looks, size = [look for look in looks if look.demonstration in some], ("size", name)
     free = [block for block in _free_blocks(twin, looks, held) if block[0] in ("size", "place")]
-    is_low = size in free and twin.objects[name].size[2] < _LOW
-    fits = [start]
-    for rise in [0, *(rise for rise in _RISES if is_low and rise <= ceiling)] if free else []:
-        taller = (
-            _changed(start, {size: rise * np.eye(3)[free_sides(twin.objects[name])[2]]}) if rise else start
-        )
-        fits.append(_Problem(taller, looks, free, {}, {size: ceiling - rise}).solved())
-    return max(fits, key=lambda layout: agreement(layout, looks))
+    end = _Problem(start, looks, free, {}, {size: ceiling}).solved() if free else start
+    return end if agreement(end, looks) > agreement(start, looks) else start
 
 # %% ../../nbs/discover/sharpen.ipynb #fb88f72d
 _MOST_DEMONSTRATIONS = 12
