@@ -44,5 +44,5 @@ def sceneries(simulator: Path, names: Sequence[str]) -> Iterator[tuple[str, Show
         if (path := camera_folder(simulator.parent, camera) / "scenery.png").is_file():
             picture = read_photo(path)
             scale = min(1, _WIDEST_SCENERY / max(picture.shape[:2]))
-            caption = "The desk, pieced together from this camera's pictures. Its marks should be sharp, and show once."
+            caption = "The desk, pieced together from its pictures. Where it looked, marks should be sharp and show once."
             yield label + caption, show(picture, height=round(scale * len(picture)))

@@ -219,13 +219,13 @@ def body_parts(twin: Twin, arm: int, seen_by: str | None = None) -> list[Part]:
     ]
 
 
-def body_cubes(twin: Twin, side: float, seen_by: str | None = None) -> list[list[float]]:
+def body_cubes(twin: Twin, side: float) -> tuple[tuple[float, ...], ...]:
     """The centres of cubes that about fill the bodies on any arm, in the wrist's frame."""
     centres = []
-    for name, camera in twin.other_cameras.items():
-        if camera.rides and camera.body and name != seen_by:
+    for camera in twin.other_cameras.values():
+        if camera.rides and camera.body:
             counts = np.rint(np.divide(camera.body.size, side)).clip(1)
             steps = np.argwhere(np.ones(counts.astype(int))) - (counts - 1) / 2
             in_camera = camera.body.corners.mean(0) + side * steps
             centres += apply(twin.robot.flange_to_wrist @ camera.camera_to_mount, in_camera).round(4).tolist()
-    return centres
+    return tuple(map(tuple, centres))
