@@ -16,7 +16,6 @@ from torch.nn import functional
 
 from ...core.geometry import Array
 from ...data.lineage import Geometry
-from .places import PLACE
 from ..goals import mlp
 
 # %% ../../../nbs/models/action/closeup.ipynb #4889b9ce
@@ -33,16 +32,6 @@ def earlier(
 def _in_camera(poses: Array, points: Array) -> Array:
     """(T, objects, 3) points in the base's frame, as seen from (T, 4, 4) poses."""
     return np.asarray((points - poses[:, None, :3, 3]) @ poses[:, :3, :3])
-
-
-def _turned(turns: Array, angles: Array) -> Array:
-    """The last four numbers of (T, objects) places, after a turn of (T,) angles about the vertical."""
-    waves = (turns[..., 0::2] + 1j * turns[..., 1::2]) * np.exp(1j * angles[:, None, None] * (2, 4))
-    return np.stack([waves.real, waves.imag], axis=-1).reshape(turns.shape)
-
-
-def _headings(poses: Array) -> Array:
-    return np.asarray(np.arctan2(poses[:, 1, 0], poses[:, 0, 0]))
 
 # %% ../../../nbs/models/action/closeup.ipynb #de801754
 _SIDE = 24  # samples
@@ -99,7 +88,7 @@ _TIMING_ERROR = 0.015  # seconds
 class CloseLook(NamedTuple):
     """What a riding camera says of (T, objects) things. The doubts are infinite for one out of its view."""
 
-    places: Array  # (T, objects, 7)
+    points: Array  # (T, objects, 3)
     rays: Array  # (T, objects, 3): the lines of sight, of unit length
     across: Array  # (T, objects): the doubt in metres
     along: Array
@@ -119,7 +108,7 @@ class CloseUp(nn.Module):
         self.lag = self.camera.latency * fps  # in steps
         layers = nn.Conv2d(8, 16, 4, 2), nn.Conv2d(16, 24, 3, 2), nn.Conv2d(24, 32, 3)
         self.fine = nn.Sequential(*[each for layer in layers for each in (layer, nn.ReLU(inplace=True))])
-        self.head = mlp(32 * 3 * 3 + 6 + objects, 96, 96, PLACE + 2)
+        self.head = mlp(32 * 3 * 3 + 6 + objects, 96, 96, 5)
         self.register_buffer("is_taught", torch.tensor(False))  # until then, it claims nothing
 
     def poses(self, readings: Array, sooner: float = 0) -> Array:
@@ -143,7 +132,7 @@ class CloseUp(nn.Module):
     def forward(
         self, frames: Tensor, poses: Array, aim: _Aim, generator: torch.Generator | None = None
     ) -> Tensor:
-        """(B, objects, 9): the correction right, down and away, the turn, and the logs of the two doubts."""
+        """(B, objects, 5): the correction right, down and away, and the logs of the two doubts."""
         centres, scales = frames.new_tensor(aim.shares), frames.new_tensor(self._scales(aim))
         count, objects = aim.depths.shape
         colours, is_inside = _crops(frames, centres, scales)
@@ -155,31 +144,28 @@ class CloseUp(nn.Module):
         nearness = frames.new_tensor(np.log(aim.depths / 0.2))[..., None]
         which = torch.eye(objects, device=frames.device).expand(count, -1, -1)
         out: Tensor = self.head(torch.cat([features, 4 * centres - 2, upwards, nearness, which], -1)).float()
-        return torch.cat([out[..., :PLACE], out[..., PLACE:].clamp(-4, 3)], dim=-1)
+        return torch.cat([out[..., :3], out[..., 3:].clamp(-4, 3)], dim=-1)
 
-    def loss(self, frames: Tensor, poses: Array, places: Array, generator: torch.Generator) -> Tensor:
-        """For (B, H, W, 3) pictures, valued 0 to 255, the camera's poses and the true places."""
-        points = places[..., :3]
+    def loss(self, frames: Tensor, poses: Array, points: Array, generator: torch.Generator) -> Tensor:
+        """For (B, H, W, 3) pictures, valued 0 to 255, the camera's poses and the objects' true centres."""
         is_lost = torch.rand(*points.shape[:2], 1, generator=generator).numpy() < _LOST_SHARE
         errors = torch.randn(points.shape, generator=generator).numpy()
         guess = self.aim(poses, points + errors * np.where(is_lost, _LOST_ERROR, _GUESS_ERROR))
         truth = self.aim(poses, points)
         aside = (truth.shares - guess.shares) / self._scales(guess)
         wanted = frames.new_tensor(np.dstack([aside, truth.depths - guess.depths]) / _UNIT)
-        turn = frames.new_tensor(_turned(places[..., 3:], -_headings(poses)))
 
         found = self(frames, poses, guess, generator)
         squares = (found[..., :3] - wanted).square()
         misses = (torch.stack([squares[..., :2].sum(-1), squares[..., 2]], dim=-1) + 0.03**2).sqrt()
         place_loss = (4 * misses).log1p() @ misses.new_tensor([1, 0.3])
-        doubt_loss = (misses.detach() * (-found[..., PLACE:]).exp() + found[..., PLACE:]).mean(-1)
-        turn_loss = functional.smooth_l1_loss(found[..., 3:PLACE], turn, beta=0.1, reduction="none").mean(-1)
+        doubt_loss = (misses.detach() * (-found[..., 3:]).exp() + found[..., 3:]).mean(-1)
         counts = frames.new_tensor(guess.in_view & truth.in_view)
-        losses: Tensor = place_loss + 0.3 * doubt_loss + turn_loss
+        losses: Tensor = place_loss + 0.3 * doubt_loss
         return (counts * losses).sum() / counts.sum().clamp(min=1)
 
     def _corrected(self, frames: Tensor, poses: Array, points: Array) -> Array:
-        """(T, objects, 9): places, and their doubts across and along."""
+        """(T, objects, 5): centres, and their doubts across and along."""
         aim = self.aim(poses, points)
         found = self(frames, poses, aim).cpu().numpy()
         shares = aim.shares + _UNIT * found[..., :2] * self._scales(aim)
@@ -188,9 +174,9 @@ class CloseUp(nn.Module):
         rays = np.dstack([flat, np.ones_like(aim.depths)]) * (aim.depths + _UNIT * found[..., 2])[..., None]
         points = rays @ poses[:, :3, :3].swapaxes(1, 2) + poses[:, None, :3, 3]
         doubts = np.where(
-            aim.in_view[..., None] & bool(self.is_taught), _UNIT * np.exp(found[..., PLACE:]), np.inf
+            aim.in_view[..., None] & bool(self.is_taught), _UNIT * np.exp(found[..., 3:]), np.inf
         )
-        return np.dstack([points, _turned(found[..., 3:PLACE], _headings(poses)), doubts])
+        return np.dstack([points, doubts])
 
     def _blur(self, readings: Array, points: Array) -> Array:
         """(T, objects, 3): how far the camera's own motion may have moved each point, in the base's frame."""
@@ -209,7 +195,7 @@ class CloseUp(nn.Module):
         guesses: Array,  # (T, objects, 3)
         careful: bool = True,  # look from four guesses, and doubt answers that follow the guess
     ) -> CloseLook:
-        """The objects' places, if they are near the guesses."""
+        """The objects' centres, if they are near the guesses."""
         poses = self.poses(readings)
         pictures = torch.from_numpy(np.array(frames)).to(self.is_taught.device, torch.float32)
         nudges = _NUDGES if careful else np.zeros((1, 3))
@@ -222,5 +208,5 @@ class CloseUp(nn.Module):
         errors = np.stack([*scatter, self._blur(readings, guesses)])
         along = np.square((errors * rays).sum(-1)).sum(0)
         across = np.square(errors).sum((0, -1)) - along
-        doubts = np.sqrt(np.square(found[..., PLACE:]) + np.dstack([across, along]) + _MOUNT_ERROR**2)
-        return CloseLook(found[..., :PLACE], rays, doubts[..., 0], doubts[..., 1])
+        doubts = np.sqrt(np.square(found[..., 3:]) + np.dstack([across, along]) + _MOUNT_ERROR**2)
+        return CloseLook(found[..., :3], rays, doubts[..., 0], doubts[..., 1])

@@ -110,8 +110,8 @@ def _train_close_up(
     steps, places = _labelled(data, labels)
     recent = data.observed(steps)
     poses = close_up.poses(data.states[recent])
-    places = earlier(places[np.searchsorted(steps, recent)], close_up.lag)
-    useful = np.flatnonzero(close_up.aim(poses, places[..., :3]).in_view.any(1))
+    points = earlier(places[np.searchsorted(steps, recent), :, :3], close_up.lag)
+    useful = np.flatnonzero(close_up.aim(poses, points).in_view.any(1))
     if not len(useful):
         say(f"The camera {close_up.name} never has an object in view, so it adds nothing. Check its mount.")
         return
@@ -121,7 +121,7 @@ def _train_close_up(
     def loss(generator: torch.Generator) -> Tensor:
         some = useful[draw(generator)]
         frames = torch.from_numpy(data.frames[close_up.name][steps[some]]).to(close_up.is_taught.device)
-        return close_up.loss(frames.float(), poses[some], places[some], generator)
+        return close_up.loss(frames.float(), poses[some], points[some], generator)
 
     fit(close_up, loss, training, folder, label, samples=len(useful))
 

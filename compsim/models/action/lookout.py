@@ -65,9 +65,9 @@ def _humbled(seen: Array) -> Array:
 def sharpened(seen: Array, look: CloseLook) -> Array:
     """(T, objects, 8) sightings, after a close look."""
     doubt = seen[..., PLACE:]
-    change = look.places - seen[..., :PLACE]
-    along = look.rays * (change[..., :3] * look.rays).sum(-1, keepdims=True)
-    across = change[..., :3] - along
+    change = look.points - seen[..., :3]
+    along = look.rays * (change * look.rays).sum(-1, keepdims=True)
+    across = change - along
     both_across = np.hypot(doubt, look.across[..., None])
     both_along = np.hypot(doubt, look.along[..., None])
     surprise = np.linalg.norm(across / both_across + along / both_along, axis=-1, keepdims=True)
@@ -76,7 +76,7 @@ def sharpened(seen: Array, look: CloseLook) -> Array:
     return np.dstack(
         [
             seen[..., :3] + share_across * across + share_along * along,
-            seen[..., 3:PLACE] + share_across * change[..., 3:],
+            seen[..., 3:PLACE],
             doubt * np.sqrt(1 - share_across),
         ]
     ).astype(np.float32)
@@ -87,8 +87,8 @@ _TOUCHING = 0.03  # metres from the fingertips to an object's centre
 
 def _where_it_lies(belief: Belief, look: CloseLook) -> CloseLook:
     """`look`, less whatever is in the hand or has left its settled place."""
-    to_tips = np.linalg.norm(look.places[..., None, :3] - belief.tips[:, None], axis=-1).min(-1)
-    moved = np.linalg.norm(look.places[..., :3] - belief.settled[..., :3], axis=-1)
+    to_tips = np.linalg.norm(look.points[..., None, :] - belief.tips[:, None], axis=-1).min(-1)
+    moved = np.linalg.norm(look.points - belief.settled[..., :3], axis=-1)
     lies = (to_tips > _TOUCHING) & (moved < 2 * STILL)
     return look._replace(across=np.where(lies, look.across, np.inf), along=np.where(lies, look.along, np.inf))
 
