@@ -15,6 +15,7 @@ import numpy as np
 from ..core.geometry import Array
 from ..core.pictures import side_by_side
 from ..data.episode import Scene, open_episode
+from .wrist_fingers import draw_gripper
 from ..outline.shots import Shot
 from ..outline.silhouette import draw_outline
 from ..rigs.station import draw_places
@@ -65,11 +66,15 @@ def camera_picture(twin: Twin, demonstration: Path, camera: str | None = None) -
         shots = [Shot.of(episode, round(share * (len(episode) - 1))) for share in (0.2, 0.45, 0.7)]
     drawn = []
     for shot in shots:
-        state = shot.readings(twin.mounted(camera).latency)
+        mounted = twin.mounted(camera)
+        state = shot.readings(mounted.latency)
         still = seen_from(twin, camera, state)
-        drawn.append(draw_outline(shot.picture, still, state))
-        if twin.mounted(camera).rides:
+        if mounted.rides:
+            opening = shot.arm_state(twin.robot, mounted.arm, mounted.latency)[-1]
+            drawn.append(draw_gripper(shot.picture, twin.arms[mounted.arm].model, mounted, opening))
             _draw_grid(drawn[-1], still)
+        else:
+            drawn.append(draw_outline(shot.picture, still, state))
     return side_by_side(drawn, height=min(360, len(drawn[0])))
 
 # %% ../../nbs/discover/pictures.ipynb #00843c09

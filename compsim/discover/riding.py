@@ -41,7 +41,7 @@ def _cells(details: Sequence[Array]) -> tuple[int, int]:
     """In how many cells the detail of some pictures changes, and in how many it stays."""
     changes, stays = np.zeros((2, *_CELLS[::-1]))
     for first, second in zip(details, [*details[1:], details[0]], strict=True):
-        shows = np.maximum(cv2.absdiff(first, 128), cv2.absdiff(second, 128)) > _DETAIL  # type: ignore[call-overload]
+        shows = np.maximum(cv2.absdiff(first, 128), cv2.absdiff(second, 128)) > _DETAIL
         same = unchanged(first, second)
         changes += cv2.resize((shows & ~same).astype(np.float32), _CELLS, interpolation=cv2.INTER_AREA)
         stays += cv2.resize((shows & same).astype(np.float32), _CELLS, interpolation=cv2.INTER_AREA)

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from ..core.errors import CompsimError
 from ..core.geometry import Array
@@ -107,7 +108,8 @@ def _carrier(twin: Twin, paths: Sequence[Path], name: str, lens: Intrinsics | No
     tried = [
         rough for arm in moving_arms(paths, twin.robot) if (rough := _rough(twin, paths, name, lens, arm))
     ]
-    best, *others = sorted(tried, key=lambda rough: rough.unexplained) or [None]
+    tried.sort(key=lambda rough: rough.unexplained)
+    best, others = next(iter(tried), None), tried[1:]
     if best and best.unexplained < _UNEXPLAINED:
         if others and others[0].unexplained < 1.5 * best.unexplained:
             raise CompsimError(
@@ -180,12 +182,15 @@ def _figures(fit: Settled, rough: _Rough, seen: Sightings) -> dict[str, float]:
     guess, views = fit.guess, rough.views
     verdict, scale = judge(guess, views, seen, fit.error_px), views.recorded_size[0] / views.size[0]
 
+    turns = Rotation.from_matrix(views.flanges(0)[:, :3, :3])
+
     def loose(which: slice) -> float:
         return float(np.sqrt(np.linalg.eigvalsh(fit.covariance[which, which]).max().clip(0)))
 
     figures = {
         "views": len(views),
         "points": len(seen.homes),
+        "turn_deg": np.degrees((turns * turns.mean().inv()).magnitude().max()),
         "miss_px": np.median(verdict.misses) * scale,
         "fingers_matched": fingers_matched(guess, views),
         "focal_px": guess.lens.fx * scale,
@@ -233,12 +238,15 @@ def _refuse_if_unsure(figures: dict[str, float], name: str, width: int) -> None:
 
 # %% ../../nbs/discover/wrist.ipynb #3a24b9d2
 _LOOSE_DELAY_MS = 20
+_LEAST_TURN_DEG = 3
 
 
 def _doubts(figures: dict[str, float], name: str, width: int) -> Iterator[str]:
     looseness, amount = _looseness(figures)
     if looseness > 1:
         yield f"The gripper's motion leaves the camera {name} uncertain by {amount}. {_MORE_MOTION}"
+    elif figures["turn_deg"] < _LEAST_TURN_DEG:
+        yield f"The gripper hardly turns, so the place of the camera {name} rests on the fingers alone. {_MORE_MOTION}"
     if (matched := figures.get("fingers_matched", 1)) < _RECOGNISED:
         yield (
             f"Only {matched:.0%} of the gripper's outline lies on an edge in the pictures of {name}. Look at the "

@@ -44,7 +44,7 @@ def gripper_contour(
     """The outline of the gripper, as a camera on its own flange sees it."""
     readings = np.append(np.zeros(robot.joints), opening)
     links = np.linalg.inv(robot.flange_pose(readings) @ camera_to_flange) @ robot.link_poses(readings)
-    pieces = [() for _ in robot.pieces]
+    pieces: list[tuple[Array, ...]] = [() for _ in robot.pieces]
     for link in robot.gripper_links:
         parts = (_ahead(apply(links[link], piece)) for piece in robot.pieces[link])
         pieces[link] = tuple(part for part in parts if len(part))
@@ -92,7 +92,7 @@ def finger_edges(guess: WristGuess, views: Views, reach_px: float, looks: int = 
     chosen = np.take(by_opening, np.linspace(0, len(by_opening) - 1, looks).astype(int))
     spacing = guess.lens.width / 80
     contours = [
-        gripper_contour(guess.lens, views.arm.model, mount, openings[view], spacing) for view in chosen
+        gripper_contour(guess.lens, views.arm.model, mount, opening, spacing) for opening in openings[chosen]
     ]
     pixels, normals, points, links = map(np.concatenate, zip(*contours, strict=True))
     offsets, clear = find_edges(views.pictures[chosen], contours, reach_px) if len(links) else (links, links)

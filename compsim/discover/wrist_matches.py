@@ -100,14 +100,16 @@ def _patches(picture: Array, pixels: Array) -> Array:
 
 def _firmness(patches: Array) -> Array:
     """(N, 2, 2): 1 across a patch's main edge, and less along it."""
-    slopes = np.stack(np.gradient(patches, axis=(2, 1)), axis=-1).reshape(len(patches), -1, 2)
+    slopes = np.stack([np.gradient(patches, axis=axis) for axis in (2, 1)], axis=-1).reshape(
+        len(patches), -1, 2
+    )
     strengths, directions = np.linalg.eigh(slopes.swapaxes(1, 2) @ slopes)
     return np.asarray(np.sqrt(strengths.clip(0) / strengths[:, 1:])[..., None] * directions.swapaxes(1, 2))
 
 
 def _match(
     home: Array, corners: Array, other: Array, lens: Intrinsics, homography: Array
-) -> tuple[Array, ...]:
+) -> tuple[Array, Array, Array]:
     """Which corners of one picture are found in another, where, and how firmly."""
     warped = _warped(other, lens, homography)
     there, found = follow(home, warped, corners, levels=2)

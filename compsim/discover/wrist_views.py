@@ -198,8 +198,8 @@ def pick_corners(detail: Array, count: int, allowed: Array | None = None) -> Arr
 def follow(before: Array, after: Array, pixels: Array, levels: int) -> tuple[Array, Array]:
     """Where pixels of one picture lie in another, and whether following each back returns it."""
     how = {"winSize": (WINDOW, WINDOW), "maxLevel": levels}
-    there, found, _ = cv2.calcOpticalFlowPyrLK(before, after, pixels, None, **how)  # type: ignore[call-overload]
-    back, _, _ = cv2.calcOpticalFlowPyrLK(after, before, there, None, **how)  # type: ignore[call-overload]
+    there, found, _ = cv2.calcOpticalFlowPyrLK(before, after, pixels, None, **how)
+    back, _, _ = cv2.calcOpticalFlowPyrLK(after, before, there, None, **how)
     returns = np.linalg.norm(back - pixels, axis=1) < _RETURN_PX
     inside = ((there > WINDOW // 2) & (there < np.array(after.shape[::-1]) - 1 - WINDOW // 2)).all(axis=1)
     return there, (found.ravel() > 0) & returns & inside
