@@ -54,10 +54,9 @@ class _Block(nn.Module):
         return out
 
 # %% ../../../nbs/models/video/dit.ipynb #d8cbae8a
-_CONTEXT, _PIECE = (
-    4,
-    3,
-)  # channels that the transformer hands to the head, and that describe a piece of the arm
+_CONTEXT = 4  # channels that the transformer hands to the head
+_PIECE = 3  # channels that describe a piece of the arm
+_COARSE = 2  # cells of context along a patch's side, where it is coarse
 
 
 class NeuralSimulator(Simulator):
@@ -89,7 +88,9 @@ class NeuralSimulator(Simulator):
         self.blocks = nn.ModuleList(
             _Block(width, settings.heads, settings.reach) for _ in range(settings.depth)
         )
-        self.unpatch = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, _CONTEXT * patch**2))
+        # With a coat the detail is given, and a context of every pixel would learn the few pairs by heart.
+        self.cells = min(patch, _COARSE) if self.coated and not self.rides else patch
+        self.unpatch = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, _CONTEXT * self.cells**2))
         self.head = nn.Sequential(
             nn.Conv2d(13 + extra + _CONTEXT, pixels, 3, padding=1),
             nn.ReLU(True),
@@ -112,12 +113,16 @@ class NeuralSimulator(Simulator):
             tokens = block(tokens, condition, memory)
         cells = (
             self.unpatch(tokens)
-            .unflatten(-1, (patch, patch, _CONTEXT))
+            .unflatten(-1, (self.cells, self.cells, _CONTEXT))
             .unflatten(2, self.grid)
             .transpose(3, 4)
         )
-        context: Tensor = cells.flatten(4, 5).flatten(2, 3)[:, :, :height, :width]
-        return context
+        context: Tensor = cells.flatten(4, 5).flatten(2, 3)
+        if self.cells < patch:
+            coarse, sides = context.flatten(0, 1).permute(0, 3, 1, 2), padded.shape[1:3]
+            fine = functional.interpolate(coarse, sides, mode="bilinear").permute(0, 2, 3, 1)
+            context = torch.unflatten(fine, 0, pictures.shape[:2])
+        return context[:, :, :height, :width]
 
     def _pictures(self, twin: Tensor, noisy: Tensor, levels: Tensor, sketch: Tensor, *more: Tensor) -> Tensor:
         """All the inputs that are pictures, with their channels last, which is fastest on a CPU."""
