@@ -185,7 +185,7 @@ def _first(
     footage: Footage, signs: dict[str, Signs], stated: dict[str, Any], source: object, required: bool
 ) -> tuple[str, _Fit, dict[str, str]]:
     """The first fixed camera that can be fitted, its fit, and why those before it could not."""
-    reasons = {}
+    reasons = dict[str, str]()
     for name in (name for name in signs if not all(signs[name])):
         try:
             return name, _fixed(_surest(footage, name, stated), stated_through(stated, name), source), reasons
