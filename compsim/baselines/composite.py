@@ -10,7 +10,7 @@ import functools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple, Protocol, Self
+from typing import NamedTuple, Protocol
 
 import cv2
 import numpy as np
@@ -183,7 +183,7 @@ class Composite:
     lineages: tuple[Lineage, ...] = field(default=(), repr=False)  # of the pairs
 
     @classmethod
-    def fit(cls, stretches: Sequence[Stretch], for_training: bool = False) -> Self:
+    def fit(cls, stretches: Sequence[Stretch], for_training: bool = False) -> "Composite":
         """Fit to pairs that share one background, for the least error or else for a policy to learn from."""
         moments = list(sample_moments(stretches, 240))
         real, sim, parts = (np.stack([moment[index] for moment in moments]) for index in range(3))
@@ -202,14 +202,14 @@ class Composite:
         twin_desk: Array | None = None,  # the twin's; its usual colour unless given
         shadows: tuple[_Shadow, ...] = (_Shadow(), _Shadow()),
         blurs: Sequence[float] = _BLURS,  # to choose among
-    ) -> Self:
+    ) -> "Composite":
         """Fit the colours and the blur."""
         mean = np.mean([moment.real for moment in moments], axis=0).round().astype(np.uint8)
         if twin_desk is None:
             usual = np.median([moment.sim[::8, ::8] for moment in moments], axis=(0, 1, 2))
             twin_desk = np.full_like(mean, usual)
 
-        def fitted(blur: float, stride: int) -> Self:
+        def fitted(blur: float, stride: int) -> Composite:
             colors = _fit_colors(moments[::stride], desks[::stride], twin_desk, shadows, blur)
             return cls(desks[0], mean, twin_desk, *colors, shadows, blur)
 
@@ -223,7 +223,7 @@ class Composite:
         return fitted(min(blurs, key=error) if len(blurs) > 1 else blurs[0], 1)
 
     @classmethod
-    def from_pairs(cls, pairs: PathLike) -> Self:
+    def from_pairs(cls, pairs: PathLike) -> "Composite":
         """Fit to all the kept pairs in a folder."""
         return cls.fit(as_last_seen(whole(kept_pairs(pairs))))
 

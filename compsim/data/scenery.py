@@ -66,7 +66,9 @@ class Scenery:
     def _at(self, places: Array, levels: Array) -> Array:
         sides = len(self.atlas) * np.exp2(-levels)
         x = 2 * (len(self.atlas) - sides) + places[..., 0] * sides - 0.5
-        return cv2.remap(self.atlas, x, places[..., 1] * sides - 0.5, cv2.INTER_LINEAR).astype(np.float32)
+        return np.asarray(
+            cv2.remap(self.atlas, x, places[..., 1] * sides - 0.5, cv2.INTER_LINEAR), np.float32
+        )
 
     def draw(self, camera_to_desk: Array, rays: Array) -> Array:
         """The (H, W, 3) `float32` picture from there."""

@@ -136,7 +136,7 @@ class NeuralSimulator(Simulator):
         """The twin's clip with the arm in its real colours, and that layer of colour."""
         cover = sketch[..., COVER] / 255 * (1 - twin[:, :, 5, ..., None])
         layer = torch.cat([sketch[..., COAT] / 127.5 - 1, cover], dim=-1)
-        color, share = layer.movedim(-1, 2).split((3, 1), dim=2)
+        color, share = torch.split(layer.movedim(-1, 2), [3, 1], dim=2)
         arm = torch.maximum(twin[:, :, 3:4], share - twin[:, :, 4:5])
         return torch.cat([torch.lerp(twin[:, :, :3], color, share), arm, twin[:, :, 4:]], dim=2), layer
 
@@ -186,7 +186,9 @@ class NeuralSimulator(Simulator):
         near_object = functional.max_pool2d(given.visual[:, :, 5], 3, 1, 1)
         arm = given.visual[:, :, 3:5].sum(2)
         extra = (settings.object_weight - 1) * near_object + (settings.arm_weight - 1) * arm
-        errors = functional.smooth_l1_loss(made, real, reduction="none", beta=0.1)
+        # An arm that needs a coat, or a view from close by, misses its pair by whole pixels. Those are averaged.
+        squared_up_to = 0.5 if self.coated else 0.1
+        errors = functional.smooth_l1_loss(made, real, reduction="none", beta=squared_up_to)
         return (errors * (1 + extra * sees[:, 0, None, None, None])[:, :, None]).mean(), (made, real)
 
     def sample(
