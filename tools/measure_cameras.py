@@ -30,6 +30,7 @@ from compsim.sim2real import held_out_scores
 CASES = ["coaster-0", "coaster-1", "coaster-2", "franka-blocks", "piper-episode"]
 FIXED, WRIST = "cam_high", "cam_wrist"
 TRIALS, SECONDS = 20, 20
+REAL_EPISODES = 60  # that are generated from real recordings, on which no policy can be tried
 
 
 def run_all(recordings: Path, folder: Path, workers: int, *options: object) -> tuple[Figures, Figures]:
@@ -126,7 +127,8 @@ def mujoco_case(name: str, work: Path, workers: int, kinds: list[str]) -> Figure
 def real_case(name: str, work: Path, workers: int) -> Figures:
     options = franka_options() if name == "franka-blocks" else ["--joint-map", "piper_normalized"]
     recordings = Path(os.environ["COMPSIM_REFERENCE_DATA"], name)
-    return run_all(recordings, work / f"{name}-cameras", workers, *options)[1] | {"evidence": "real"}
+    root = Workspace(work / f"{name}-cameras", generated=REAL_EPISODES).root
+    return run_all(recordings, root, workers, *options)[1] | {"evidence": "real"}
 
 
 def main() -> None:
