@@ -29,7 +29,7 @@ from .data.pairs import Pair, camera_folder
 from .discover.cameras import ENOUGH, find_cameras, fixed_first, steadied_as_stated
 from .discover.carried import find_carried
 from .discover.fixtures import find_fixtures, place_others
-from .discover.footage import Footage
+from .discover.footage import Takes
 from .discover.pictures import camera_picture, scene_picture
 from .discover.places import place_carried
 from compsim.discover.request import (
@@ -217,8 +217,8 @@ class Findings:
         return take_in(request.recordings, folders.demonstrations, folders.superseded, *options)
 
     @functools.cached_property
-    def _footage(self) -> Footage:
-        return Footage(self.intake.paths, self.intake.cameras, self.workspace.steadied)
+    def _footage(self) -> Takes:
+        return Takes(self.intake.paths, self.intake.cameras, self.workspace.steadied)
 
     def demonstrations(self) -> list[Path]:
         """The imported demonstrations. After `calibrated`, each fixed camera is in one view."""

@@ -15,7 +15,7 @@ from typing import Any, Literal, NamedTuple, TypeVar, cast
 from .alignment import PhotoRig, align_rig
 from .audit.checks import Limits
 from .audit.folder import Verdict, carry_exclusions, summarize
-from .baselines.composite import convert_composite
+from .baselines.pasting import convert_composite
 from .calibration import BoardRig, calibrate_rig
 from .core.config import PolicySettings
 from .core.errors import CompsimError, choose

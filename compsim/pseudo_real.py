@@ -27,7 +27,7 @@ from .data.lineage import lineage_of, repainted
 from .models.backbones import camera_models, load_desks, load_simulator
 from .models.checkpoint import model_path, model_workers
 from .models.desks import check_view, desk_number
-from .models.repaint import closeup_of, repaint
+from .models.repaint import repaint, vista_of
 from .models.simulator import Guidance, Simulator
 
 # %% ../nbs/06_pseudo_real.ipynb #83421adb
@@ -54,7 +54,7 @@ def _background(path: Path, sim: Path) -> Background:
     model = load_simulator(path)
     with open_episode(sim) as episode:
         number = desk_number(model.desks, episode, str(sim))
-    return closeup_of(model, number) or model.backgrounds[number, 1].cpu().numpy()
+    return vista_of(model, number) or model.backgrounds[number, 1].cpu().numpy()
 
 
 def _one_desk(model: Path, sources: Sequence[Path]) -> Array:

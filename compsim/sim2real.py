@@ -27,17 +27,17 @@ from .core.geometry import Array
 from .core.jobs import run_jobs
 from .core.pictures import show_clips
 from .data.backdrop import training_split
-from .data.closeup import Closeup
 from .data.episode import Episode, load_episode, open_episode
 from .data.holdout import Holdout, Stretch, split_pairs
 from .data.lineage import Lineage, lineages_of
 from .data.pairs import Pair, camera_folder
+from .data.vista import Vista
 from .metrics.compare import Method, compare
 from .models.backbones import simulator_class
 from .models.checkpoint import model_path, model_workers
 from .models.clips import Clips, paired_frames
 from .models.losses import PictureLosses
-from .models.repaint import closeup_of, repaint
+from .models.repaint import repaint, vista_of
 from .models.simulator import Guidance, Simulator
 from .models.sketch import BAGGAGE_CUBE, Layout
 from .models.training import fit, is_first_process, seeded, training_folder
@@ -97,7 +97,7 @@ def _guided(model: Simulator, guidance: Guidance) -> Method:
 def video_methods(model: Simulator, train: Sequence[Stretch]) -> dict[str, Method]:
     """The baselines, fitted to the model's own training frames, and the model's three kinds of guidance."""
     weights = {"cd": Guidance(control=1), "vd": Guidance(visual=1), "full": model.guidance}
-    baselines = plain_methods(train, closeup_of(model))
+    baselines = plain_methods(train, vista_of(model))
     return baselines | {name: _guided(model, guidance) for name, guidance in weights.items()}
 
 # %% ../nbs/04_sim2real_training.ipynb #9156c84d
@@ -176,12 +176,12 @@ def _train(split: Holdout, settings: Sim2RealSettings, folder: Path) -> Simulato
     return model
 
 
-def _objects_kept(model: Simulator, closeup: Closeup, test: Sequence[Stretch]) -> dict[str, list[int]]:
+def _objects_kept(model: Simulator, vista: Vista, test: Sequence[Stretch]) -> dict[str, list[int]]:
     """By object: the held-out frames in which it is kept, and those that show it."""
     counts = defaultdict[str, Array](lambda: np.zeros(2, int))
     for pair, steps in test:
         with open_episode(pair.sim, pair.camera) as sim:
-            seen = moving_sightings(_guided(model, model.guidance)(pair, sim, steps), sim, closeup, steps)
+            seen = moving_sightings(_guided(model, model.guidance)(pair, sim, steps), sim, vista, steps)
         for name, kept, visible in zip(sim.object_poses, seen.kept.T, seen.visible.T, strict=True):
             counts[name] += kept.sum(), visible.sum()
     return {name: both.tolist() for name, both in counts.items()}
@@ -195,9 +195,9 @@ def _finish(model: Simulator, split: Holdout, folder: Path) -> None:
         "guidance": model.guidance._asdict(),
         "video": compare(split.test, video_methods(model, split.train)),
     }
-    if closeup := closeup_of(model):
-        summary["objects_kept"] = _objects_kept(model, closeup, split.test)
-        write_photo(folder / "scenery.png", closeup.scenery.chart)
+    if vista := vista_of(model):
+        summary["objects_kept"] = _objects_kept(model, vista, split.test)
+        write_photo(folder / "scenery.png", vista.scenery.chart)
     write_json(folder / "scores.json", stamp("scores", 1, summary))
     model.save(folder)
 

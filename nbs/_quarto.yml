@@ -48,6 +48,7 @@ website:
           - judge.ipynb
           - belonging.ipynb
           - policy_cameras.ipynb
+          - hand_eye.ipynb
           - package.ipynb
           - {section: core, contents: "core/*.ipynb"}
           - {section: data, contents: "data/*.ipynb"}

@@ -16,23 +16,21 @@ from ..core.errors import CompsimError
 from ..core.files import PathLike, atomic_path, stamp, unstamp
 from ..core.geometry import Array
 from ..data.backdrop import real_desk
-from ..data.closeup import Closeup, fit_closeup
 from ..data.episode import load_episode
 from ..data.holdout import whole
 from ..data.lineage import Lineage
 from ..data.pairs import camera_folder, kept_pairs
+from ..data.vista import Vista, fit_vista
 
 # %% ../../nbs/audit/backgrounds.ipynb #9109f828
-Background = Array | Closeup  # a fixed camera's empty desk, or a riding camera's closeup
+Background = Array | Vista  # a fixed camera's empty desk, or a riding camera's vista
 
 
 def further_backgrounds(pairs: PathLike) -> dict[str, Background]:
     """Those of every camera but the first, from a folder of pairs."""
     sim = load_episode(kept_pairs(pairs)[0].sim, pictures=False)
     return {
-        name: fit_closeup(whole(kept_pairs(pairs, name)))
-        if name in sim.states_seen
-        else real_desk(pairs, name)
+        name: fit_vista(whole(kept_pairs(pairs, name))) if name in sim.states_seen else real_desk(pairs, name)
         for name in sim.other_cameras
     }
 
@@ -44,7 +42,7 @@ def background_path(folder: PathLike, camera: str) -> Path:
 def save_background(path: Path, background: Background) -> None:
     """Write one, all or nothing."""
     about, arrays = {}, {}
-    if isinstance(background, Closeup):
+    if isinstance(background, Vista):
         about = {"twin": background.camera.twin.stamped(), "camera": background.camera.name}
         arrays = background.arrays
     else:
@@ -62,7 +60,7 @@ def load_background(path: Path) -> Background:
             about = unstamp("background", 1, json.loads((file.metadata() or {})["compsim"]), path)
         arrays = safetensors.numpy.load_file(path)
         return (
-            Closeup.restored(Lineage.unstamped(about["twin"], path), about["camera"], arrays)
+            Vista.restored(Lineage.unstamped(about["twin"], path), about["camera"], arrays)
             if about
             else arrays["desk"]
         )

@@ -26,8 +26,8 @@ from ..core.geometry import Array
 from ..core.jobs import run_jobs, say
 from ..core.stage import locked
 from ..data.backdrop import empty_desk, in_runs
-from ..data.closeup import Closeup
 from ..data.episode import Dataset, Episode, episode_paths, load_episode, open_episode, unaudited_note
+from ..data.vista import Vista
 
 # %% ../../nbs/audit/folder.ipynb #5add7d44
 _ASIDE = "set_aside"
@@ -175,7 +175,7 @@ def _background(path: Path, contents: str) -> Background:
 
 def _inspect_further(made: Episode, sim: Episode, background: Background, limits: Limits) -> list[Finding]:
     frames = in_runs(made.frames)
-    if isinstance(background, Closeup):
+    if isinstance(background, Vista):
         findings = inspect_moving(frames, sim, background, limits)
     else:
         findings = inspect_video(frames, sim, background, limits, sees_all=False)

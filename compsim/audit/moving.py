@@ -17,8 +17,8 @@ import numpy as np
 from .checks import Finding, Limits, first_findings, judge_objects, lasting
 from ..core.geometry import Array
 from ..data.backdrop import clear_of, pixel_scale, sim_pictures
-from ..data.closeup import Closeup, exposure, with_hand
 from ..data.episode import DESK, GRIPPER_IDS, Episode
+from ..data.vista import Vista, exposure, with_hand
 from ..metrics.kept import Sightings, contrast, find_objects
 
 # %% ../../nbs/audit/moving.ipynb #6c59c16d
@@ -52,10 +52,8 @@ def _look(picture: Array, drawn: Array, parts: Array, scenery: Array, hand: Arra
     return _Look(picture, drawn, parts, scenery, hand, bare)
 
 
-def _looks(
-    made: Iterable[Array], sim: Episode, closeup: Closeup, steps: range | None = None
-) -> Iterator[_Look]:
-    layers = closeup.layers(sim.states_seen[sim.camera], steps)
+def _looks(made: Iterable[Array], sim: Episode, vista: Vista, steps: range | None = None) -> Iterator[_Look]:
+    layers = vista.layers(sim.states_seen[sim.camera], steps)
     for picture, drawn, behind in zip(made, sim_pictures(sim, steps), layers, strict=True):
         yield _look(picture, *drawn, *behind)
 
@@ -73,10 +71,10 @@ def _sightings(rows: Array, sim: Episode) -> Sightings:
 
 
 def moving_sightings(
-    made: Iterable[Array], sim: Episode, closeup: Closeup, steps: range | None = None
+    made: Iterable[Array], sim: Episode, vista: Vista, steps: range | None = None
 ) -> Sightings:
     """Look for the objects of `sim`, which is seen through a riding camera, in the frames `made` from it."""
-    return _sightings(np.array([_objects(look, sim) for look in _looks(made, sim, closeup, steps)]), sim)
+    return _sightings(np.array([_objects(look, sim) for look in _looks(made, sim, vista, steps)]), sim)
 
 # %% ../../nbs/audit/moving.ipynb #2bf0ddd8
 _LAG = 2  # frames
@@ -124,10 +122,10 @@ def _jump(now: _Look, before: _Look, turn: float) -> float:
 _STILL_JOINTS = 0.002  # radians in a step
 
 
-def _measure(made: Iterable[Array], sim: Episode, closeup: Closeup) -> Iterator[tuple[Array, ...]]:
+def _measure(made: Iterable[Array], sim: Episode, vista: Vista) -> Iterator[tuple[Array, ...]]:
     states, recent = sim.states_seen[sim.camera], deque[_Look](maxlen=_LAG + 1)
     turns = np.abs(np.diff(states, axis=0, prepend=states[:1])).max(1)
-    for look, turn in zip(_looks(made, sim, closeup), turns, strict=True):
+    for look, turn in zip(_looks(made, sim, vista), turns, strict=True):
         recent.append(look)
         jump = _jump(look, recent[max(-2, -len(recent))], turn)
         measures = (
@@ -141,13 +139,11 @@ def _measure(made: Iterable[Array], sim: Episode, closeup: Closeup) -> Iterator[
 
 
 def inspect_moving(
-    made: Iterable[Array], sim: Episode, closeup: Closeup, limits: Limits | None = None
+    made: Iterable[Array], sim: Episode, vista: Vista, limits: Limits | None = None
 ) -> list[Finding]:
     """What is wrong with a riding camera's converted video, earliest first."""
     limits = limits or Limits()
-    objects, fingers, mistimed, strange, jumps = map(
-        np.stack, zip(*_measure(made, sim, closeup), strict=True)
-    )
+    objects, fingers, mistimed, strange, jumps = map(np.stack, zip(*_measure(made, sim, vista), strict=True))
     timing = "The video lags behind the actions.", "The video runs ahead of the actions."
     findings = [
         *judge_objects(_sightings(objects, sim), list(sim.object_poses), limits),

@@ -15,16 +15,16 @@ import numpy as np
 from .composite import Composite
 from ..core.geometry import Array
 from ..data.backdrop import Moment, clear_of, moments_of, sim_pictures
-from ..data.closeup import Closeup, exposure, fit_closeup, with_hand
 from ..data.episode import DESK, GRIPPER_IDS, Episode, load_episode
 from ..data.holdout import Stretch
+from ..data.vista import Vista, exposure, fit_vista, with_hand
 
 # %% ../../nbs/baselines/moving.ipynb #fae9c3b9
 _FITTED_ON = 240  # frames
 
 
-def _clues(closeup: Closeup, state: Array, scenery: Array) -> Array:
-    forward = closeup.camera.poses(state)[:3, 2]
+def _clues(vista: Vista, state: Array, scenery: Array) -> Array:
+    forward = vista.camera.poses(state)[:3, 2]
     return np.array([1, *forward, forward[2] ** 2, np.log(scenery.mean() + 8) - 5])
 
 
@@ -34,22 +34,22 @@ def _lit(scenery: Array, hand: Array, log_gains: Array) -> Array:
     return np.asarray(picture.round().clip(0, 255), np.uint8)
 
 
-def _without_hand(closeup: Closeup, parts: Array) -> Array:
-    return np.where(parts == GRIPPER_IDS[closeup.camera.arm], np.uint8(DESK), parts)
+def _without_hand(vista: Vista, parts: Array) -> Array:
+    return np.where(parts == GRIPPER_IDS[vista.camera.arm], np.uint8(DESK), parts)
 
 
-def _samples(closeup: Closeup, stretches: Sequence[Stretch]) -> Iterator[tuple[Moment, Array, Array, Array]]:
+def _samples(vista: Vista, stretches: Sequence[Stretch]) -> Iterator[tuple[Moment, Array, Array, Array]]:
     """Moments, each with its scenery, its hand and its clues."""
     stride = 1 + sum(len(steps) for _, steps in stretches) // _FITTED_ON
     for pair, steps in stretches:
         states, some = (
-            load_episode(pair.sim, pictures=False).states_seen[closeup.camera.name],
+            load_episode(pair.sim, pictures=False).states_seen[vista.camera.name],
             steps[::stride],
         )
         for step, moment, layers in zip(
-            some, moments_of(pair, some), closeup.layers(states, some), strict=True
+            some, moments_of(pair, some), vista.layers(states, some), strict=True
         ):
-            yield moment, *layers, _clues(closeup, states[step], layers[0])
+            yield moment, *layers, _clues(vista, states[step], layers[0])
 
 
 def _log_gains(moment: Moment, scenery: Array, hand: Array) -> Array:
@@ -62,20 +62,20 @@ def _log_gains(moment: Moment, scenery: Array, hand: Array) -> Array:
 class MovingComposite:
     """How one scene looks to a wrist camera, as far as pasting can show it."""
 
-    closeup: Closeup
+    vista: Vista
     gains: Array  # (clues, 2): the logarithms of the scenery's and the hand's
     paster: Composite
 
     @classmethod
-    def fit(cls, stretches: Sequence[Stretch], closeup: Closeup | None = None) -> Self:
-        """Fit to pairs of one desk. `closeup` is theirs, if it has been made already."""
-        closeup = closeup or fit_closeup(stretches)
-        moments, sceneries, hands, clues = zip(*_samples(closeup, stretches), strict=True)
+    def fit(cls, stretches: Sequence[Stretch], vista: Vista | None = None) -> Self:
+        """Fit to pairs of one desk. `vista` is theirs, if it has been made already."""
+        vista = vista or fit_vista(stretches)
+        moments, sceneries, hands, clues = zip(*_samples(vista, stretches), strict=True)
         known, wanted = np.array(clues), np.array(list(map(_log_gains, moments, sceneries, hands)))
         gains = np.linalg.solve(known.T @ known + 0.01 * np.eye(known.shape[1]), known.T @ wanted)
         backgrounds = list(map(_lit, sceneries, hands, known @ gains))
-        pasted = [moment._replace(parts=_without_hand(closeup, moment.parts)) for moment in moments]
-        return cls(closeup, gains, Composite.fit_over(pasted, backgrounds))
+        pasted = [moment._replace(parts=_without_hand(vista, moment.parts)) for moment in moments]
+        return cls(vista, gains, Composite.fit_over(pasted, backgrounds))
 
     @property
     def mean_frame(self) -> Array:
@@ -85,10 +85,10 @@ class MovingComposite:
         """The frames for a simulated episode that is seen through this camera."""
         self.paster.check(sim, name)
         steps, states = range(len(sim)) if steps is None else steps, sim.states_seen[sim.camera]
-        layers = self.closeup.layers(states, steps)
+        layers = self.vista.layers(states, steps)
         for step, (frame, parts), (scenery, hand) in zip(
             steps, sim_pictures(sim, steps), layers, strict=True
         ):
-            background = _lit(scenery, hand, _clues(self.closeup, states[step], scenery) @ self.gains)
+            background = _lit(scenery, hand, _clues(self.vista, states[step], scenery) @ self.gains)
             paster = replace(self.paster, background=background)
-            yield paster.paint(frame, _without_hand(self.closeup, parts), list(sim.object_poses))
+            yield paster.paint(frame, _without_hand(self.vista, parts), list(sim.object_poses))

@@ -13,15 +13,15 @@ from pathlib import Path
 from .composite import Composite
 from .moving import MovingComposite
 from ..data.backdrop import in_runs
-from ..data.closeup import Closeup, rides
 from ..data.episode import load_episode
 from ..data.holdout import Stretch
+from ..data.vista import Vista, rides
 from ..metrics.compare import Method
 
 # %% ../../nbs/baselines/plain.ipynb #dea2cf0a
 def plain_methods(
     train: Sequence[Stretch],
-    closeup: Closeup | None = None,  # of these pairs, if their camera rides and it has been made already
+    vista: Vista | None = None,  # of these pairs, if their camera rides and it has been made already
 ) -> dict[str, Method]:
     """The three baselines. A pair from a folder with no training frames gets those fitted to all of `train`."""
 
@@ -29,7 +29,7 @@ def plain_methods(
     def fitted(folder: Path) -> Composite | MovingComposite:
         own = [stretch for stretch in train if stretch.pair.folder == folder] or train
         if rides(load_episode(own[0].pair.sim, pictures=False, camera=own[0].pair.camera)):
-            return MovingComposite.fit(own, closeup if len(own) == len(train) else None)
+            return MovingComposite.fit(own, vista if len(own) == len(train) else None)
         return Composite.fit(own)
 
     return {

@@ -294,10 +294,10 @@ def calibrate_wrist(
     ] = None,
 ) -> Result:
     """Find a wrist camera's mount, lens and delay from its views of a board."""
-    from compsim.calib.hand_eye import fit_hand_eye, photographed_shots, recorded_shots
     from compsim.calib.photos import write_photo
     from compsim.core.outputs import check_output, replacing
     from compsim.data.episode import camera_name
+    from compsim.hand_eye import fit_hand_eye, photographed_shots, recorded_shots
     from compsim.sim.twin import load_twin, save_twin
 
     check_output(overlay, *views, twin, joints, intrinsics)

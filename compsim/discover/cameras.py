@@ -17,14 +17,14 @@ from ..core.errors import CompsimError
 from ..core.estimates import with_stated
 from ..data.episode import load_episode
 from .camera import find_camera
-from .footage import Footage
+from .footage import Takes
 from .request import entries, in_world_of, laid_over, stated_camera, stated_through
 from .riding import rides_on_an_arm
 from .steady import Steadied
 from .wrist import find_wrist_camera
 from ..formats.recording import on_the_arm
 from ..outline.shots import moving_arms
-from ..replay import with_delay
+from ..pairing.delay import with_delay
 from ..sim.camera import Intrinsics, Mounted, same_shape
 from ..sim.twin import Arm, Twin
 
@@ -46,12 +46,12 @@ def signs_of_riding(paths: Sequence[Path], name: str) -> Signs:
 ENOUGH = 3  # demonstrations, to fit a camera or to tell what is fixed from what has not been moved yet
 
 
-def steadied_as_stated(footage: Footage, name: str, stated: dict[str, Any]) -> Steadied:
+def steadied_as_stated(footage: Takes, name: str, stated: dict[str, Any]) -> Steadied:
     """A fixed camera's demonstrations. One whose pose is stated has a view of its own, and is left as it is."""
     return footage.steadied(name, as_recorded="camera_to_mount" in stated_camera(stated, name))
 
 
-def _surest(footage: Footage, name: str, stated: dict[str, Any]) -> list[Path]:
+def _surest(footage: Takes, name: str, stated: dict[str, Any]) -> list[Path]:
     """The demonstrations that needed no steadying, if they are enough."""
     paths, recorded = steadied_as_stated(footage, name, stated).paths, footage.recorded(name)
     untouched = [path for path in paths if path in recorded]
@@ -89,7 +89,7 @@ class _Further(NamedTuple):
 
 
 def _as_fixed(
-    first: _Fit, footage: Footage, name: str, stated: dict[str, Any], lens: Intrinsics | None
+    first: _Fit, footage: Takes, name: str, stated: dict[str, Any], lens: Intrinsics | None
 ) -> _Further:
     twin, own = first.twin, stated_camera(stated, name)
     paths = _surest(footage, name, stated)
@@ -109,7 +109,7 @@ def _as_fixed(
     )
 
 
-def _as_riding(first: _Fit, footage: Footage, name: str, lens: Intrinsics | None) -> _Further:
+def _as_riding(first: _Fit, footage: Takes, name: str, lens: Intrinsics | None) -> _Further:
     found = find_wrist_camera(first.twin, footage.paths, name, lens)
     if found.camera.arm not in first.placed:
         raise CompsimError(
@@ -140,7 +140,7 @@ def _stated_lens(own: dict[str, Any], path: Path, name: str, source: object) -> 
 
 
 def _further(
-    first: _Fit, footage: Footage, name: str, signs: Signs, stated: dict[str, Any], source: object
+    first: _Fit, footage: Takes, name: str, signs: Signs, stated: dict[str, Any], source: object
 ) -> _Further:
     own = stated_camera(stated, name)
     lens = _stated_lens(own, footage.paths[0], name, source)
@@ -166,7 +166,7 @@ def _further(
     raise errors[0]
 
 # %% ../../nbs/discover/cameras.ipynb #326ddf9e
-def fixed_first(footage: Footage, stated: dict[str, Any]) -> dict[str, Signs]:
+def fixed_first(footage: Takes, stated: dict[str, Any]) -> dict[str, Signs]:
     """Each camera's signs of riding, in the order in which they are tried as the first. What is stated wins."""
     signs = {}
     for name in sorted(footage.cameras, key=lambda name: name != stated.get("camera_name")):
@@ -182,7 +182,7 @@ def _refusal(name: str, error: CompsimError) -> CompsimError:
 
 
 def _first(
-    footage: Footage, signs: dict[str, Signs], stated: dict[str, Any], source: object, required: bool
+    footage: Takes, signs: dict[str, Signs], stated: dict[str, Any], source: object, required: bool
 ) -> tuple[str, _Fit, dict[str, str]]:
     """The first fixed camera that can be fitted, its fit, and why those before it could not."""
     reasons = dict[str, str]()
@@ -206,7 +206,7 @@ def _first(
 
 # %% ../../nbs/discover/cameras.ipynb #8e390b7d
 def find_cameras(
-    footage: Footage,
+    footage: Takes,
     stated: dict[str, Any],  # the keys of a twin that the user settles
     source: object = "The twin",  # of those, for messages
     required: bool = False,  # the cameras were asked for by name, so one that cannot be fitted is an error

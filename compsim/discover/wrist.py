@@ -35,7 +35,7 @@ from compsim.discover.wrist_solver import (
     search,
     settle,
 )
-from .wrist_views import Sightings, Views, read_views, scenery_corners, track_corners
+from .wrist_views import Matches, Views, read_views, scenery_corners, track_corners
 from ..outline.shots import moving_arms
 from ..sim.camera import Intrinsics, Mounted, Size, same_shape
 from ..sim.twin import Twin
@@ -62,7 +62,7 @@ class _Rough(NamedTuple):
     arm: int
     views: Views
     corners: dict[int, Array]
-    tracks: Sightings
+    tracks: Matches
     fit: Settled
 
     @property
@@ -131,7 +131,7 @@ def _carrier(twin: Twin, paths: Sequence[Path], name: str, lens: Intrinsics | No
 _STILL_THERE = 0.6  # the share of matches that must last from one episode to another
 
 
-def _sharpened(rough: _Rough) -> tuple[Settled, Sightings]:
+def _sharpened(rough: _Rough) -> tuple[Settled, Matches]:
     """The fit to matches between distant views, and those. If there are too few, the tracks stay."""
     views = rough.views
     guess = with_desk(rough.fit, views, rough.tracks.of_at_most(1200))
@@ -154,7 +154,7 @@ _SHOWS = {
 }  # each moves a pixel by about 0.2% of the width
 
 
-def _with_lens_terms(fit: Settled, views: Views, seen: Sightings) -> Settled:
+def _with_lens_terms(fit: Settled, views: Views, seen: Matches) -> Settled:
     """The fit with those terms of the lens that the sightings show clearly not to be zero."""
     guess = fit.guess
     for term, spread in _LENS_TERMS:
@@ -170,7 +170,7 @@ def _with_lens_terms(fit: Settled, views: Views, seen: Sightings) -> Settled:
 _RECOGNISED = 0.35  # of the gripper's outline
 
 
-def _with_fingers(fit: Settled, views: Views, seen: Sightings) -> Settled:
+def _with_fingers(fit: Settled, views: Views, seen: Matches) -> Settled:
     """The fit to the gripper's outline as well, if the pictures show that gripper."""
     guess, matched = seek_fingers(fit, views)
     if matched < _RECOGNISED:
@@ -178,7 +178,7 @@ def _with_fingers(fit: Settled, views: Views, seen: Sightings) -> Settled:
     return settle(guess, views, seen, 6, lambda each: finger_equations(each, views, each.lens.width / 40))
 
 # %% ../../nbs/discover/wrist.ipynb #866b079c
-def _figures(fit: Settled, rough: _Rough, seen: Sightings) -> dict[str, float]:
+def _figures(fit: Settled, rough: _Rough, seen: Matches) -> dict[str, float]:
     guess, views = fit.guess, rough.views
     verdict, scale = judge(guess, views, seen, fit.error_px), views.recorded_size[0] / views.size[0]
 

@@ -11,14 +11,14 @@ import numpy as np
 
 from ..core.geometry import Array
 from .wrist_solver import HEIGHT, SLOPE, Settled, WristGuess, judge, misses_of, rays_of
-from .wrist_views import WINDOW, Sightings, Views, follow, gather
+from .wrist_views import WINDOW, Matches, Views, follow, gather
 from ..sim.camera import Intrinsics
 
 # %% ../../nbs/discover/wrist_matches.ipynb #5b4eddf1
 _SAME_HEIGHT = 0.006  # metres
 
 
-def with_desk(fit: Settled, views: Views, tracks: Sightings) -> WristGuess:
+def with_desk(fit: Settled, views: Views, tracks: Matches) -> WristGuess:
     """The guess with a level desk, at the height at which most of the points lie."""
     weights = judge(fit.guess, views, tracks, fit.error_px).weights
     _, heights, parallax = misses_of(fit.guess.changed(HEIGHT, 0), views, tracks, weights)
@@ -127,7 +127,7 @@ def _match(
 
 def match_over_desk(
     guess: WristGuess, views: Views, picked: dict[int, Array], across_episodes: bool = True
-) -> Sightings:
+) -> Matches:
     """Corners, each found again in views that are far apart, after warping those through the desk's plane."""
     poses, found = guess.poses(views), []
     for home, all_corners in picked.items():

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['TURN', 'PLACE', 'FOCAL', 'ASPECT', 'CENTRE', 'BARREL', 'DELAY', 'HEIGHT', 'SLOPE', 'UNKNOWNS', 'WristGuess',
-           'rays_of', 'Misses', 'misses_of', 'slopes_of', 'Verdict', 'judge', 'sighting_equations', 'solve_step',
+           'rays_of', 'Misses', 'misses_of', 'slopes_of', 'Appraisal', 'judge', 'sighting_equations', 'solve_step',
            'Settled', 'settle', 'search']
 
 # %% ../../nbs/discover/wrist_solver.ipynb #57d8c8b1
@@ -17,7 +17,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from ..core.geometry import Array
-from .wrist_views import Sightings, Views
+from .wrist_views import Matches, Views
 from ..sim.camera import Intrinsics
 
 # %% ../../nbs/discover/wrist_solver.ipynb #580382d0
@@ -114,7 +114,7 @@ class Misses(NamedTuple):
 def misses_of(
     guess: WristGuess,
     views: Views,
-    seen: Sightings,
+    seen: Matches,
     weights: Array | float = 1.0,  # (M,) in choosing each point's depth
     on_desk: Array
     | bool = False,  # (P,) which points lie on the desk; the others get the depth that suits them
@@ -160,7 +160,7 @@ def _agreement(misses: Array, error_px: float) -> Array:
     return np.asarray(1 / (1 + np.square(misses).sum(axis=1) / (2.5 * error_px) ** 2))
 
 
-class Verdict(NamedTuple):
+class Appraisal(NamedTuple):
     """What a guess makes of the sightings."""
 
     misses: Array  # (M,) pixels
@@ -171,7 +171,7 @@ class Verdict(NamedTuple):
 _DESK_ALLOWANCE = 0.25  # how much worse one sighting may agree, if its point is to count as on the desk
 
 
-def judge(guess: WristGuess, views: Views, seen: Sightings, error_px: float) -> Verdict:
+def judge(guess: WristGuess, views: Views, seen: Matches, error_px: float) -> Appraisal:
     """Which sightings agree with a guess, and, if it has a desk, which points lie on that."""
     misses = misses_of(guess, views, seen).pixels
     misses = misses_of(guess, views, seen, _agreement(misses, error_px) ** 2).pixels
@@ -181,7 +181,7 @@ def judge(guess: WristGuess, views: Views, seen: Sightings, error_px: float) -> 
         loss = np.bincount(seen.points, _agreement(misses, error_px) - _agreement(if_flat, error_px))
         on_desk = loss < _DESK_ALLOWANCE * np.sqrt(np.bincount(seen.points)) * 2
         misses = np.where(on_desk[seen.points, None], if_flat, misses)
-    return Verdict(np.linalg.norm(misses, axis=1), _agreement(misses, error_px) ** 2, on_desk)
+    return Appraisal(np.linalg.norm(misses, axis=1), _agreement(misses, error_px) ** 2, on_desk)
 
 # %% ../../nbs/discover/wrist_solver.ipynb #01308c8f
 _SPELL = 1.0  # seconds for which the readings' errors are taken to last
@@ -199,7 +199,7 @@ def _overcounting(rows: Array, spells: Array, guess: WristGuess) -> float:
     return float(np.trace(undo @ pulls.T @ pulls) / max(1, np.trace(undo @ information)))
 
 
-def sighting_equations(guess: WristGuess, views: Views, seen: Sightings, error_px: float) -> Array:
+def sighting_equations(guess: WristGuess, views: Views, seen: Matches, error_px: float) -> Array:
     """Normal equations from the sightings, worth as much as their spells agree with each other."""
     _, weights, on_desk = judge(guess, views, seen, error_px)
     scale = np.sqrt(weights)[:, None] / error_px
@@ -237,7 +237,7 @@ _LEAST_ERROR_PX = 0.1
 def settle(
     guess: WristGuess,
     views: Views,
-    seen: Sightings,
+    seen: Matches,
     steps: int,
     more: Callable[[WristGuess], Array] | None = None,  # equations from other evidence
 ) -> Settled:
@@ -269,11 +269,11 @@ def _first_guess(views: Views, lens: Intrinsics, known_lens: bool, turn: Array) 
     return WristGuess(mount, lens, views.flanges(0)[:, :2, 3].mean(axis=0), np.zeros(UNKNOWNS), spread)
 
 
-def search(views: Views, tracks: Sightings, lens: Intrinsics, known_lens: bool) -> Settled:
+def search(views: Views, tracks: Matches, lens: Intrinsics, known_lens: bool) -> Settled:
     """The camera that best explains the tracks, from no first guess."""
     few, more = tracks.of_at_most(100), tracks.of_at_most(300)
 
-    def cost(guess: WristGuess, seen: Sightings = few) -> float:
+    def cost(guess: WristGuess, seen: Matches = few) -> float:
         misses = np.linalg.norm(misses_of(guess, views, seen).pixels, axis=1)
         return float(np.log(misses + lens.width / 500).mean())
 

@@ -18,12 +18,12 @@ from torch.nn import functional
 from ..core.errors import CompsimError
 from ..core.geometry import Array
 from ..data.backdrop import empty_desk, moments_of, sample_moments, seamless_desk
-from ..data.closeup import fit_closeup, rides
 from ..data.episode import ARM_IDS, WALL, load_episode, open_episode
 from ..data.holdout import Stretch
 from ..data.lineage import lineage_in
 from ..data.pairs import Pair
 from ..data.store import load_alike, spill
+from ..data.vista import fit_vista, rides
 from .baggage import find_baggage
 from .coat import find_coat, needs_coat
 from compsim.models.desks import (
@@ -133,8 +133,8 @@ def _survey_fixed(
 def _survey_riding(
     desk: DeskLook, stretches: Sequence[Stretch], size: tuple[int, int]
 ) -> tuple[DeskSketcher, Array]:
-    """The desk with its closeup. No background stays, so those two pictures are black."""
-    return DeskSketcher(desk, size, fit_closeup(stretches)), np.zeros((2, *size[::-1], 3), np.uint8)
+    """The desk with its vista. No background stays, so those two pictures are black."""
+    return DeskSketcher(desk, size, fit_vista(stretches)), np.zeros((2, *size[::-1], 3), np.uint8)
 
 
 def _cutouts(stretches: Sequence[Stretch], background: Array) -> Cutouts | None:

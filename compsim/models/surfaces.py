@@ -14,7 +14,7 @@ from typing import Self
 import numpy as np
 
 from ..core.geometry import Array
-from ..data.closeup import Closeup
+from ..data.vista import Vista
 from .coat import Coat
 from .desks import DeskLook
 from .sketch import Sketcher
@@ -26,7 +26,7 @@ SHADOW, COAT, COVER, SCENERY = (
     slice(5, 6),
     slice(6, 9),
 )  # channels; the piece's is 0
-Surface = Coat | Closeup
+Surface = Coat | Vista
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,7 @@ class DeskSketcher:
         """With the surface whose `arrays` these are."""
         bare = cls(desk, size)
         if "atlas" in arrays and desk.twin and camera:
-            return cls(desk, size, Closeup.restored(desk.twin, camera, arrays))
+            return cls(desk, size, Vista.restored(desk.twin, camera, arrays))
         return cls(desk, size, Coat(bare.sketcher, arrays["dots"])) if arrays and bare.sketcher else bare
 
     @functools.cached_property
@@ -62,7 +62,7 @@ class DeskSketcher:
     def draw(self, states: Array, steps: range | None = None) -> Iterator[Array]:
         """(H, W, 2, 6 or 9) `uint8` for some steps of an episode, given all its `seen_states`."""
         steps = range(len(states)) if steps is None else steps
-        if not isinstance(self.surface, Closeup):
+        if not isinstance(self.surface, Vista):
             return (self._fixed(states[step]) for step in steps)
         nothing = np.zeros((*self.size[::-1], 2), np.float32)
         layers = self.surface.layers(states, steps)

@@ -16,7 +16,7 @@ from .decor import Sensor, named_rng
 from ..robot.model import RobotModel
 from ..robot.shape import tube_points
 from ..sim.assets import Part, hull_part
-from ..sim.camera import Body, Intrinsics, Mounted
+from ..sim.camera import Housing, Intrinsics, Mounted
 from ..sim.physics import STEP
 from ..sim.twin import Twin
 from ..sim.view import View
@@ -147,7 +147,7 @@ def _draw_wrist(rng: np.random.Generator, robot: RobotModel, arm: int) -> Wrist:
     off = transform(rng.uniform(-0.005, 0.005, 3), np.radians(rng.uniform(-3, 3, 3)))
     camera = {"intrinsics": lens, "mount": "flange", "arm": arm, "camera_to_mount": _usual_mount(robot) @ off}
     camera["latency"] = rng.uniform(0.03, 0.1)
-    camera["body"] = Body.parse(
+    camera["body"] = Housing.parse(
         {"size": rng.uniform((0.036, 0.03, 0.02), (0.05, 0.042, 0.028)).tolist()}, "Its body"
     )
     sensor = Sensor(*rng.uniform((0.2, 0.7, 2, 0), (0.35, 1.1, 5, 0.02)))

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...core.geometry import to_matrix
 from ...data.episode import Episode
-from ...sim.camera import Body
+from ...sim.camera import Housing
 from ...sim.twin import Twin
 from .desk import Arrangement
 
@@ -23,10 +23,10 @@ _ODD = 0.1  # the share of the demonstrations that may be too near, since an obj
 
 def guessed_bodies(twin: Twin) -> list[str]:
     """The cameras whose body nobody has measured."""
-    return [name for name, camera in twin.other_cameras.items() if camera.rides and camera.body == Body()]
+    return [name for name, camera in twin.other_cameras.items() if camera.rides and camera.body == Housing()]
 
 
-def _with_body(twin: Twin, name: str, body: Body | None) -> Twin:
+def _with_body(twin: Twin, name: str, body: Housing | None) -> Twin:
     return twin.replace(
         other_cameras=twin.other_cameras | {name: twin.other_cameras[name].replace(body=body)}
     )
@@ -48,7 +48,9 @@ def fit_bodies(
 ) -> Twin:
     """The twin with each guessed body shrunk until the planner would allow the demonstrations, or else removed."""
     for name in guessed_bodies(twin):
-        bodies = [Body().replace(size=np.multiply(Body().size, scale).round(4).tolist()) for scale in _SCALES]
+        bodies = [
+            Housing().replace(size=np.multiply(Housing().size, scale).round(4).tolist()) for scale in _SCALES
+        ]
         for body in [*bodies, None]:
             twin = _with_body(twin, name, body)
             if sum(_too_near(twin, name, motion) for motion in motions) <= _ODD * len(motions):
