@@ -34,7 +34,7 @@ bench-policy: .venv/.dev  ## After bench-run: policies of several seeds and kind
 bench-aim: .venv/.dev  ## After bench-run: where policies aim in the real Franka's held-out pictures (an hour).
 	$(BIN)/python tools/measure_aim.py runs/measure $(ARGS)
 
-bench-cameras: .venv/.dev  ## `compsim run` with every camera, in the MuJoCo lab and on real recordings (hours).
+bench-cameras: .venv/.dev  ## After bench-run: `compsim run` with every camera, in the MuJoCo lab and on real recordings (hours).
 	$(BIN)/pip install --quiet -c constraints.txt mujoco
 	$(BIN)/python tools/measure_cameras.py runs/measure $(ARGS)
 

@@ -21,13 +21,12 @@ from .core.files import PathLike, digest
 from .core.geometry import Array
 from .core.jobs import run_jobs
 from .core.stage import stage_folder
-from .data.backdrop import in_runs
 from .data.episode import Dataset, distinct_paths, load_episode, open_episode, write_episode
 from .data.lineage import lineage_of, repainted
 from .models.backbones import camera_models, load_desks, load_simulator
 from .models.checkpoint import model_path, model_workers
 from .models.desks import check_view, desk_number
-from .models.repaint import repaint, vista_of
+from .models.repaint import painted_parts, repaint, vista_of
 from .models.simulator import Guidance, Simulator
 
 # %% ../nbs/06_pseudo_real.ipynb #83421adb
@@ -43,7 +42,7 @@ def _convert_one(
     with open_episode(source) as sim, write_episode(folder / source.name) as writer:
         for model in models:
             frames = repaint(model, sim, guidance, name=str(source))
-            for frame, parts in zip(frames, in_runs(sim.through(model.camera).segmentation), strict=True):
+            for frame, parts in zip(frames, painted_parts(model, sim), strict=True):
                 writer.add(frame, parts, model.camera)
         made_with = {"neural_simulator": contents, "guidance": guidance or models[0].guidance}
         writer.finish(repainted(sim, source, **made_with))

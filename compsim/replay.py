@@ -32,6 +32,7 @@ from compsim.data.episode import (
 )
 from .data.lineage import Lineage
 from .data.pairs import Pair
+from .discover.held import as_wrists_show
 from .discover.starts import find_start
 from .pairing.clutter import clutter_notes, mark_clutter
 from .pairing.delay import with_delay, working_size
@@ -153,7 +154,7 @@ def _make_pair(plan: _Plan, job: tuple[Path, Pair, Scene | None, bool]) -> None:
         motion, scores = _best_motion(plan.twin, recording, motion)
         scores |= _verdicts(recording, motion)
         if not is_filmed:
-            _write_pair(plan, pair, source, recording, motion)
+            _write_pair(plan, pair, source, recording, as_wrists_show(plan.twin, motion, recording))
     made_from = {"demonstration": digest(source), "twin": _twin_digest(plan.twin), "scene": given}
     write_json(scores_path(pair), stamp("pair-scores", 1, made_from | {"scores": scores, "problem": problem}))
 

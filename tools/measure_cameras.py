@@ -3,8 +3,8 @@
     measure_cameras.py WORK [CASE ...]
 
 A case is a MuJoCo lab such as `coaster-0`, or real recordings: `franka-blocks` or `piper-episode`. In the MuJoCo lab,
-two more policies are trained on the run's episodes for as many updates: one without the wrist camera, and one whose
-generated wrist pictures are the twin's own.
+two more policies are tried: the one that `measure_run.py` has left in WORK, which had no wrist camera at any stage, and
+one that is trained on this run's episodes for as many updates, but with the twin's own wrist pictures.
 WORK keeps the recordings and the runs, so a stopped measurement continues. Each case writes one file of results.
 All need COMPSIM_REFERENCE_DATA.
 """
@@ -24,13 +24,17 @@ from compsim.core.files import read_json, stamp, write_json
 from compsim.core.workspace import Workspace
 from compsim.data.episode import load_episode, save_episode
 from compsim.dp_training import train_policy
+from compsim.models.checkpoint import model_path
 from compsim.pipeline import RUN_REGIME, Pipeline
 from compsim.sim2real import held_out_scores
 
 CASES = ["coaster-0", "coaster-1", "coaster-2", "franka-blocks", "piper-episode"]
-FIXED, WRIST = "cam_high", "cam_wrist"
+WRIST = "cam_wrist"
 TRIALS, SECONDS = 20, 20
-REAL_EPISODES = 60  # that are generated from real recordings, on which no policy can be tried
+REAL_CONFIG = {
+    "generated": 40,
+    "policy": {"rounds": 1},
+}  # brief, since no policy can be tried on real recordings
 
 
 def run_all(recordings: Path, folder: Path, workers: int, *options: object) -> tuple[Figures, Figures]:
@@ -90,20 +94,19 @@ def with_raw_wrist(lab: Pipeline, out: Path) -> list[Path]:
     return [out / path.name for path in lab.pseudo_real()]
 
 
-def other_policy(root: Path, kind: str, updates: int, workers: int) -> Path:
+def raw_wrist_policy(root: Path, updates: int, workers: int) -> Path:
     lab = Pipeline(Workspace(root), workers)
-    real, generated = lab.regime_data(RUN_REGIME)
-    if kind == "raw wrist":
-        generated = with_raw_wrist(lab, root / "compared" / "episodes")
-    settings = lab.policy_settings.replace(
-        rounds=1, training=lab.policy_settings.training.replace(steps=updates)
+    real, _ = lab.regime_data(RUN_REGIME)
+    generated = with_raw_wrist(lab, root / "raw_wrist" / "episodes")
+    training = lab.policy_settings.training.replace(steps=updates)
+    settings, size = (
+        lab.policy_settings.replace(training=training),
+        load_episode(real[0], pictures=False).size,
     )
-    size, cameras = load_episode(real[0], pictures=False).size, [FIXED] if kind == "no wrist" else None
-    out = root / "compared" / kind.replace(" ", "_")
-    return train_policy(real, generated, out, settings, size, pairs=lab.pairs(), cameras=cameras)
+    return train_policy(real, generated, root / "raw_wrist" / "policy", settings, size, pairs=lab.pairs())
 
 
-def mujoco_case(name: str, work: Path, workers: int, kinds: list[str]) -> Figures:
+def mujoco_case(name: str, work: Path, workers: int) -> Figures:
     task, seed = name.split("-")
     lab, recordings, root = (
         mujoco_lab.LABS[task](int(seed)),
@@ -113,21 +116,23 @@ def mujoco_case(name: str, work: Path, workers: int, kinds: list[str]) -> Figure
     if not (recordings / "episode_11.hdf5").exists():
         mujoco_lab.record(lab, recordings, 12)
     results, kept = run_all(recordings, root, workers, "--fps", 30)
-    policies = {"both": tried(task, int(seed), Path(results["policy"]))}
-    for kind in kinds:
-        policies[kind] = tried(task, int(seed), other_policy(root, kind, results["updates"], workers))
+    policies = {
+        "both": Path(results["policy"]),
+        "no wrist": model_path(Workspace(work / name).policies / RUN_REGIME),
+        "raw wrist": raw_wrist_policy(root, results["updates"], workers),
+    }
     return kept | {
         "evidence": "MuJoCo lab",
         "wrist_error": mount_errors(lab, results["cameras"][WRIST]),
         "objects_kept": held_out_scores(Workspace(root).sim2real, WRIST)["objects_kept"],
-        "ood": policies,
+        "ood": {kind: tried(task, int(seed), policy) for kind, policy in policies.items()},
     }
 
 
 def real_case(name: str, work: Path, workers: int) -> Figures:
     options = franka_options() if name == "franka-blocks" else ["--joint-map", "piper_normalized"]
     recordings = Path(os.environ["COMPSIM_REFERENCE_DATA"], name)
-    root = Workspace(work / f"{name}-cameras", generated=REAL_EPISODES).root
+    root = Workspace(work / f"{name}-cameras", **REAL_CONFIG).root
     return run_all(recordings, root, workers, *options)[1] | {"evidence": "real"}
 
 
@@ -137,15 +142,12 @@ def main() -> None:
     )
     parser.add_argument("work", type=Path)
     parser.add_argument("cases", nargs="*", default=CASES)
-    parser.add_argument(
-        "--compare", nargs="*", default=["no wrist", "raw wrist"], choices=["no wrist", "raw wrist"]
-    )
     parser.add_argument("--results", type=Path, default=TOOLS.parent / "data/results/cameras")
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()
     for name in options.cases:
         if name.partition("-")[0] in mujoco_lab.LABS:
-            figures = mujoco_case(name, options.work, options.workers, options.compare)
+            figures = mujoco_case(name, options.work, options.workers)
         else:
             figures = real_case(name, options.work, options.workers)
         write_json(options.results / f"{name}.json", stamp("cameras-measurement", 1, figures))

@@ -21,7 +21,7 @@ from ..core.errors import CompsimError
 from ..core.files import Settings
 from ..core.geometry import Array
 from ..data.backdrop import pixel_scale, sim_pictures
-from ..data.episode import ARM_IDS, FIRST_OBJECT, GRIPPER_IDS, WALL, Episode, arm_mask
+from ..data.episode import ARM_IDS, BAGGAGE, FIRST_OBJECT, GRIPPER_IDS, WALL, Episode, arm_mask
 from ..data.stalls import Stalls
 from ..metrics.kept import Sightings, contrast, find_objects
 
@@ -69,11 +69,14 @@ def _grown(mask: Array, margin: int) -> Array:
     return np.asarray(cv2.dilate(mask.view(np.uint8), np.ones((2 * margin + 1,) * 2, np.uint8)))
 
 
-def _look(made: Array, parts: Array, desk: Array) -> _Look:
+def _look(made: Array, parts: Array, desk: Array, laden: Array | None) -> _Look:
     made = cv2.resize(made, desk.shape[1::-1], interpolation=cv2.INTER_AREA)
     parts = cv2.resize(parts, desk.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT)
     solid = parts > WALL
-    arms = _grown(solid & (parts < FIRST_OBJECT), 2)
+    on_arms = solid & (parts < FIRST_OBJECT)
+    if laden is not None:
+        on_arms |= cv2.resize(laden, desk.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT) == BAGGAGE
+    arms = _grown(on_arms, 2)
     return _Look(made, parts, solid.view(np.uint8), contrast(made, desk), arms, 1 - (arms | _grown(solid, 1)))
 
 
@@ -107,13 +110,15 @@ def _jump(now: _Look, before: _Look) -> float:
     return float(np.mean(cv2.mean(cv2.absdiff(now.picture, before.picture), now.bare & before.bare)[:3]))
 
 
-def _measure(made: Iterable[Array], sim: Episode, desk: Array) -> Iterator[tuple[Array, ...]]:
+def _measure(
+    made: Iterable[Array], sim: Episode, desk: Array, masks: Iterable[Array]
+) -> Iterator[tuple[Array, ...]]:
     shrink, recent = 1 / pixel_scale(desk[..., 0]), deque[_Look](maxlen=_LAG + 1)
     small = cv2.resize(desk, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     first: _Look | None = None
-    stalls = Stalls()
+    stalls, own_masks = Stalls(), iter(masks)
     for frame, (drawn, parts) in zip(made, sim_pictures(sim), strict=True):
-        recent.append(look := _look(frame, parts, small))
+        recent.append(look := _look(frame, parts, small, next(own_masks, None)))
         first = first or look
         yield (
             find_objects(frame, drawn, parts, desk, len(sim.object_poses)),
@@ -218,6 +223,7 @@ def inspect_video(
     desk: Array,  # the real desk with nothing on it
     limits: Limits | None = None,
     sees_all: bool = True,  # false for a further camera, which need not have every object in view
+    masks: Iterable[Array] = (),  # of the converted frames, which show any baggage on the arms
 ) -> list[Finding]:
     """What is wrong with a converted video, earliest first."""
     if not len(sim.segmentation) or desk.shape != (*sim.size[::-1], 3):
@@ -228,7 +234,7 @@ def inspect_video(
         )
     limits = limits or Limits()
     kept = dict[int, Array]()
-    measured = _measure(_keeping(made, set(itertools.chain(*_glances(sim))), kept), sim, desk)
+    measured = _measure(_keeping(made, set(itertools.chain(*_glances(sim))), kept), sim, desk, masks)
     objects, shares, votes, strange, jumps, stalled, has_arm = map(np.stack, zip(*measured, strict=True))
     if sees_all and not has_arm.any():
         return [

@@ -178,7 +178,9 @@ def _inspect_further(made: Episode, sim: Episode, background: Background, limits
     if isinstance(background, Vista):
         findings = inspect_moving(frames, sim, background, limits)
     else:
-        findings = inspect_video(frames, sim, background, limits, sees_all=False)
+        findings = inspect_video(
+            frames, sim, background, limits, sees_all=False, masks=in_runs(made.segmentation)
+        )
     return [each._replace(reason=f"{sim.camera}: {each.reason}") for each in findings]
 
 
@@ -186,7 +188,7 @@ def _inspect(
     desk: Array, others: Mapping[str, tuple[Path, str]], limits: Limits, job: tuple[Path, Path]
 ) -> tuple[Finding, ...]:
     with open_episode(job[0]) as made, open_episode(job[1]) as sim:
-        findings = inspect_video(in_runs(made.frames), sim, desk, limits)
+        findings = inspect_video(in_runs(made.frames), sim, desk, limits, masks=in_runs(made.segmentation))
         for name in made.other_cameras:
             findings += _inspect_further(
                 made.through(name), sim.through(name), _background(*others[name]), limits

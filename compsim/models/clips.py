@@ -23,7 +23,7 @@ from ..data.holdout import Stretch
 from ..data.lineage import lineage_in
 from ..data.pairs import Pair
 from ..data.store import load_alike, spill
-from ..data.vista import fit_vista, rides
+from ..data.vista import fit_vista, rides, with_hand
 from .baggage import find_baggage
 from .coat import find_coat, needs_coat
 from compsim.models.desks import (
@@ -37,7 +37,7 @@ from compsim.models.desks import (
 )
 from .simulator import Conditions, PairsSummary, controls, to_unit, visual_condition
 from .sketch import Layout, seen_states
-from .surfaces import SCENERY, DeskSketcher, alike
+from .surfaces import COAT, COVER, SCENERY, DeskSketcher, alike
 from .video.cutouts import Cutouts, seldom_moved
 
 # %% ../../nbs/models/clips.ipynb #d894f251
@@ -217,10 +217,15 @@ class Clips:
         real, visual = to_unit(frames[..., :3]), visual_condition(frames[..., 3:6], frames[..., 6])
         cover = (1.3 * functional.avg_pool2d(visual[:, :, 5], 3, 1, 1) - 0.1).clamp(0, 1)[:, :, None]
         changed, turns, strengths = torch.rand(3, count, generator=generator)
-        changed *= torch.tensor([_OWN_COLORS if self._cutouts[number] else 1 for number in desk])
+        changed *= torch.tensor(
+            [_OWN_COLORS if self._rides or self._cutouts[number] else 1 for number in desk]
+        )
         gains = torch.where((changed >= 0.35) & (changed < 0.7), 0.15 + strengths, 1)
         change = 2 * math.pi * turns * (changed < 0.7), torch.where(changed < 0.35, 1.3 * strengths, 1), gains
-        behind = frames[:, 0, ..., 7:][..., SCENERY] if self._rides else self.survey.backgrounds[desk, 0]
+        behind = self.survey.backgrounds[desk, 0]
+        if self._rides:
+            sketch = frames[:, 0, ..., 7:]
+            behind = with_hand(sketch[..., SCENERY], sketch[..., COAT.start : COVER.stop].astype(np.float32))
         real = recolor(real, to_unit(behind), cover, *change)
         twin_desk = torch.tensor([self.desks[number].color for number in desk])[..., None, None] / 127.5 - 1
         visual[:, :, :3] = recolor(visual[:, :, :3], twin_desk, cover, *change)

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from ..core.files import Settings
-from ..core.geometry import Array, transform
+from ..core.geometry import Array, apply, transform
 from ..data.episode import Episode
 from ..robot.model import RobotModel
 from ..robot.piper import PIPER
@@ -156,6 +156,18 @@ class Sketcher:
         cells = points[:, :2] / points[:, 2:] * (2 * self.layout.lens[0][0]) - self._corner + 1.5
         x, y = cells.clip(0, np.add(self._canvas[::-1], 1)).astype(np.intp).T
         return np.asarray(self._pixel_under[y, x])
+
+    def baggage(self, state: Array) -> Array:
+        """(H, W): about where the cubes that ride on the wrists are drawn."""
+        layout, mask = self.layout, np.zeros(self.size[::-1], np.uint8)
+        for wrist_to_camera in np.array(layout.world_to_camera) @ self.links(state)[:, self._arms[0].joints]:
+            centres = apply(wrist_to_camera, np.reshape(layout.baggage, (-1, 3)))
+            centres = centres[centres[:, 2] > BAGGAGE_CUBE]
+            radii = np.rint(BAGGAGE_CUBE / 2 * layout.lens[0][0] / centres[:, 2]).astype(int)
+            for pixel, radius in zip(self.pixels(centres).tolist(), radii.tolist(), strict=True):
+                if pixel >= 0:
+                    cv2.circle(mask, divmod(pixel, self.size[0])[::-1], radius, (1,), cv2.FILLED)
+        return mask > 0
 
     def links(self, state: Array) -> Array:
         """(arms, links, 4, 4) poses of the links in the world."""

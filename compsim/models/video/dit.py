@@ -56,6 +56,8 @@ class _Block(nn.Module):
 # %% ../../../nbs/models/video/dit.ipynb #d8cbae8a
 _CONTEXT = 4  # channels that the transformer hands to the head
 _PIECE = 3  # channels that describe a piece of the arm
+_HAND_RIM = 5  # pixels around the real hand, within which a gripper in the twin is that hand
+_NOISE = 0.015  # about that of a camera, where pictures run from −1 to 1
 _COARSE = 2  # cells of context along a patch's side, where it is coarse
 
 
@@ -97,7 +99,7 @@ class NeuralSimulator(Simulator):
             nn.Conv2d(pixels, pixels, 3, padding=2, dilation=2),
             nn.ReLU(True),
         )
-        self.decide = nn.Linear(pixels, 5)
+        self.decide = nn.Linear(pixels, 5 + 3 * self.rides)
         self.scheduler = make_scheduler()
         shades = torch.tensor([desk.shade for desk in self.desks] or [(0.0, 0.0, 0.0)])
         self.register_buffer("shades", shades, persistent=False)
@@ -140,14 +142,33 @@ class NeuralSimulator(Simulator):
         arm = torch.maximum(twin[:, :, 3:4], share - twin[:, :, 4:5])
         return torch.cat([torch.lerp(twin[:, :, :3], color, share), arm, twin[:, :, 4:]], dim=2), layer
 
-    def _paint(self, twin: Tensor, pictures: Tensor, context: Tensor, desk: Tensor) -> Tensor:
+    def _decided(self, pictures: Tensor, context: Tensor, desk: Tensor) -> Tensor:
+        """(B, T, C, H, W): the head's choices for each pixel."""
         inputs = torch.cat([pictures, context, desk - 1], dim=-1).flatten(0, 1)
         features = self.head(inputs.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
-        decided = self.decide(features).unflatten(0, twin.shape[:2]).float()
-        paint, cover, shade = decided.movedim(-1, 2).contiguous().split((3, 1, 1), dim=2)
+        return (
+            torch.unflatten(self.decide(features), 0, pictures.shape[:2]).float().movedim(-1, 2).contiguous()
+        )
+
+    def _paint(self, twin: Tensor, pictures: Tensor, context: Tensor, desk: Tensor) -> Tensor:
+        paint, cover, shade = torch.split(self._decided(pictures, context, desk), [3, 1, 1], dim=2)
         behind = desk.movedim(-1, 2) * (1 + 0.3 * (shade + context[:, :, None, ..., 0])) - 1
         covered = (cover + 6 * twin[:, :, 3:].sum(2, True) - 3).sigmoid()
         return torch.lerp(behind, twin[:, :, :3] + 2 * paint, covered)
+
+    def _retouch(self, twin: Tensor, pictures: Tensor, context: Tensor, sketch: Tensor) -> Tensor:
+        """A riding camera's vista is nearly right as it is, hand and all, so it is changed by little."""
+        share = sketch[..., COVER] / 255
+        vista = torch.lerp(sketch[..., SCENERY] / 127.5, sketch[..., COAT] / 127.5, share)
+        paint, cover, shade, touch = torch.split(self._decided(pictures, context, vista), [3, 1, 1, 3], dim=2)
+        behind = vista.movedim(-1, 2) * (1 + 0.1 * (shade + context[:, :, None, ..., 0])) - 1 + 0.2 * touch
+        near_hand = functional.max_pool2d(share[..., 0], _HAND_RIM, 1, _HAND_RIM // 2)
+        solid = (
+            twin[:, :, 3] + twin[:, :, 4] * (1 - near_hand) + twin[:, :, 5]
+        )  # any other gripper is painted
+        soft = (solid + functional.avg_pool2d(solid, 3, 1, 1, count_include_pad=False)) / 2
+        covered = (3 * cover + 12 * soft[:, :, None] - 6).sigmoid()
+        return torch.lerp(behind, twin[:, :, :3] + paint, covered)
 
     def forward(
         self,
@@ -166,13 +187,12 @@ class NeuralSimulator(Simulator):
         control = self.scaled(given.control) * sees[:, 1, None, None]
         condition = self.condition(torch.cat([shared, control], dim=2))
         if self.rides:
-            desk = given.sketch[..., SCENERY] / 127.5
-            context = self._context(torch.cat([pictures, desk - 1], dim=-1), condition, memory)
-        else:
-            light = 1 - sketch[..., SHADOW] / 255 * self.shades[given.desk, None, None, None]
-            desk = self.backgrounds[given.desk, sees[:, 1].long(), None] / 127.5 * light
-            context = self._context(pictures, condition, memory)
-        return self._paint(coated, pictures, context, desk)
+            scenery = given.sketch[..., SCENERY] / 127.5 - 1
+            context = self._context(torch.cat([pictures, scenery], dim=-1), condition, memory)
+            return self._retouch(twin, pictures, context, given.sketch)
+        light = 1 - sketch[..., SHADOW] / 255 * self.shades[given.desk, None, None, None]
+        desk = self.backgrounds[given.desk, sees[:, 1].long(), None] / 127.5 * light
+        return self._paint(coated, pictures, self._context(pictures, condition, memory), desk)
 
     def denoising(
         self, real: Tensor, given: Conditions, generator: torch.Generator, pictures: bool
@@ -183,10 +203,14 @@ class NeuralSimulator(Simulator):
         levels = torch.where(top < 0.5 + 0.4 / settings.sampling_steps, LEVELS - 1, (level * LEVELS).long())
         noise = torch.randn(real.shape, generator=generator).to(real.device)
         made = self(self.scheduler.add_noise(real, noise, levels), levels, given, sees, {})
+        if (
+            self.rides
+        ):  # objects are large here, and a clip whose pair is off by pixels must not drown the rest
+            return (made - real).square().mean((1, 2, 3, 4)).div(_NOISE**2).log1p().mean(), (made, real)
         near_object = functional.max_pool2d(given.visual[:, :, 5], 3, 1, 1)
         arm = given.visual[:, :, 3:5].sum(2)
         extra = (settings.object_weight - 1) * near_object + (settings.arm_weight - 1) * arm
-        # An arm that needs a coat, or a view from close by, misses its pair by whole pixels. Those are averaged.
+        # An arm that needs a coat misses its pair by whole pixels. Those are averaged.
         squared_up_to = 0.5 if self.coated else 0.1
         errors = functional.smooth_l1_loss(made, real, reduction="none", beta=squared_up_to)
         return (errors * (1 + extra * sees[:, 0, None, None, None])[:, :, None]).mean(), (made, real)
