@@ -31,10 +31,9 @@ from compsim.sim2real import held_out_scores
 CASES = ["coaster-0", "coaster-1", "coaster-2", "franka-blocks", "piper-episode"]
 WRIST = "cam_wrist"
 TRIALS, SECONDS = 20, 20
-REAL_CONFIG = {
-    "generated": 40,
-    "policy": {"rounds": 1},
-}  # brief, since no policy can be tried on real recordings
+RAW_SEEDS = (0,)  # the labs in which a policy is trained on raw wrist pictures
+# Brief, since no policy can be tried on real recordings.
+REAL_CONFIG = {"generated": 40, "sim2real": {"training": {"steps": 600}}, "policy": {"rounds": 1}}
 
 
 def run_all(recordings: Path, folder: Path, workers: int, *options: object) -> tuple[Figures, Figures]:
@@ -119,8 +118,9 @@ def mujoco_case(name: str, work: Path, workers: int) -> Figures:
     policies = {
         "both": Path(results["policy"]),
         "no wrist": model_path(Workspace(work / name).policies / RUN_REGIME),
-        "raw wrist": raw_wrist_policy(root, results["updates"], workers),
     }
+    if int(seed) in RAW_SEEDS:
+        policies["raw wrist"] = raw_wrist_policy(root, results["updates"], workers)
     return kept | {
         "evidence": "MuJoCo lab",
         "wrist_error": mount_errors(lab, results["cameras"][WRIST]),
