@@ -95,7 +95,13 @@ class RehearsalRig:
         states, commands = np.array(self._states[-last:]), np.array(actions[-last:])
         poses = stack_poses(self._poses[-last:])
         return Episode(
-            states, commands, self.fps, "sim", object_poses=poses, scene=self._scene, robot=self.robot.label
+            states,
+            commands,
+            self.fps,
+            "sim",
+            object_poses=poses,
+            scene=self._scene,
+            robot=self.twin.robot.label,
         )
 
     @property
