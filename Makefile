@@ -31,7 +31,7 @@ bench-run: .venv/.dev  ## `compsim run` in the MuJoCo lab, on the stand-in and o
 bench-policy: .venv/.dev  ## After bench-run: policies of several seeds and kinds, rehearsed and then tried (hours).
 	$(BIN)/python tools/measure_policy.py runs/measure $(ARGS)
 
-bench-aim: .venv/.dev  ## After bench-run: where policies aim in the real Franka's held-out pictures (an hour).
+bench-aim: .venv/.dev  ## After bench-run: where policies aim in the real Franka's held-out pictures (half an hour).
 	$(BIN)/python tools/measure_aim.py runs/measure $(ARGS)
 
 bench-cameras: .venv/.dev  ## After bench-run: `compsim run` with every camera, in the MuJoCo lab and on real recordings (hours).

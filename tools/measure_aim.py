@@ -106,7 +106,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("work", type=Path)
-    parser.add_argument("cases", nargs="*", default=["franka-exterior_1", "franka-exterior_2"])
+    parser.add_argument("cases", nargs="*", default=["franka-exterior_1"])
     parser.add_argument("--results", type=Path, default=TOOLS.parent / "data/results/aim")
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()
