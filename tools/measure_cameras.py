@@ -33,7 +33,12 @@ WRIST = "cam_wrist"
 TRIALS, SECONDS = 20, 20
 RAW_SEEDS = (0,)  # the labs in which a policy is trained on raw wrist pictures
 # Brief, since no policy can be tried on real recordings.
-REAL_CONFIG = {"generated": 40, "sim2real": {"training": {"steps": 600}}, "policy": {"rounds": 1}}
+REAL_CONFIG = {
+    "generated": 40,
+    "trials": 10,
+    "sim2real": {"training": {"steps": 600}},
+    "policy": {"rounds": 1},
+}
 
 
 def run_all(recordings: Path, folder: Path, workers: int, *options: object) -> tuple[Figures, Figures]:

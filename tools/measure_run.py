@@ -154,7 +154,14 @@ def franka_options() -> list[object]:
 def franka_case(name: str, work: Path, workers: int) -> Figures:
     recordings = Path(os.environ["COMPSIM_REFERENCE_DATA"], "franka-blocks")
     camera = name.removeprefix("franka-")
-    results, kept = run(recordings, work / name, workers, *franka_options(), "--camera", camera)
+    options = (
+        *franka_options(),
+        "--camera",
+        camera,
+        "--until",
+        "pseudo-real",
+    )  # `measure_aim.py` tries policies
+    results, kept = run(recordings, work / name, workers, *options)
     return kept | {"evidence": "real", "pairs_left_out": sorted(results["pairs_left_out"])}
 
 
