@@ -53,10 +53,10 @@ class RehearsalRig:
             raise CompsimError(
                 f"There is no neural simulator at {model}. Train one first, or check the path."
             )
-        files = tuple(camera_models(model, twin.other_cameras).values())
+        usable = camera_models(model, twin.other_cameras)
+        files, self.cameras = tuple(usable.values()), [name or twin.cameras[0] for name in usable]
         self._contents = digest(*files)
-        self._models = dict(zip(twin.cameras, _loaded(files, self._contents), strict=True))
-        self.cameras = twin.cameras
+        self._models = dict(zip(self.cameras, _loaded(files, self._contents), strict=True))
         for each in self._models.values():
             check_view(each.desks, each.size, Lineage.of(twin), "The rehearsal")
         first = self._models[self.cameras[0]]

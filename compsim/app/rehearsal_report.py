@@ -28,7 +28,7 @@ _FAULTS_FILMED = 3
 def _clips(diagnosis: Diagnosis, rig: RehearsalRig) -> Iterator[tuple[str, Shown]]:
     failures = [fault.trials[len(fault.trials) // 2] for fault in diagnosis.faults[:_FAULTS_FILMED]]
     successes = [number for number, each in enumerate(diagnosis.progress) if not each.kind]
-    cameras = rig.twin.cameras
+    cameras = rig.cameras
     order = f" From the left: {', '.join(cameras)}." if len(cameras) > 1 else ""
     for number in failures + successes[:1]:
         caption = f"A failure. {diagnosis.progress[number]}" if number in failures else "A success."
@@ -61,9 +61,7 @@ def rehearsal_section(diagnosis: Diagnosis, rig: RehearsalRig) -> str:
     pictures = {"map": draw_failure_map(diagnosis, rig.twin), "clips": [*_clips(diagnosis, rig)]}
     section = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined).from_string(_SECTION)
     words = {"verdict": verdict_on(summary), "fault_words": fault_words, "unseen": UNSEEN}
-    return section.render(
-        summary | pictures | words, low=low, high=high, one_camera=not rig.twin.other_cameras
-    )
+    return section.render(summary | pictures | words, low=low, high=high, one_camera=len(rig.cameras) == 1)
 
 # %% ../../nbs/app/rehearsal_report.ipynb #46f7cfd7
 def regime_diagnosis(lab: Pipeline, regime: str) -> Diagnosis:

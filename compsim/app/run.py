@@ -27,6 +27,7 @@ from ..discover.request import REQUEST_FILE, Request
 from ..findings import Findings
 from ..formats.exchange import check_apart
 from ..metrics.diagnosis import explanation
+from ..models.backbones import why_unusable
 from ..models.rounds import round_scores
 from ..pairing.clutter import clutter_notes
 from ..pipeline import RUN_REGIME, Pipeline
@@ -111,7 +112,11 @@ def _generated(lab: Pipeline, found: Findings) -> _Results:
 def _simulator(lab: Pipeline, found: Findings) -> _Results:
     model, twin = lab.neural_simulator(), lab.twin()
     cameras = zip(found.cameras_of(twin), [None, *twin.other_cameras], strict=True)
-    return {"video": {name: held_out_scores(model, own)["video"] for name, own in cameras}}
+    unusable = {name: why for name in twin.other_cameras if (why := why_unusable(model, name))}
+    for name, reason in unusable.items():
+        say(f"  The camera {name} is left out. {reason}")
+    video = {name: held_out_scores(model, own)["video"] for name, own in cameras}
+    return {"video": video, "cameras_left_out": found.cameras_left_out(twin) | unusable}
 
 
 def _converted(lab: Pipeline, found: Findings) -> _Results:

@@ -155,7 +155,9 @@ def _pictures(lab: Pipeline, results: Mapping[str, Any]) -> _Figures:
     if len(results.get("video", ())) > 1:
         yield from _repainted(lab, names)
     if "pseudo_real" in results:
-        yield from _pseudo_real(lab, names)
+        yield from _pseudo_real(
+            lab, [name for name in names if name not in results.get("cameras_left_out", ())]
+        )
 
 # %% ../../nbs/app/run_report.ipynb #96bc6972
 _PAGE = """<!doctype html>
