@@ -8,7 +8,6 @@ __all__ = ['Composite']
 # %% ../../nbs/baselines/composite.ipynb #63dca366
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import NamedTuple
 
 import cv2

@@ -16,7 +16,7 @@ import cv2
 import numpy as np
 
 from ..core.geometry import Array, apply
-from .wrist_solver import PLACE, UNKNOWNS, Settled, WristGuess, slopes_of, solve_step
+from .wrist_solver import UNKNOWNS, Settled, WristGuess, slopes_of, solve_step
 from .wrist_views import Views
 from ..outline.edges import find_edges
 from ..outline.silhouette import Contour, arm_contour
