@@ -42,6 +42,7 @@ website:
       - section: Reference
         contents:
           - pipeline.ipynb
+          - sim2real.ipynb
           - findings.ipynb
           - top_up.ipynb
           - rehearsal.ipynb
