@@ -7,45 +7,54 @@ __all__ = ['M', 'is_first_process', 'wait_for_all', 'training_folder', 'seeded',
 
 # %% ../../nbs/models/training.ipynb #b7d4ea29
 import math
+import os
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
-from accelerate import Accelerator, DistributedDataParallelKwargs, PartialState
-from accelerate.state import AcceleratorState
-from torch import Tensor, nn
+from torch import Tensor, distributed, nn
 
 from ..core.config import Training
 from ..core.errors import CompsimError
 from ..core.files import PathLike, stamp, write_json
 from ..core.jobs import progress
 from ..core.stage import stage_folder
+from .batches import ahead, shares_of
 from .checkpoint import load_own_state, load_tensors, own_state, pick_device, save_tensors
 from .optimizer import Soap
+from .updates import Draw, Loss, Passes, Portion, portions, sum_over_processes
 
 # %% ../../nbs/models/training.ipynb #410c8575
 M = TypeVar("M", bound=nn.Module)
 
 
-def _processes() -> Any:
-    return PartialState(
-        cpu=pick_device().type == "cpu", timeout=timedelta(hours=6)
-    )  # the others wait out scoring
+def _process() -> tuple[int, int]:
+    """This process's number, and how many there are. The first call joins the others, and takes a card."""
+    if int(os.environ.get("WORLD_SIZE", 1)) == 1:
+        return 0, 1
+    if not distributed.is_initialized():
+        on_card = pick_device().type == "cuda"
+        if on_card:
+            torch.cuda.set_device(int(os.environ.get("LOCAL_RANK", 0)) % torch.cuda.device_count())
+        patience = timedelta(hours=6)  # the others wait out scoring
+        distributed.init_process_group("nccl" if on_card else "gloo", timeout=patience)
+    return distributed.get_rank(), distributed.get_world_size()
 
 
 def is_first_process() -> bool:
     """Whether this process is the one that writes results. A lone process is."""
-    return bool(_processes().is_main_process)
+    return _process()[0] == 0
 
 
 def wait_for_all() -> None:
     """Return once every process of the training run has come here."""
-    _processes().wait_for_everyone()
+    if _process()[1] > 1:
+        distributed.barrier()
 
 
 @contextmanager
@@ -64,26 +73,24 @@ def seeded(build: Callable[[], M], seed: int) -> M:
         return build().to(pick_device())
 
 
-def _accelerator(settings: Training, label: str) -> Any:
-    on_cpu = _processes().device.type == "cpu"
-    if on_cpu and settings.precision == "fp16":
-        raise CompsimError(f"{label}: the precision fp16 needs a GPU. Use bf16 or no.")
-    AcceleratorState._reset_state()  # it would keep the precision of the last model that this process trained
-    sharing = DistributedDataParallelKwargs(find_unused_parameters=True)
-    return Accelerator(
-        cpu=on_cpu,
-        mixed_precision=settings.precision,
-        gradient_accumulation_steps=settings.accumulation,
-        kwargs_handlers=[sharing],
-    )
+def _half(settings: Training, device: torch.device, label: str) -> torch.dtype | None:
+    """The type for mixed precision. A card without bf16 works in full precision."""
+    if settings.precision == "fp16":
+        if device.type == "cpu":
+            raise CompsimError(f"{label}: the precision fp16 needs a GPU. Use bf16 or no.")
+        return torch.float16
+    if settings.precision == "no":
+        return None
+    lacks_it = device.type == "cuda" and not torch.cuda.is_bf16_supported(including_emulation=False)
+    return None if lacks_it else torch.bfloat16
 
 # %% ../../nbs/models/training.ipynb #fc7ea81e
-def _in_steps(settings: Training, samples: int | None, batches: int, label: str) -> Training:
+def _in_steps(settings: Training, samples: int | None, label: str) -> Training:
     steps = settings.steps
     if settings.epochs is not None:
         if samples is None:
             raise CompsimError(f"{label} cannot count epochs. Set epochs to null, and give steps.")
-        steps = max(steps, math.ceil(settings.epochs * samples / (settings.batch * batches)))
+        steps = max(steps, math.ceil(settings.epochs * samples / (settings.batch * settings.accumulation)))
     ratio = settings.warmup_ratio
     return settings.replace(steps=steps, warmup=settings.warmup if ratio is None else round(ratio * steps))
 
@@ -97,8 +104,8 @@ def _learning_rate(step: int, settings: Training) -> float:
 class _Run:
     model: nn.Module
     optimizer: torch.optim.Optimizer
-    scaler: Any  # of fp16 losses, or None
-    batches: int  # in one update, over all processes
+    scaler: torch.GradScaler  # which acts on fp16 losses only
+    batches: int  # in one update
     average: dict[str, Tensor]
     losses: list[float] = field(default_factory=list)
 
@@ -111,16 +118,12 @@ class _Run:
         tensors = {
             f"{owner}/{name}": tensor for owner, group in groups.items() for name, tensor in group.items()
         }
-        about = {"batches": self.batches, "scaler": self.scaler and self.scaler.state_dict()}
+        about = {"batches": self.batches, "scaler": self.scaler.state_dict() or None}
         save_tensors(path, "progress", {**tensors, "run/losses": torch.tensor(self.losses)}, about)
 
     def load(self, path: Path) -> None:
         tensors, about = load_tensors(path, "progress")
-        if about["batches"] != self.batches:
-            raise CompsimError(
-                f"{path} was trained with {about['batches']} batch(es) an update, not {self.batches}. "
-                "Continue with as many processes as before, or delete it to start again."
-            )
+        self.batches = about["batches"]
         groups: dict[str, dict[str, Tensor]] = {}
         for key, tensor in tensors.items():
             owner, name = key.split("/")
@@ -131,82 +134,90 @@ class _Run:
             self.average[name].copy_(tensor)
         moments = {int(index): state for index, state in groups.items()}
         self.optimizer.load_state_dict({**self.optimizer.state_dict(), "state": moments})
-        if self.scaler:
+        if about["scaler"]:
             self.scaler.load_state_dict(about["scaler"])
 
-    def update_average(self, decay: float) -> None:
+    def update(self, rate: float, decay: float) -> None:
+        """Follow the gradient, and then bring the average up to date."""
+        (group,) = self.optimizer.param_groups
+        group["lr"] = rate
+        self.scaler.unscale_(self.optimizer)
+        nn.utils.clip_grad_norm_(group["params"], 1.0, foreach=True)
+        self.scaler.step(self.optimizer)
+        self.scaler.update()
         share = 1 - min(decay, len(self.losses) / (len(self.losses) + 9))  # forgets the first weights sooner
-        for name, mean in self.average.items():
-            mean.lerp_(self.model.get_parameter(name).detach(), share)
+        for mean, weight in zip(self.average.values(), group["params"], strict=False):
+            mean.lerp_(weight.detach(), share)
+
+
+def _begin(model: nn.Module, settings: Training, path: Path) -> _Run:
+    weights = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
+    optimizer = (
+        Soap(weights.values(), betas=settings.betas)
+        if settings.optimizer == "soap"
+        else torch.optim.AdamW(weights.values(), betas=settings.betas, weight_decay=1e-6, fused=True)
+    )
+    average = {name: weight.detach().clone() for name, weight in weights.items() if settings.average}
+    scaler = torch.GradScaler(enabled=settings.precision == "fp16")
+    run = _Run(model, optimizer, scaler, settings.accumulation, average)
+    if path.exists():
+        run.load(path)
+    return run
 
 # %% ../../nbs/models/training.ipynb #10631a7e
-class _Objective(nn.Module):
-    def __init__(self, model: nn.Module, loss: Callable[[torch.Generator], Tensor]) -> None:
-        super().__init__()
-        self.model, self.loss = model, loss
-
-    def forward(self, seed: int) -> Tensor:
-        return self.loss(torch.Generator().manual_seed(seed))
+_DRAWING_THREADS = 3
 
 
-def _update(accelerator: Any, objective: nn.Module, optimizer: torch.optim.Optimizer, seeds: range) -> float:
-    values = []
-    for seed in seeds:
-        with accelerator.accumulate(objective):
-            accelerator.backward(value := objective(seed))
-            if accelerator.sync_gradients:
-                accelerator.unscale_gradients()
-                nn.utils.clip_grad_norm_(optimizer.param_groups[0]["params"], 1.0, foreach=True)
-            optimizer.step()
-            optimizer.zero_grad()
-        values.append(value.detach())
-    return float(accelerator.reduce(torch.stack(values).mean(), "mean"))
+def _losses(run: _Run, draw: Draw, passes: Passes, steps: range, seed: int) -> Generator[float, None, None]:
+    """Each step's loss, with its gradient left on the weights."""
+    process, processes = _process()
+    shares = shares_of(process, processes, run.batches)
+    on_card = passes.weights[0].is_cuda
+
+    def drawn(step: int) -> list[Portion]:
+        return portions(draw, shares, seed * 1_000_003 + step * run.batches, run.batches, pin=on_card)
+
+    for update in ahead(drawn, steps, _DRAWING_THREADS * on_card):
+        value = passes(update)
+        yield float(sum_over_processes(passes.weights, value) if processes > 1 else value)
 
 
 def fit(
     model: nn.Module,
-    loss: Callable[[torch.Generator], Tensor],  # draws a batch with the generator, and returns its loss
+    loss: Loss,  # `loss(generator, *batch)`: the mean over the samples that it is given
     settings: Training,
     folder: Path,
     label: str,
     save_seconds: float = 20,
     samples: int | None = None,  # in the data; needed only to turn `epochs` into steps
-    watch: Callable[[int], object]
-    | None = None,  # called with the step's number after each quarter of the run
+    watch: Callable[[int], object] | None = None,  # called with the step's number after each quarter
+    draw: Draw = lambda generator: (),  # a batch; it must change nothing, and not use the model
 ) -> None:
     """Train the weights of `model` that are not frozen, continuing from any progress in `folder`."""
-    accelerator = _accelerator(settings, label)
-    batches, writes = settings.accumulation * accelerator.num_processes, accelerator.is_main_process
-    settings = _in_steps(settings, samples, batches, label)
-    weights = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
-    plain = (
-        Soap(weights.values(), betas=settings.betas)
-        if settings.optimizer == "soap"
-        else torch.optim.AdamW(weights.values(), betas=settings.betas, weight_decay=1e-6, fused=True)
-    )
-    objective, optimizer = accelerator.prepare(_Objective(model, loss), plain)
-    average = {name: weight.detach().clone() for name, weight in weights.items() if settings.average}
-    run, path = _Run(model, plain, accelerator.scaler, batches, average), folder / "progress.safetensors"
-    if path.exists():
-        run.load(path)
-    steps, due = range(len(run.losses), settings.steps), time.monotonic() + save_seconds
+    writes = is_first_process()
+    path = folder / "progress.safetensors"
+    half = _half(settings, next(model.parameters()).device, label)
+    run = _begin(model, settings, path)
+    settings = _in_steps(settings.replace(accumulation=run.batches), samples, label)
+    passes = Passes(run.optimizer.param_groups[0]["params"], loss, label, half, run.scaler.scale)
+    steps = range(len(run.losses), settings.steps)
+    due = time.monotonic() + save_seconds
     model.train()
-    for step in progress(steps, label, settings.steps, steps.start) if writes else steps:
-        plain.param_groups[0]["lr"] = _learning_rate(step, settings)
-        first = settings.seed * 1_000_003 + step * batches
-        seeds = range(first + accelerator.process_index, first + batches, accelerator.num_processes)
-        run.losses.append(value := _update(accelerator, objective, optimizer, seeds))
-        if not math.isfinite(value):
-            raise CompsimError(f"{label}: the loss is {value} at step {step}. Lower the learning rate.")
-        run.update_average(settings.average)
-        if writes and watch and 4 * (step + 1) % settings.steps < 4:
-            model.eval()
-            watch(step + 1)
-            model.train()
-        if writes and ((start := time.monotonic()) >= due or step == steps[-1]):
-            run.save(path)
-            due = start + save_seconds * max(1, time.monotonic() - start)
-    model.load_state_dict(average, strict=False)
+    with closing(_losses(run, draw, passes, steps, settings.seed)) as losses:
+        for step in progress(steps, label, settings.steps, steps.start) if writes else steps:
+            run.losses.append(value := next(losses))
+            if not math.isfinite(value):
+                raise CompsimError(f"{label}: the loss is {value} at step {step}. Lower the learning rate.")
+            run.update(_learning_rate(step, settings), settings.average)
+            if writes and watch and 4 * (step + 1) % settings.steps < 4:
+                model.eval()
+                watch(step + 1)
+                model.train()
+            if writes and ((start := time.monotonic()) >= due or step == steps[-1]):
+                run.save(path)
+                due = start + save_seconds * max(1, time.monotonic() - start)
+    model.zero_grad()
+    model.load_state_dict(run.average, strict=False)
     model.eval()
     if writes:
         write_json(folder / "losses.json", stamp("losses", 1, {"losses": [round(x, 5) for x in run.losses]}))
