@@ -116,7 +116,8 @@ vec3 shade() {
 void main() {
   outPicture = vec4(0);
   if (material.metallic == 0) outPicture = vec4(shade(), 1);
-  outEntity = vec4(entity % 256 / 255.0, entity / 256 / 255.0, 0, 1);
+  uint rest = DEPTH ? uint(min(1e4 / gl_FragCoord.w + 0.5, 65535)) : entity / 256;
+  outEntity = vec4(entity % 256, rest % 256, rest / 256, 255) / 255;
 }"""
 
 
@@ -127,8 +128,9 @@ def _written(folder: Path, sources: Mapping[str, str]) -> Path:
 
 
 @cache
-def _shader_folder(lights: int, shadow: bool, gloss: float) -> Path:
+def _shader_folder(lights: int, shadow: bool, gloss: float, depth: bool = False) -> Path:
     choices = f"#define LIGHTS {lights}\n#define SHADOW {str(shadow).lower()}\n#define GLOSS {gloss:f}\n"
+    choices += f"#define DEPTH {str(depth).lower()}\n"
     sources = {
         "gbuffer.vert": _CAMERA + _BODY + _VERTEX + _PLACE,
         "gbuffer.frag": choices + _CAMERA + _BODY + _MATERIAL + _SCENE + _PAINT,
@@ -148,13 +150,13 @@ def _shader_folder(lights: int, shadow: bool, gloss: float) -> Path:
 
 
 @contextmanager
-def our_shader(lights: int, shadow: bool, gloss: float) -> Iterator[None]:
+def our_shader(lights: int, shadow: bool, gloss: float, depth: bool = False) -> Iterator[None]:
     """Cameras made in this block draw with our shader. Other SAPIEN cameras are left as they were."""
     render = import_sapien().render
     before = render.get_camera_shader_dir()
     for name in ("Picture", "Entity"):
         render.set_picture_format(name, "r8g8b8a8unorm")
-    render.set_camera_shader_dir(str(_shader_folder(lights, shadow, gloss)))
+    render.set_camera_shader_dir(str(_shader_folder(lights, shadow, gloss, depth)))
     try:
         yield
     finally:

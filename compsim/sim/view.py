@@ -129,6 +129,8 @@ _SAPIEN_TO_OPENCV = np.array([[0, -1, 0, 0], [0, 0, -1, 0], [1, 0, 0, 0], [0, 0,
 class View:
     """The twin through one of its cameras, at `size` or at that camera's own."""
 
+    _with_depth = False
+
     def __init__(
         self,
         twin: Twin,
@@ -268,7 +270,7 @@ class View:
         self._part_lookup = nearest.astype(np.intp) @ (2, 2 * pinhole.width)  # the first half of each pixel
         self._color_lookup = _lookup(fine, pinhole)
         self._bent = np.empty((fine.height, fine.width, 4), np.uint8)  # fresh memory for each frame is slow
-        with our_shader(len(self._looks.lights), self._looks.shadow, self._looks.gloss):
+        with our_shader(len(self._looks.lights), self._looks.shadow, self._looks.gloss, self._with_depth):
             self._camera = self._scene.add_camera("camera", *pinhole.size, 1.0, 0.02, 20)
         # SAPIEN measures from the corner of the first pixel, and OpenCV from its centre.
         self._camera.set_perspective_parameters(
