@@ -15,6 +15,11 @@ DEADLINE_SECONDS = 40 * 60
 QUICK = {"COMPSIM_QUIET": "1", "COMPSIM_IN_PROCESS": "1", "COMPSIM_JUDGES": "none"}
 
 
+def folders(scratch: str) -> dict[str, str]:
+    """Where the notebooks write, and where the chapters share their first three stages."""
+    return {"TMPDIR": scratch, "COMPSIM_TEST_PAIRS": str(Path(scratch, "paired"))}
+
+
 def notebook_results() -> list[bool]:
     """One outcome per notebook. `nbdev_test` has no count and no deadline, so both are added here."""
     expected = [path for path in (ROOT / "nbs").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts]
@@ -23,7 +28,7 @@ def notebook_results() -> list[bool]:
         tempfile.TemporaryDirectory() as scratch,
         subprocess.Popen(
             ["nbdev_test", "--do_print", "--timing"],
-            env={**threads, **os.environ, **QUICK, "PYTHONUNBUFFERED": "1", "TMPDIR": scratch},
+            env={**threads, **os.environ, **QUICK, "PYTHONUNBUFFERED": "1", **folders(scratch)},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
