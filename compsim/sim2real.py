@@ -35,7 +35,7 @@ from .data.vista import Vista
 from .metrics.compare import Method, compare
 from .models.backbones import simulator_class
 from .models.checkpoint import model_path, model_workers
-from .models.clips import Clips, paired_frames
+from .models.clips import Clips, Drawn, paired_frames
 from .models.losses import PictureLosses
 from .models.repaint import repaint, vista_of
 from .models.simulator import Guidance, Simulator
@@ -154,11 +154,8 @@ def _train(split: Holdout, settings: Sim2RealSettings, folder: Path) -> Simulato
     (model := seeded(build, training.seed)).fit_data(clips.survey)
     model.lineages = lineages_of(pair.sim for pair, _ in split.train)
 
-    def loss(generator: torch.Generator) -> Tensor:
-        real, given = clips.batch(training.batch, generator)
-        value, compared = model.denoising(
-            real.to(model.device), given.to(model.device), generator, pictures.wanted
-        )
+    def loss(generator: torch.Generator, drawn: Drawn) -> Tensor:
+        value, compared = model.denoising(*drawn.augmented(), generator, pictures.wanted)
         return settings.losses.denoising * value + (
             pictures(*compared) if compared and pictures.wanted else 0
         )
@@ -172,6 +169,7 @@ def _train(split: Holdout, settings: Sim2RealSettings, folder: Path) -> Simulato
         "Training the neural simulator" + (f" for {model.camera}" if model.camera else ""),
         samples=len(clips) // settings.clip,
         watch=watch,
+        draw=lambda generator: (clips.draw(training.batch, generator),),
     )
     return model
 

@@ -26,6 +26,7 @@ from .action.finder import Finder
 from .action.lookout import Lookout, Memory, finder_for
 from .action.places import in_picture
 from .action.unet import UNet
+from .chance import integers, normal
 from .checkpoint import Saved
 from .diffusion import LEVELS, denoise, embed_level, make_scheduler
 from .goals import GOALS, GoalHead, goal_loss, mlp, tip_error
@@ -208,8 +209,8 @@ class DiffusionPolicy(Saved):
             seen, loss = self._see(self._sight(clips, generator), states, goals)
         draws = self.settings.noise_draws
         clean = ((actions - self.centre) / self.spread).repeat(draws, 1, 1)
-        noise = torch.randn(clean.shape, generator=generator).to(self.device)
-        levels = torch.randint(LEVELS, (len(clean),), generator=generator).to(self.device)
+        noise = normal(generator, (draws, *actions.shape), self.device, dim=1).flatten(0, 1)
+        levels = integers(generator, LEVELS, (draws, len(actions)), self.device, dim=1).flatten()
         seen = _Seen(*(torch.cat([part] * draws) for part in seen))
         predicted = self._predict(self.scheduler.add_noise(clean, noise, levels), levels, seen)
         if self.settings.predict == "epsilon":

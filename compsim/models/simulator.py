@@ -17,7 +17,8 @@ from torch import Tensor
 from ..core.config import Sim2RealSettings
 from ..core.errors import CompsimError
 from ..core.geometry import Array
-from ..data.episode import ARM_IDS, GRIPPER_IDS, Episode, object_mask
+from ..data.episode import ARM_IDS, FIRST_OBJECT, GRIPPER_IDS, Episode
+from .chance import uniform
 from .checkpoint import Saved
 from .desks import DeskLook
 from ..robot.piper import PIPER
@@ -35,9 +36,13 @@ class Conditions(NamedTuple):
         return Conditions(*(part.to(device) for part in self))
 
 
-def to_unit(pictures: Array) -> Tensor:
+def _tensor(values: Array | Tensor) -> Tensor:
+    return values if isinstance(values, Tensor) else torch.tensor(values)
+
+
+def to_unit(pictures: Array | Tensor) -> Tensor:
     """(..., H, W, 3) `uint8` as (..., 3, H, W) from −1 to 1."""
-    return torch.tensor(pictures).movedim(-1, -3) / 127.5 - 1
+    return _tensor(pictures).movedim(-1, -3) / 127.5 - 1
 
 
 def to_pictures(video: Tensor) -> Array:
@@ -45,13 +50,12 @@ def to_pictures(video: Tensor) -> Array:
     return ((video.clamp(-1, 1) + 1) * 127.5).round().byte().movedim(-3, -1).cpu().numpy()
 
 
-def visual_condition(frames: Array, segmentation: Array) -> Tensor:
+def visual_condition(frames: Array | Tensor, segmentation: Array | Tensor) -> Tensor:
     """(..., 6, H, W): the twin's colours, and masks of arms, grippers and objects."""
-    masks = np.stack(
-        [np.isin(segmentation, ARM_IDS), np.isin(segmentation, GRIPPER_IDS), object_mask(segmentation)],
-        axis=-3,
-    )
-    return torch.cat([to_unit(frames), torch.from_numpy(masks).float()], dim=-3)
+    parts = _tensor(segmentation)
+    arms, grippers = ((parts == left) | (parts == right) for left, right in (ARM_IDS, GRIPPER_IDS))
+    masks = torch.stack([arms, grippers, parts >= FIRST_OBJECT], dim=-3)
+    return torch.cat([to_unit(frames), masks.float()], dim=-3)
 
 
 def controls(episode: Episode) -> Array:
@@ -159,7 +163,7 @@ class Simulator(Saved):
 
     def hide(self, count: int, generator: torch.Generator) -> Tensor:
         """(count, 2): 1 where the visual, and the control, condition is given. The two are independent."""
-        return (torch.rand(count, 2, generator=generator) > torch.tensor([0.1, 0.2])).float().to(self.device)
+        return (uniform(generator, (count, 2)) > torch.tensor([0.1, 0.2])).float().to(self.device)
 
     def compose(self, guidance: Guidance, predict: Callable[[tuple[int, int]], Tensor]) -> Tensor:
         """The weighted sum of `predict(sees)`, over the branches that have weight."""

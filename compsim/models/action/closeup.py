@@ -16,6 +16,7 @@ from torch.nn import functional
 
 from ...core.geometry import Array
 from ...data.lineage import Geometry
+from .. import chance
 from ..goals import mlp
 
 # %% ../../../nbs/models/action/closeup.ipynb #4889b9ce
@@ -66,7 +67,7 @@ def _weathered(colours: Tensor, generator: torch.Generator) -> Tensor:
     """Crops with a random exposure, colour cast, shade and grain."""
 
     def normal(*shape: int) -> Tensor:
-        return torch.randn(len(colours), *shape, generator=generator).to(colours)
+        return chance.normal(generator, (len(colours), *shape), colours.device)
 
     def field(side: int) -> Tensor:
         return functional.interpolate(normal(2, side, side), _SIDE, mode="bilinear")[:, :, None]
@@ -148,8 +149,8 @@ class CloseUp(nn.Module):
 
     def loss(self, frames: Tensor, poses: Array, points: Array, generator: torch.Generator) -> Tensor:
         """For (B, H, W, 3) pictures, valued 0 to 255, the camera's poses and the objects' true centres."""
-        is_lost = torch.rand(*points.shape[:2], 1, generator=generator).numpy() < _LOST_SHARE
-        errors = torch.randn(points.shape, generator=generator).numpy()
+        is_lost = chance.uniform(generator, (*points.shape[:2], 1)).numpy() < _LOST_SHARE
+        errors = chance.normal(generator, points.shape).numpy()
         guess = self.aim(poses, points + errors * np.where(is_lost, _LOST_ERROR, _GUESS_ERROR))
         truth = self.aim(poses, points)
         aside = (truth.shares - guess.shares) / self._scales(guess)

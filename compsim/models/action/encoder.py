@@ -13,6 +13,7 @@ import torch
 from torch import Tensor, nn
 
 from ...core.config import PolicySettings
+from ..chance import uniform
 
 # %% ../../../nbs/models/action/encoder.ipynb #63836a15
 def spatial_softmax(
@@ -89,9 +90,7 @@ def crop(
     spare = torch.tensor([frames.shape[2] - height, frames.shape[3] - width])
     if not spare.any():
         return frames
-    where = (
-        torch.rand(len(frames), 2, generator=generator) if generator else torch.full((len(frames), 2), 0.5)
-    )
+    where = uniform(generator, (len(frames), 2)) if generator else torch.full((len(frames), 2), 0.5)
     corners = (where * (spare + 1)).long().tolist()
     return torch.stack(
         [clip[:, y : y + height, x : x + width] for clip, (y, x) in zip(frames, corners, strict=True)]

@@ -16,6 +16,7 @@ from torch.nn import functional
 from ...core.geometry import Array
 from ...data.lineage import Geometry
 from .places import PLACE, at_height, in_picture
+from ..chance import integers
 from ..goals import mlp
 
 # %% ../../../nbs/models/action/finder.ipynb #ef4870a6
@@ -93,7 +94,7 @@ class Finder(nn.Module):
         truth = torch.as_tensor(places, device=frames.device)
         pixels = truth.new_tensor(in_picture(self.geometry, places[..., :3]) * self.size)
         light, chances = self._glance(frames)
-        jitter = torch.randint(-_JITTER, _JITTER + 1, pixels.shape, generator=generator)
+        jitter = integers(generator, 2 * _JITTER + 1, pixels.shape) - _JITTER
         found = self._look(light, chances, jitter)
 
         to_cells = (self.cells.to(pixels) - pixels[:, :, None]) / (1.5 * self.dot)

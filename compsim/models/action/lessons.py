@@ -19,17 +19,19 @@ from ...core.config import Training
 from ...core.geometry import Array
 from ...core.jobs import say
 from ...data.pairs import camera_folder
+from .. import chance
 from .closeup import CloseUp, earlier
 from .finder import Finder
 from .lookout import Lookout
 from .mixture import Mixture
 from .places import Labels
+from ..batches import Batch
 from ..policy import DiffusionPolicy
 from ..training import fit
 
 # %% ../../../nbs/models/action/lessons.ipynb #d4e68a53
 def _normal(generator: torch.Generator, like: Tensor, *shape: int) -> Tensor:
-    return torch.randn(shape, generator=generator).to(like.device)
+    return chance.normal(generator, shape, like.device)
 
 
 def _relit(frames: Tensor, generator: torch.Generator) -> Tensor:
@@ -52,14 +54,16 @@ def _train_on_pictures(
 ) -> None:
     settings = policy.settings
 
-    def loss(generator: torch.Generator) -> Tensor:
-        frames, numbers = data.windows(data.draw(training.batch // settings.run, generator))
-        frames = [_relit(each.to(policy.device), generator) for each in frames]
-        states, actions, goals = (each.to(policy.device) for each in numbers)
+    def draw(generator: torch.Generator) -> Batch:
+        return data.windows(data.draw(training.batch // settings.run, generator))
+
+    def loss(generator: torch.Generator, frames: list[Tensor], numbers: list[Tensor]) -> Tensor:
+        frames = [_relit(each, generator) for each in frames]
+        states, actions, goals = numbers
         states = _slipped(states, settings.joint_noise, generator)
         return policy.loss(frames, states, actions, goals, generator)
 
-    fit(policy, loss, training, folder, label, samples=len(data.states))
+    fit(policy, loss, training, folder, label, samples=len(data.states), draw=draw)
 
 # %% ../../../nbs/models/action/lessons.ipynb #1267055d
 _FINDER_SHARE = 0.6  # of the actions' updates
@@ -93,15 +97,17 @@ def _train_finder(
     finder: Finder, camera: str, data: Mixture, labels: Labels, training: Training, folder: Path, label: str
 ) -> None:
     steps, places = _labelled(data, labels)
-    draw = _drawing(data, steps, training.batch)
+    pick = _drawing(data, steps, training.batch)
     finder.fit_range(places)
 
-    def loss(generator: torch.Generator) -> Tensor:
-        some = draw(generator)
-        frames = torch.from_numpy(data.frames[camera][steps[some], None]).to(finder.bounds.device)
-        return finder.loss(_relit(frames, generator)[:, 0], places[some], generator)
+    def draw(generator: torch.Generator) -> Batch:
+        some = pick(generator)
+        return torch.from_numpy(data.frames[camera][steps[some], None]), places[some]
 
-    fit(finder, loss, training, folder, label, samples=len(steps))
+    def loss(generator: torch.Generator, frames: Tensor, places: Array) -> Tensor:
+        return finder.loss(_relit(frames, generator)[:, 0], places, generator)
+
+    fit(finder, loss, training, folder, label, samples=len(steps), draw=draw)
 
 
 def _train_close_up(
@@ -115,15 +121,17 @@ def _train_close_up(
     if not len(useful):
         say(f"The camera {close_up.name} never has an object in view, so it adds nothing. Check its mount.")
         return
-    draw = _drawing(data, steps[useful], training.batch)
+    pick = _drawing(data, steps[useful], training.batch)
     close_up.is_taught.fill_(True)
 
-    def loss(generator: torch.Generator) -> Tensor:
-        some = useful[draw(generator)]
-        frames = torch.from_numpy(data.frames[close_up.name][steps[some]]).to(close_up.is_taught.device)
-        return close_up.loss(frames.float(), poses[some], points[some], generator)
+    def draw(generator: torch.Generator) -> Batch:
+        some = useful[pick(generator)]
+        return torch.from_numpy(data.frames[close_up.name][steps[some]]), poses[some], points[some]
 
-    fit(close_up, loss, training, folder, label, samples=len(useful))
+    def loss(generator: torch.Generator, frames: Tensor, poses: Array, points: Array) -> Tensor:
+        return close_up.loss(frames.float(), poses, points, generator)
+
+    fit(close_up, loss, training, folder, label, samples=len(useful), draw=draw)
 
 
 def _train_lookout(
@@ -161,19 +169,22 @@ def _train_on_places(
     is_gripper = np.arange(data.states.shape[1]) % policy.robot.width == policy.robot.joints
     holds = is_gripper & (data.states - data.actions > 0.02) & (data.states > 0.04)
 
-    def loss(generator: torch.Generator) -> Tensor:
+    def draw(generator: torch.Generator) -> Batch:
         now = data.draw(_CHEAPER * training.batch, generator)
         horizons = data.horizons(now)
         past = horizons[:, : settings.observation_steps]
         parts = places[now], data.states[past], holds[past], data.actions[horizons], labels[now]
-        believed, states, holding, actions, goals = (torch.from_numpy(x).to(policy.device) for x in parts)
-        normal = functools.partial(_normal, generator, states, len(now))
+        return tuple(map(torch.from_numpy, parts))
+
+    def loss(generator: torch.Generator, *batch: Tensor) -> Tensor:
+        believed, states, holding, actions, goals = batch
+        normal = functools.partial(_normal, generator, states, len(states))
         believed = believed + believed.new_tensor(_PLACE_NOISE) * normal(*believed.shape[1:])
         states = states + _GRIP_NOISE * holding * normal(1, states.shape[2])
         states = _slipped(states, settings.joint_noise, generator)
         return policy.loss(believed, states, actions, goals, generator)
 
-    fit(policy, loss, training, folder, label, samples=len(places))
+    fit(policy, loss, training, folder, label, samples=len(places), draw=draw)
 
 # %% ../../../nbs/models/action/lessons.ipynb #01c3de15
 def train_round(

@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ...core.config import Sim2RealSettings
+from ..chance import normal, uniform
 from ..diffusion import LEVELS, denoise, embed_level, make_scheduler
 from ..simulator import Conditions, Guidance, Simulator
 from ..sketch import piece_count
@@ -199,9 +200,9 @@ class NeuralSimulator(Simulator):
     ) -> tuple[Tensor, tuple[Tensor, Tensor]]:
         """The few pixels of objects and arms are weighted up, and so is the level at which sampling starts."""
         settings, sees = self.settings, self.hide(len(real), generator)
-        top, level = torch.rand(2, len(real), generator=generator).to(real.device)
+        top, level = uniform(generator, (2, len(real)), real.device, dim=1)
         levels = torch.where(top < 0.5 + 0.4 / settings.sampling_steps, LEVELS - 1, (level * LEVELS).long())
-        noise = torch.randn(real.shape, generator=generator).to(real.device)
+        noise = normal(generator, real.shape, real.device)
         made = self(self.scheduler.add_noise(real, noise, levels), levels, given, sees, {})
         if (
             self.rides
