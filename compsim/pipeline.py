@@ -6,6 +6,7 @@
 __all__ = ['ALL_REGIMES', 'RUN_REGIME', 'REGIMES', 'Regime', 'Pipeline']
 
 # %% ../nbs/pipeline.ipynb #4765e707
+import copy
 import functools
 import os
 from collections.abc import Callable, Sequence
@@ -66,7 +67,13 @@ ALL_REGIMES = {
     "real10_composite200": Regime(0.5, "composite"),
 }
 RUN_REGIME = "real_pseudo"  # of `compsim run`: every kept demonstration, and the pseudo-real episodes
-_EVERY_REGIME = ALL_REGIMES | {RUN_REGIME: Regime(1, "pseudo_real")}
+_EVERY_REGIME = ALL_REGIMES | {
+    RUN_REGIME: Regime(1, "pseudo_real"),
+    "real": Regime(1),  # this and the next three are its baselines
+    "real_sim": Regime(1, "simulated"),
+    "real_randomized": Regime(1, "randomized"),
+    "real_composite": Regime(1, "composite"),
+}
 REGIMES = ("real10", "real10_sim200", "real10_pseudo200")  # those of the demo and the chapters
 
 # %% ../nbs/pipeline.ipynb #552523e2
@@ -324,6 +331,17 @@ class Pipeline:
     def policy_settings(self) -> PolicySettings:
         """The config's, with any `effort` that it gives this task."""
         return self.config.policy_for(self.task.name)
+
+    def variant(self, name: str, policy: PolicySettings) -> "Pipeline":
+        """The same lab and episodes with other policies, which are kept with their trials in `variants/NAME`."""
+        other = copy.copy(self)
+        other.config = self.config.model_copy(update={"policy": policy, "effort": {}})
+        other.workspace = copy.copy(self.workspace)
+        of_policies = ("policy", "rehearsal", "trials")
+        other._results = {key: value for key, value in self._results.items() if key[0] not in of_policies}
+        for folder in "policies", "rehearsal", "evaluation":
+            setattr(other.workspace, folder, self.workspace.root / "variants" / name / folder)
+        return other
 
     def rehearsal_rig(self) -> RehearsalRig:
         """The twin, seen through the neural simulator."""

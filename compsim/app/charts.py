@@ -144,7 +144,7 @@ def draw_failure_map(diagnosis: Diagnosis, twin: Twin) -> Shown:
 # %% ../../nbs/app/charts.ipynb #59923939
 @dataclass(frozen=True)
 class Table:
-    """Rows of named numbers that display as a table."""
+    """Rows of named numbers that display as a table, or as nothing if there are none."""
 
     rows: Mapping[str, Mapping[str, Any]]
 
@@ -153,10 +153,11 @@ class Table:
             text = "–" if value is None else f"{value:.2f}" if isinstance(value, float) else str(value)
             return f"<{tag}>{html.escape(text)}</{tag}>"
 
-        columns = list(next(iter(self.rows.values())))
+        if not (columns := list(dict.fromkeys(column for row in self.rows.values() for column in row))):
+            return ""
         lines = ["".join(cell(name, "th") for name in ["", *columns])]
         lines += [
-            cell(name, "th") + "".join(cell(row[column]) for column in columns)
+            cell(name, "th") + "".join(cell(row.get(column)) for column in columns)
             for name, row in self.rows.items()
         ]
         return "<table>" + "".join(f"<tr>{line}</tr>" for line in lines) + "</table>"

@@ -177,17 +177,15 @@ def _provenance(workspace: Workspace, folders: Mapping[str, Path], model: Path) 
     }
 
 
-def reproduce_table1(
-    workspace: Workspace,
-    settings: Sequence[str] = (),  # all thirteen unless given
-    real_episode: PathLike | None = None,  # the reference episode's folder
-    stable_diffusion: str | None = None,  # a hub name or a folder, for `baseline`
-    wan: str | None = None,  # the same, for `zero_shot`
-    workers: int | None = None,
+def _table1(
+    collection: Collection,
+    chosen: Sequence[str],
+    real_episode: PathLike | None,
+    stable_diffusion: str | None,
+    wan: str | None,
 ) -> dict[str, Any]:
-    """Collect, train and score, and write `table1.json` and `table1.jpg` in the workspace."""
-    collection, root = Collection(workspace, workers), workspace.root
-    chosen = list(collection.counts(settings))
+    workspace = collection.workspace
+    root = workspace.root
     if not (scored := [setting for setting in chosen if setting in PAPER_SETTINGS]):
         raise CompsimError(f"None of these settings is scored. Add one of {', '.join(PAPER_SETTINGS)}.")
     real_pairs = _real_pairs(workspace, real_episode) if real_episode else None
@@ -223,3 +221,18 @@ def reproduce_table1(
     )
     write_json(root / "table1.json", stamped := stamp("table1", 1, results))
     return stamped
+
+# %% ../../nbs/app/table1.ipynb #31901f8b
+def reproduce_table1(
+    workspace: Workspace,
+    settings: Sequence[str] = (),  # all thirteen unless given
+    real_episode: PathLike | None = None,  # the reference episode's folder
+    stable_diffusion: str | None = None,  # a hub name or a folder, for `baseline`
+    wan: str | None = None,  # the same, for `zero_shot`
+    workers: int | None = None,
+) -> dict[str, Any]:
+    """Collect, train and score, and write `table1.json` and `table1.jpg` in the workspace."""
+    collection = Collection(workspace, workers)
+    chosen = list(collection.counts(settings))
+    with collection.reserved(chosen):
+        return _table1(collection, chosen, real_episode, stable_diffusion, wan)

@@ -6,12 +6,16 @@
 __all__ = ['Collection', 'SettingPipeline']
 
 # %% ../../nbs/app/table1_pairs.ipynb #e76a7d83
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import filelock
+
 from ..core.errors import CompsimError, suggest
 from ..core.jobs import say
+from ..core.stage import is_unfinished, locked, stage_of
 from ..core.workspace import Workspace
 from ..pipeline import Pipeline
 from ..tasks.registry import PAPER_SETTINGS, TASKS
@@ -55,6 +59,23 @@ class Collection:
         lab = SettingPipeline(self, setting)
         say(f"{setting}: {lab.config.demonstrations} pairs")
         return lab.pairs()
+
+    def pairs_as_found(self, setting: str) -> Path:
+        """The same, but a finished folder is not entered, since another run may be reading it."""
+        folder = self.folder(setting) / "pairs"
+        return folder if stage_of(folder) and not is_unfinished(folder) else self.pairs(setting)
+
+    @contextmanager
+    def reserved(self, settings: Sequence[str]) -> Iterator[None]:
+        """Keep other runs away from these settings. They may work on the rest."""
+        with ExitStack() as locks:
+            for setting in settings:
+                locks.enter_context(locked(self.folder(setting)))
+            yield
+
+    def turn(self) -> filelock.BaseFileLock:
+        """A lock to wait for, and to hold while making what the settings share."""
+        return filelock.FileLock(self.workspace.root / ".shared.lock")
 
     def unseen_pairs(self, setting: str, split: Split) -> Path:
         """Pairs with objects in other places, or with new objects, which nothing is trained on."""

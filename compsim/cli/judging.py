@@ -64,6 +64,12 @@ def _reproduce(
     regime: Annotated[
         list[str] | None, Option(help="Tables 2 and 3: only this regime. Repeatable. Default: all.")
     ] = None,
+    seeds: Annotated[
+        int | None,
+        Option(
+            help="Tables 2 and 3: how many training seeds. Default: 3 for real10_pseudo200 and real10_sim200, else 1."
+        ),
+    ] = None,
     results: Annotated[
         Path | None,
         Option(help="Tables 2 and 3: the folder for the cells. Those in it are kept. Default: OUT/results."),
@@ -92,7 +98,7 @@ def _reproduce(
     ray_gpus: ClusterGpus = 0,
 ) -> Result:
     """Repeat one of the paper's tables on the stand-in rig."""
-    from compsim.app.policy_tables import reproduce_policy_table, table_cells
+    from compsim.app.policy_tables import reproduce_policy_table, table_entries
     from compsim.app.table1 import reproduce_table1
     from compsim.core.cluster import on_cluster
     from compsim.core.workspace import Workspace
@@ -104,6 +110,7 @@ def _reproduce(
     }
     for_policies: dict[str, object] = {
         "--regime": regime,
+        "--seeds": seeds is not None,
         "--results": results,
         "--pairs-from": pairs_from,
         "--validation": validation,
@@ -113,14 +120,14 @@ def _reproduce(
         raise CompsimError(f"{table} has no use for {given[0]}. Leave it out.")
     settings, regimes = setting or (), regime or ()
     if table != "table1":
-        table_cells(table, settings, regimes)  # a wrong name is refused before the folder is made
+        table_entries(table, settings, regimes, seeds)  # a wrong name is refused before the folder is made
     workspace = Workspace(out, preset=preset, rig_seed=rig_seed)
     with on_cluster(ray, out, ray_gpus):
         if table == "table1":
             return reproduce_table1(workspace, settings, real_episode, stable_diffusion, wan, workers)
         stream = "validation" if validation else "trials"
         return reproduce_policy_table(
-            workspace, table, settings, regimes, results, pairs_from or (), stream, workers
+            workspace, table, settings, regimes, results, pairs_from or (), stream, workers, seeds
         )
 
 
