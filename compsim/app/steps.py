@@ -6,36 +6,102 @@
 __all__ = ['JobStep', 'run_steps']
 
 # %% ../../nbs/app/steps.ipynb #dc235a76
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextvars import copy_context
 from pathlib import Path
 from typing import NamedTuple
 
 from ..core.files import read_json, stamp, unstamp, write_json
 from ..core.jobs import say
+from ..core.lanes import Claim, Lane, Seats
 
 # %% ../../nbs/app/steps.ipynb #659bd042
 class JobStep(NamedTuple):
     """Something to do, and perhaps a picture to check it by."""
 
-    name: str
+    name: str  # under which its time is counted, with that of any other step of this name
     title: str
     run: Callable[[], object]
     picture: Path | None = None
+    after: "Sequence[JobStep] | None" = None  # the earlier steps that it needs; None: all of them
 
 
-def run_steps(root: Path, steps: Sequence[JobStep]) -> dict[str, float]:
-    """Take the steps in order, and return the seconds that each has taken in this workspace."""
-    path = root / "seconds.json"
-    seconds = unstamp("seconds", 1, read_json(path), path) if path.exists() else {}
-    for number, (name, title, run, picture) in enumerate(steps, 1):
-        say(f"[{number}/{len(steps)}] {title}")
-        start = time.monotonic()
+class _Job:
+    def __init__(self, root: Path, steps: Sequence[JobStep], workers: int) -> None:
+        self._steps, self._workers, self._seats = list(steps), workers, Seats(workers)
+        self._path = path = root / "seconds.json"
+        self._earlier = unstamp("seconds", 1, read_json(path), path) if path.exists() else {}
+        self._begun, self._done = list[int](), set[int]()
+
+    def run(self) -> None:
+        running = dict[Future[None], int]()
+        with ThreadPoolExecutor(len(self._steps) or 1) as threads:
+            try:
+                while (ready := self._ready()) or running:
+                    if self._workers == 1 or (len(ready) == 1 and not running):
+                        self._take_alone(self._begin(ready[0]))
+                        self._done.add(ready[0])
+                    else:
+                        for lane in map(self._begin, ready):
+                            running[threads.submit(copy_context().run, self._take_beside, lane)] = lane.number
+                        for future in wait(running, return_when=FIRST_COMPLETED).done:
+                            future.result()
+                            self._done.add(running.pop(future))
+                    self.save()
+            finally:
+                self._seats.stop.set_result(None)
+
+    def save(self) -> dict[str, float]:
+        seconds, shares = dict(self._earlier), self._seats.seconds()
+        for number in sorted(self._begun):
+            name = self._steps[number].name
+            seconds[name] = round(seconds.get(name, 0) + shares.get(number, 0), 1)
+        write_json(self._path, stamp("seconds", 1, seconds))
+        return seconds
+
+    def _ready(self) -> list[int]:
+        def needs(number: int) -> Iterable[int]:
+            after = self._steps[number].after
+            return range(number) if after is None else map(self._steps.index, after)
+
+        return [
+            n for n in range(len(self._steps)) if n not in self._begun and self._done.issuperset(needs(n))
+        ]
+
+    def _begin(self, number: int) -> Lane:
+        self._begun.append(number)
+        say(f"[{len(self._begun)}/{len(self._steps)}] {self._steps[number].title}")
+        return Lane(self._seats, number)
+
+    def _take(self, number: int) -> None:
+        step = self._steps[number]
+        step.run()
+        if step.picture:
+            say(f"  Look at {step.picture}")
+
+    def _take_beside(self, lane: Lane) -> None:
+        with lane.running():
+            self._take(lane.number)
+
+    def _take_alone(self, lane: Lane) -> None:
+        """With no thread and no limit on its cores."""
+        seat = self._seats.ask(Claim(False, lane.number), is_worker=False)
         try:
-            run()
+            self._take(lane.number)
         finally:
-            seconds[name] = round(seconds.get(name, 0) + time.monotonic() - start, 1)
-            write_json(path, stamp("seconds", 1, seconds))
-        if picture:
-            say(f"  Look at {picture}")
+            self._seats.leave(seat)
+
+
+def run_steps(
+    root: Path,
+    steps: Sequence[JobStep],
+    workers: int = 1,  # that overlapping steps share; with 1 they are taken in order
+) -> dict[str, float]:
+    """Take the steps, and return the seconds that those of each name have taken in this workspace."""
+    job = _Job(root, steps, workers)
+    try:
+        job.run()
+    finally:
+        seconds = job.save()
     return seconds

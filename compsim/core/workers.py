@@ -47,6 +47,13 @@ class Crew(ABC):
     def hire(self) -> Worker:
         """A new worker."""
 
+    def take(self) -> Worker:
+        """The worker that was last handed back, or else a new one."""
+        try:
+            return self.idle.pop()
+        except IndexError:
+            return self.hire()
+
     def greet(self, worker: Worker) -> Future[Any]:
         """Done when the worker is up and fit for work."""
         return worker.start(os.chdir, os.getcwd())  # a worker outlives its parent's changes of directory
