@@ -7,9 +7,10 @@ __all__ = ['Check', 'Limits', 'Finding', 'lasting', 'first_findings', 'judge_obj
 
 # %% ../../nbs/audit/checks.ipynb #86760ebe
 import itertools
+import math
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import cv2
 import numpy as np
@@ -21,7 +22,7 @@ from ..core.errors import CompsimError
 from ..core.files import Settings
 from ..core.geometry import Array
 from ..data.backdrop import pixel_scale, sim_pictures
-from ..data.episode import ARM_IDS, BAGGAGE, FIRST_OBJECT, GRIPPER_IDS, WALL, Episode, arm_mask
+from ..data.episode import ARM_IDS, BAGGAGE, FIRST_OBJECT, GRIPPER_IDS, WALL, Episode
 from ..data.stalls import Stalls
 from ..metrics.kept import Sightings, contrast, find_objects
 
@@ -49,6 +50,47 @@ class Finding(NamedTuple):
     frame: int
     reason: str
 
+# %% ../../nbs/audit/checks.ipynb #5e1c07aa
+_ENOUGH = 30  # pixels of an object
+
+
+class _View(NamedTuple):
+    """One step, at the size at which objects are looked for."""
+
+    made: Array
+    drawn: Array
+    parts: Array
+
+
+def _halvings(sim: Episode) -> int:
+    parts = sim.segmentation[0]
+    areas = [np.sum(parts == part) for part, _ in enumerate(sim.object_poses, FIRST_OBJECT)]
+    shrink = min([pixel_scale(parts), *np.sqrt(np.divide(areas, _ENOUGH))])
+    return int(math.log2(max(shrink, 1)))
+
+
+def _halved(picture: Array, times: int) -> Array:
+    for _ in range(times):
+        height, width = picture.shape[0] // 2, picture.shape[1] // 2
+        picture = cv2.resize(
+            picture[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA
+        )
+    return picture
+
+
+def _views(made: Iterable[Array], sim: Episode, halvings: int) -> Iterator[_View]:
+    """The twin's pictures are thinned out and not averaged, which keeps each part's colour its own."""
+    for frame, twin in zip(made, sim_pictures(sim), strict=True):
+        yield _View(_halved(frame, halvings), *(_thinned(each, halvings) for each in twin))
+
+
+def _thinned(picture: Array, halvings: int) -> Array:
+    if not halvings:
+        return picture
+    height, width = (side >> halvings for side in picture.shape[:2])
+    whole = picture[: height << halvings, : width << halvings]
+    return np.asarray(cv2.resize(whole, (width, height), interpolation=cv2.INTER_NEAREST_EXACT))
+
 # %% ../../nbs/audit/checks.ipynb #ee448daf
 _LAG = 3
 _LIMBS = dict(
@@ -60,7 +102,6 @@ class _Look(NamedTuple):
     picture: Array
     parts: Array
     solid: Array  # 1 where the twin has an arm or an object
-    odd: Array  # the picture's contrast with the empty desk
     arms: Array  # 1 on and beside the arms
     bare: Array  # 1 where the desk should show, clear of the parts' blurred edges
 
@@ -77,22 +118,23 @@ def _look(made: Array, parts: Array, desk: Array, laden: Array | None) -> _Look:
     if laden is not None:
         on_arms |= cv2.resize(laden, desk.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT) == BAGGAGE
     arms = _grown(on_arms, 2)
-    return _Look(made, parts, solid.view(np.uint8), contrast(made, desk), arms, 1 - (arms | _grown(solid, 1)))
+    return _Look(made, parts, solid.view(np.uint8), arms, 1 - (arms | _grown(solid, 1)))
 
 
 def _limb_shares(look: _Look, desk: Array, first: _Look) -> Array:
     """For each limb, the share that shows of what it has newly covered; NaN if that is too little to tell."""
-    fresh = (look.solid > 0) & (look.parts != first.parts)
-    differs = cv2.transform(cv2.absdiff(look.picture, desk), np.ones((1, 3))) > 30
-    area, shown = (np.bincount(look.parts[mask], minlength=FIRST_OBJECT) for mask in (fresh, fresh & differs))
+    fresh = np.flatnonzero((look.solid > 0) & (look.parts != first.parts))
+    differs = cv2.transform(cv2.absdiff(look.picture, desk), np.ones((1, 3))).take(fresh) > 30
+    area, shown = (np.bincount(look.parts.take(fresh), each, FIRST_OBJECT) for each in (None, differs))
     return np.array([shown[part] / area[part] if area[part] >= 20 else np.nan for part in _LIMBS])
 
 
-def _votes(now: _Look, before: _Look) -> tuple[float, float, int]:
+def _votes(now: _Look, before: _Look, desk: Array) -> tuple[float, float, int]:
     """Over the pixels that the twin has entered or left: the votes for a late video and for an early one, and the voters."""
     moved = np.flatnonzero(now.solid != before.solid)
     entered = 2.0 * now.solid.take(moved) - 1
-    late, early = (entered @ ((look.odd.take(moved) / 15).clip(0, 2) - 1) for look in (now, before))
+    *seen, behind = (picture.reshape(-1, 3).take(moved, 0) for picture in (now.picture, before.picture, desk))
+    late, early = (np.minimum(contrast(np.array(seen), behind) / 15, 2) - 1) @ entered
     return -late, early, len(moved)
 
 
@@ -107,27 +149,27 @@ def _strangest(look: _Look, desk: Array, first: _Look) -> float:
 
 
 def _jump(now: _Look, before: _Look) -> float:
-    return float(np.mean(cv2.mean(cv2.absdiff(now.picture, before.picture), now.bare & before.bare)[:3]))
+    return sum(cv2.mean(cv2.absdiff(now.picture, before.picture), now.bare & before.bare)) / 3
 
 
 def _measure(
-    made: Iterable[Array], sim: Episode, desk: Array, masks: Iterable[Array]
-) -> Iterator[tuple[Array, ...]]:
+    views: Iterable[_View], desk: Array, objects: int, masks: Iterable[Array]
+) -> Iterator[tuple[Any, ...]]:
     shrink, recent = 1 / pixel_scale(desk[..., 0]), deque[_Look](maxlen=_LAG + 1)
     small = cv2.resize(desk, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     first: _Look | None = None
     stalls, own_masks = Stalls(), iter(masks)
-    for frame, (drawn, parts) in zip(made, sim_pictures(sim), strict=True):
-        recent.append(look := _look(frame, parts, small, next(own_masks, None)))
+    for view in views:
+        recent.append(look := _look(view.made, view.parts, small, next(own_masks, None)))
         first = first or look
         yield (
-            find_objects(frame, drawn, parts, desk, len(sim.object_poses)),
+            find_objects(*view, desk, objects),
             _limb_shares(look, small, first),
-            np.array(_votes(look, recent[0])),
-            np.array(_strangest(look, small, first)),
-            np.array(_jump(look, recent[max(-2, -len(recent))])),
-            np.array(stalls.add(look.picture, look.parts)),
-            np.array(arm_mask(parts).any()),
+            _votes(look, recent[0], small),
+            _strangest(look, small, first),
+            _jump(look, recent[max(-2, -len(recent))]),
+            stalls.add(look.picture, look.parts),
+            ((view.parts > WALL) & (view.parts < BAGGAGE)).any(),
         )
 
 # %% ../../nbs/audit/checks.ipynb #3beeb63d
@@ -184,23 +226,23 @@ def _glances(sim: Episode) -> tuple[list[int], list[int]]:
     return opening, throughout
 
 
-def _keeping(frames: Iterable[Array], steps: set[int], kept: dict[int, Array]) -> Iterator[Array]:
-    for step, frame in enumerate(frames):
+def _keeping(views: Iterable[_View], steps: set[int], kept: dict[int, _View]) -> Iterator[_View]:
+    for step, view in enumerate(views):
         if step in steps:
-            kept[step] = frame
-        yield frame
+            kept[step] = view
+        yield view
 
 
-def _judge_ghosts(kept: dict[int, Array], sim: Episode, desk: Array, limits: Limits) -> Iterator[Finding]:
-    views = [
-        (np.array([kept[step] for step in steps]), np.array([sim.segmentation[step] for step in steps]))
+def _judge_ghosts(kept: dict[int, _View], sim: Episode, desk: Array, limits: Limits) -> Iterator[Finding]:
+    glances = [
+        (np.array([kept[step].made for step in steps]), np.array([kept[step].parts for step in steps]))
         for steps in _glances(sim)
     ]
     for part, name in enumerate(sim.object_poses, FIRST_OBJECT):
-        mask = sim.segmentation[0] == part
-        odd = contrast(sim.frames[0][mask], desk[mask], _SHADOW, shading=0)
+        mask = kept[0].parts == part
+        odd = contrast(kept[0].drawn[mask], desk[mask], _SHADOW, shading=0)
         is_pale = mask.any() and np.median(odd) <= limits.invented
-        if is_pale and any(has_ghost(pictures, desk, parts, part) for pictures, parts in views):
+        if is_pale and any(has_ghost(pictures, desk, parts, part) for pictures, parts in glances):
             yield Finding("invented", 0, f"A ghost of {name} shows on the desk.")
 
 # %% ../../nbs/audit/checks.ipynb #32d4125e
@@ -233,9 +275,11 @@ def inspect_video(
             "Give the episodes that were converted, and the pairs that the model learned from."
         )
     limits = limits or Limits()
-    kept = dict[int, Array]()
-    measured = _measure(_keeping(made, set(itertools.chain(*_glances(sim))), kept), sim, desk, masks)
-    objects, shares, votes, strange, jumps, stalled, has_arm = map(np.stack, zip(*measured, strict=True))
+    kept, halvings = dict[int, _View](), _halvings(sim)
+    desk = _halved(desk, halvings)
+    views = _keeping(_views(made, sim, halvings), set(itertools.chain(*_glances(sim))), kept)
+    measured = _measure(views, desk, len(sim.object_poses), masks)
+    objects, shares, votes, strange, jumps, stalled, has_arm = map(np.array, zip(*measured, strict=True))
     if sees_all and not has_arm.any():
         return [
             Finding("blank", 0, "The twin's camera never sees an arm. Correct the twin, and generate again.")

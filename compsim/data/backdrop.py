@@ -45,7 +45,8 @@ def nearest_part(parts: Array) -> tuple[Array, Array]:
 # %% ../../nbs/data/backdrop.ipynb #c3cbe0bd
 def clear_of(parts: Array, margin: float = 1.5) -> Array:
     """The pixels that no arm or object is near. The margin is in pixels of a 96 × 72 picture."""
-    return np.asarray(nearest_part(parts)[1] >= margin * pixel_scale(parts))
+    distance = cv2.distanceTransform((parts <= WALL).view(np.uint8), cv2.DIST_L2, 5)
+    return np.asarray(distance >= margin * pixel_scale(parts) - 1e-3)
 
 
 def ranked(values: Array, clear: Array, rank: float = 0.5) -> Array:
@@ -104,18 +105,41 @@ _SHADOW_TO_GLINT = (0.4, 1.6)  # of the usual light. What lies beyond is a thing
 _BLACK_LEVEL = np.float32(8)  # grey levels, added so that noise in the dark is not taken for light
 
 
-def local_light(picture: Array, desk: Array, parts: Array, margin: float = 1) -> Array:
+def _blurred(picture: Array, sigma: float) -> Array:
+    """A Gaussian blur, taken at no more detail than it leaves."""
+    if (step := int(sigma / 2)) < 2:
+        return np.asarray(cv2.GaussianBlur(picture, (0, 0), sigma))
+    size = picture.shape[1::-1]
+    coarse = cv2.resize(picture, [-(-side // step) for side in size], interpolation=cv2.INTER_AREA)
+    return np.asarray(cv2.resize(cv2.GaussianBlur(coarse, (0, 0), sigma / step), size))
+
+
+def _ratios(picture: Array, desk: Array) -> tuple[Array, Array]:
+    """How much brighter each colour of each pixel is than the desk's, and their mean."""
+    ratios = (picture.astype(np.float32) + _BLACK_LEVEL) / (desk.astype(np.float32) + _BLACK_LEVEL)
+    return ratios, cv2.transform(ratios, np.full((1, 3), 1 / 3))
+
+
+def local_light(
+    picture: Array,
+    desk: Array,
+    parts: Array,
+    margin: float = 1,
+    window: tuple[slice, slice] = np.s_[:, :],  # the rows and columns that are wanted
+) -> Array:
     """(H, W, 3): the factors that light the empty `desk` as it is lit in `picture`, beyond a `margin` of the parts."""
-    ratios = (picture + _BLACK_LEVEL) / (desk + _BLACK_LEVEL)
-    brightness = ratios @ np.full(3, 1 / 3, np.float32)
-    light = np.median(brightness[::3, ::3])
-    darkest, brightest = np.multiply(_SHADOW_TO_GLINT, light)
-    usable = clear_of(parts, margin) & (brightness > darkest) & (brightness < brightest)
-    weighted = np.dstack([ratios, np.ones_like(brightness)]) * usable[..., None]
+    step = round(3 * pixel_scale(parts))
+    usual = float(np.median(_ratios(picture[::step, ::step], desk[::step, ::step])[1]))
+    darkest, brightest = np.multiply(_SHADOW_TO_GLINT, usual)
+    ratios, brightness = _ratios(picture[window], desk[window])
+    usable = clear_of(parts, margin)[window] & (brightness > darkest) & (brightness < brightest)
+    weighted = cv2.copyTo(cv2.cvtColor(ratios, cv2.COLOR_RGB2RGBA), usable.view(np.uint8))  # its alpha is 1
+    light = np.full_like(ratios, usual)
     for reach in 4, 1.5:  # each blur falls back on the one before, where it finds no clear pixel
-        blurred = cv2.GaussianBlur(weighted, (0, 0), reach * pixel_scale(parts))
-        light = (blurred[..., :3] + 0.01 * light) / (blurred[..., 3:] + 0.01)
-    return np.asarray(light)
+        blurred = _blurred(weighted, reach * pixel_scale(parts))
+        weight = cv2.cvtColor(blurred[..., 3] + 0.01, cv2.COLOR_GRAY2RGB)
+        light = (cv2.cvtColor(blurred, cv2.COLOR_RGBA2RGB) + 0.01 * light) / weight
+    return light
 
 # %% ../../nbs/data/backdrop.ipynb #116aaf84
 def in_runs(pictures: Array, steps: range | None = None) -> Iterator[Array]:

@@ -8,6 +8,7 @@ __all__ = ['PALE', 'FAINT', 'contrast', 'detail', 'same_color', 'find_objects', 
 
 # %% ../../nbs/metrics/kept.ipynb #bbac5662
 import functools
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
@@ -20,6 +21,14 @@ from ..data.backdrop import local_light, nearest_part, pixel_scale, sim_pictures
 from ..data.episode import FIRST_OBJECT, Episode
 
 # %% ../../nbs/metrics/kept.ipynb #612c45f3
+_ONES = np.ones(3, np.float32)
+
+
+def _dot(colors: Array, others: Array) -> Array:
+    products = colors * others
+    return np.asarray(products.reshape(-1, 3) @ _ONES).reshape(products.shape[:-1])
+
+
 def contrast(
     colors: Array,
     desk: Array,
@@ -27,10 +36,10 @@ def contrast(
     shading: float = 0.25,  # what a change that a shadow could explain counts for
 ) -> Array:
     """How far (..., 3) `colors` lie from the `desk` behind them, lit or in shadow, in grey levels."""
-    colors, desk, ones = np.asarray(colors, np.float32), np.asarray(desk, np.float32), np.ones(3, np.float32)
-    power, shared = (desk * desk) @ ones + 1, (colors * desk) @ ones
+    colors, desk = np.asarray(colors, np.float32), np.asarray(desk, np.float32)
+    power, shared = _dot(desk, desk) + 1, _dot(colors, desk)
     shade = np.minimum(np.maximum(shared / power, darkest), 1.5)
-    rest = (colors * colors) @ ones - 2 * shade * shared + (shade**2 + (shading * (1 - shade)) ** 2) * power
+    rest = _dot(colors, colors) - 2 * shade * shared + (shade**2 + (shading * (1 - shade)) ** 2) * power
     return np.asarray(np.sqrt(np.maximum(rest, 0)))
 
 # %% ../../nbs/metrics/kept.ipynb #0c364298
@@ -40,10 +49,9 @@ FAINT = 3.5  # grey levels: the least detail that counts
 
 def detail(picture: Array, desk: Array, light: Array) -> Array:
     """(H, W): the grey levels by which each pixel and its neighbours differ from the desk, as it is and in this light."""
-    mean = np.full(3, 1 / 3, np.float32)
-    plain, lit = (
-        cv2.blur(np.abs(picture - each) @ mean, (3, 3)) for each in (desk.astype(np.float32), light * desk)
-    )
+    picture, desk = picture.astype(np.float32), desk.astype(np.float32)
+    changes = (cv2.transform(np.abs(picture - each), np.full((1, 3), 1 / 3)) for each in (desk, light * desk))
+    plain, lit = (cv2.blur(change, (3, 3)) for change in changes)
     return np.asarray(np.minimum(plain, lit))
 
 # %% ../../nbs/metrics/kept.ipynb #e77090b8
@@ -58,6 +66,14 @@ def same_color(found: Array, wanted: Array) -> Array:
     return np.asarray(np.where(np.abs(meant) >= 30, hue, grey))
 
 # %% ../../nbs/metrics/kept.ipynb #b120b19d
+_SEARCHED = 4  # pixels of a 96 × 72 picture, around each object
+
+
+def _around_objects(parts: Array, rim: int) -> tuple[slice, slice]:
+    x, y, width, height = cv2.boundingRect((parts >= FIRST_OBJECT).view(np.uint8))
+    return np.s_[max(y - rim, 0) : y + height + rim, max(x - rim, 0) : x + width + rim]
+
+
 def _means(members: Array, colors: Array) -> Array:
     weights = members.astype(np.float32)
     return np.asarray(weights @ colors / np.maximum(weights.sum(1, keepdims=True), 1))
@@ -71,26 +87,28 @@ def _out_of_shadow(colors: Array, wanted: Array, darkest: Array) -> Array:
 # %% ../../nbs/metrics/kept.ipynb #af78dbf1
 def find_objects(made: Array, sim: Array, parts: Array, desk: Array, count: int) -> Array:
     """A row for each of `count` objects: its area in the twin, the IoU found, and whether its colour is right."""
-    nearest, distance = nearest_part(parts)
-    near = (nearest >= FIRST_OBJECT) & (nearest < FIRST_OBJECT + count) & (distance <= 4 * pixel_scale(parts))
-    where = np.flatnonzero(near)
+    reach = _SEARCHED * pixel_scale(parts)
+    window = _around_objects(parts, math.ceil(2 * reach))  # no part beyond it is nearest to a searched pixel
+    nearest, distance = nearest_part(parts[window])
+    where = np.flatnonzero((nearest >= FIRST_OBJECT) & (nearest < FIRST_OBJECT + count) & (distance <= reach))
     owner, inside = nearest.take(where) - FIRST_OBJECT, distance.take(where) == 0
-    seen, drawn, behind = (picture.reshape(-1, 3).take(where, 0) for picture in (made, sim, desk))
+    seen, drawn, behind = (picture[window].reshape(-1, 3).take(where, 0) for picture in (made, sim, desk))
     members = owner == np.arange(count)[:, None]
     wanted = _means(members & inside, drawn)
     expected = np.where(inside[:, None], drawn, wanted.take(owner, 0))  # a cap or a label has its own colour
     expected_contrast = contrast(expected, behind)
     found = contrast(seen, behind) > np.maximum(0.4 * expected_contrast, 12)
-    light = functools.cache(lambda: local_light(made, desk, parts))  # slow, and seldom needed
+    light = functools.cache(lambda: local_light(made, desk, parts, window=window))  # seldom needed
     if (inside & (pale := expected_contrast < PALE)).any():
-        found = np.where(pale, inside & (detail(made, desk, light()).take(where) > FAINT), found)
+        has_detail = detail(made[window], desk[window], light()).take(where) > FAINT
+        found = np.where(pale, inside & has_detail, found)
     area, both, either = (
         np.bincount(owner, mask, count) for mask in (inside, found & inside, found | inside)
     )
     colors = _means(members & (found & inside), seen)
     right = same_color(colors, wanted)
     if not right[both > 0].all():
-        darkest = np.where(members, light().mean(-1).take(where), 1).min(1)
+        darkest = np.where(members, light().reshape(-1, 3).take(where, 0).mean(1), 1).min(1)
         right |= same_color(_out_of_shadow(colors, wanted, darkest), wanted)
     return np.column_stack([area, both / np.maximum(either, 1), right & (both > 0)])
 
