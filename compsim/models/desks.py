@@ -7,12 +7,12 @@ __all__ = ['SAME_DESK', 'DeskLook', 'desk_color', 'nearest_desk', 'check_view', 
            'fit_light', 'unshaded']
 
 # %% ../../nbs/models/desks.ipynb #f3888fca
-import functools
 import itertools
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
+from scipy.optimize import minimize
 
 from ..core.errors import CompsimError
 from ..core.files import Settings
@@ -109,6 +109,19 @@ def _changes(values: Array, weights: Array) -> Array:
     return np.asarray((values - mean) * weights)
 
 
+_SLANTS = np.linspace(-1, 1, 7).tolist()
+_LAMP_RANGES = [(-2, 2), (-2, 2), (0.002, 0.1), (0, 1.2)]  # the lowest lamp is still above an arm
+_FIRST_MOVES = np.array([[0, 0, 0, 0], [0.16, 0, 0, 0], [0, 0.16, 0, 0], [0, 0, -0.02, 0.3], [0, 0, 0, 0.6]])
+
+
+def _best_lamp(cost: Callable[[Lamp], float]) -> Lamp:
+    """The best of a grid of distant lamps, and then a downhill search from there."""
+    start = min((Lamp(x, y, 0.03) for x, y in itertools.product(_SLANTS, _SLANTS)), key=cost)
+    options = {"maxfev": 80, "initial_simplex": start + _FIRST_MOVES}
+    found = minimize(lambda x: cost(Lamp(*x)), start, (), "Nelder-Mead", bounds=_LAMP_RANGES, options=options)
+    return Lamp(*found.x.round(4).tolist())
+
+
 def fit_light(desk: DeskLook, frames: Array, segmentation: Array, states: Array) -> DeskLook:
     """`desk` with the lamp and shade of (N, H, W, 3) real frames of even exposure."""
     if desk.layout is None:
@@ -124,20 +137,11 @@ def fit_light(desk: DeskLook, frames: Array, segmentation: Array, states: Array)
         ).ravel()
         return shadows @ darkening / (energy := float(shadows @ shadows) + 1), energy
 
-    @functools.cache
-    def explained(lamp: Lamp) -> float:
+    def unexplained(lamp: Lamp) -> float:
         slope, energy = slopes(lamp)
-        return float(slope.sum() * math.sqrt(energy))
+        return -float(slope.sum() * math.sqrt(energy))
 
-    def best(*choices: Iterable[float]) -> Lamp:
-        return max(itertools.starmap(Lamp, itertools.product(*choices)), key=explained)
-
-    lamp = best(*[np.linspace(-1, 1, 7).tolist()] * 2, [0.03])
-    for step in (0.16, 0.08, 0.04, 0.02, 0.01):
-        lamp = best(
-            *([round(value + move, 3) for move in (0, -step, step)] for value in lamp[:2]), [lamp.softness]
-        )
-        lamp = best([lamp.x], [lamp.y], [round(lamp.softness * factor, 4) for factor in (1, 0.6, 1.4)])
+    lamp = _best_lamp(unexplained)
     shade = 1 - np.exp(-slopes(lamp)[0].clip(0, 2))
     return desk.replace(lamp=lamp, shade=shade.astype(float).round(3).tolist())
 

@@ -46,11 +46,12 @@ class Layout(Settings):
 
 
 class Lamp(NamedTuple):
-    """A distant light."""
+    """A light, as seen from the middle of the desk."""
 
     x: float = 0  # how far a shadow moves along the world's x for each metre of height
     y: float = 0
     softness: float = 0  # of a shadow's edge, as a share of the picture's width
+    nearness: float = 0  # one over its height above the desk, in 1/m; 0 for the sun
 
 
 def seen_states(episode: Episode, latency: float) -> Array:
@@ -194,8 +195,9 @@ class Sketcher:
 
     def shadow(self, links: Array, lamp: Lamp) -> Array:
         """(H, W) `uint8`: how much of each pixel of the desk is in shadow."""
-        flatten = np.eye(4)
-        flatten[:3] += np.outer([lamp.x, lamp.y, -1], [0, 0, 1, -self.layout.desk_centre[2]])
+        centre = np.array(self.layout.desk_centre)
+        light = np.append(lamp.nearness * centre - [lamp.x, lamp.y, -1], lamp.nearness)  # homogeneous
+        flatten = np.eye(4) - np.outer(light, [0, 0, 1, -centre[2]])
         drawn = self._fill(self._world_to_canvas @ flatten @ links, cut=False)
         # Filling takes in every pixel that an edge touches, which is half a pixel too much.
         trimmed = drawn // 2 + cv2.erode(drawn, _CROSS) // 2
