@@ -13,6 +13,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 
+import torch
+
 from .alignment import PhotoRig, align_rig
 from .audit.checks import Limits
 from .audit.folder import Verdict, carry_exclusions, summarize
@@ -21,8 +23,10 @@ from .calibration import BoardRig, calibrate_rig
 from .core.config import PolicySettings
 from .core.errors import CompsimError, choose
 from .core.estimates import free_name
-from .core.jobs import say
+from .core.jobs import apart, say, staff_size
+from .core.lanes import LANE
 from .core.stage import Stale, is_unfinished, recipe_of
+from .core.workers import CLUSTER
 from .core.workspace import Workspace
 from .data.pairs import Pair, load_pairs
 from .discover.request import REQUEST_FILE, Request
@@ -31,6 +35,7 @@ from .findings import Findings
 from .generation import Generated, generate
 from .judge import RehearsalJudge
 from .metrics.success import Trial
+from .models.checkpoint import pick_device
 from .real_eval import evaluate
 from .rehearsal import RehearsalRig, rehearsal_rig
 from .replay import replay
@@ -126,6 +131,15 @@ class _Measured:
 _Result = TypeVar("_Result")
 
 
+def _on_threads(count: int, work: Callable[[], _Result]) -> _Result:
+    before = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        return work()
+    finally:
+        torch.set_num_threads(before)
+
+
 class Pipeline:
     """An experiment in a workspace."""
 
@@ -171,6 +185,12 @@ class Pipeline:
             return self._written
         self.aligned()
         return self.findings.task()
+
+    @property
+    def overlap(self) -> int:
+        """How many workers stages may share by running side by side; 1 if they must run in turn."""
+        has_one_of_a_kind = self._rig or self._operator or pick_device().type != "cpu"
+        return 1 if has_one_of_a_kind or CLUSTER.get() else staff_size(self.workers)
 
     def _fresh(self, work: Callable[[], _Result], *folders: Path) -> _Result:
         """Run a stage. The last of `folders` is its own, and the others are set aside with it."""
@@ -244,9 +264,11 @@ class Pipeline:
     def neural_simulator(self) -> Path:
         """The neural simulator's file."""
         out = self.workspace.sim2real
-        return self._fresh(
-            functools.partial(train_sim2real, self.pairs(), out, self.config.sim2real, self.workers), out
-        )
+        train = functools.partial(train_sim2real, self.pairs(), out, self.config.sim2real)
+        if LANE.get() and not self.twin().other_cameras:  # half the cores; several cameras take one each
+            half = functools.partial(_on_threads, max(1, self.overlap // 2), functools.partial(train, 1))
+            return self._fresh(functools.partial(apart, half, "Training the neural simulator"), out)
+        return self._fresh(functools.partial(train, self.workers), out)
 
     def generation(self, count: int = 0) -> Generated:
         """All that has been generated, which is at least `count` episodes and at least the config's."""
@@ -372,7 +394,10 @@ class Pipeline:
     @_once
     def policy(self, regime: str) -> Path:
         """A regime's policy file."""
-        return self._fresh(self.policy_job(regime, self.workers), self.workspace.policies / regime)
+        job = self.policy_job(regime, 1 if LANE.get() else self.workers)
+        return self._fresh(
+            functools.partial(apart, job, f"Training {regime}"), self.workspace.policies / regime
+        )
 
     @_once
     def rehearsal(self, regime: str) -> list[Trial]:

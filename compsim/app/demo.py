@@ -6,9 +6,8 @@
 __all__ = ['run_demo']
 
 # %% ../../nbs/app/demo.ipynb #e66fb791
-import copy
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,14 +15,14 @@ import numpy as np
 from PIL import Image
 
 from .clips import converted_clip, each_camera, sceneries
-from .rehearsal_report import regime_diagnosis, regime_section
+from .rehearsal_report import regime_diagnosis, rehearsal_section
 from .report import render_report
 from .steps import JobStep, run_steps
 from ..audit.folder import summarize
 from ..audit.pictures import show_verdict
 from ..core.errors import CompsimError
 from ..core.files import stamp, write_json, write_text
-from ..core.jobs import run_jobs, say
+from ..core.jobs import apart, say
 from ..core.pictures import Shown, show
 from ..core.stage import locked
 from ..data.backdrop import training_split
@@ -31,11 +30,10 @@ from ..data.holdout import split_pairs, whole
 from ..data.pairs import kept_pairs, load_pairs
 from ..discover.pictures import camera_picture
 from ..metrics.compare import compare
+from ..metrics.diagnosis import Diagnosis
 from ..metrics.learned import load_judges
 from ..metrics.success import tally
 from ..models.backbones import load_simulator
-from ..models.checkpoint import model_workers
-from ..models.simulator import Simulator
 from ..pipeline import REGIMES, Pipeline
 from ..sim2real import held_out_scores, video_methods
 
@@ -43,55 +41,50 @@ from ..sim2real import held_out_scores, video_methods
 _REHEARSED = "real10_pseudo200"
 
 
-def _train(lab: Pipeline, name: str) -> Path:
-    return lab.policy(name) if name in REGIMES else lab.neural_simulator()
+def _steps(lab: Pipeline, report: dict[str, Any]) -> list[JobStep]:
+    """Of those that can run, the earliest gets the workers. Some leave their part of the `report`."""
+    config, folders, steps = lab.config, lab.workspace, list[JobStep]()
 
+    def add(
+        name: str, title: str, run: Callable[[], object], *after: JobStep, see: Path | None = None
+    ) -> JobStep:
+        steps.append(JobStep(name, title, run, see, after))
+        return steps[-1]
 
-def _train_together(lab: Pipeline, names: Sequence[str]) -> None:
-    alone = copy.copy(lab)
-    alone.workers = 1
-    run_jobs(functools.partial(_train, alone), names, "Training", model_workers(lab.workers))
+    def train(regime: str, *after: JobStep) -> JobStep:
+        return add("train_policies", f"Training {regime}", functools.partial(lab.policy, regime), *after)
 
-
-def _steps(lab: Pipeline) -> list[JobStep]:
-    config, folders = lab.config, lab.workspace
     overlay, blend = folders.calibration / "overlay.png", folders.alignment / "blend.png"
-    first_models = functools.partial(_train_together, lab, ["simulator", REGIMES[0]])
-    return [
-        JobStep("calibrate", "Calibrating the camera and the arm bases", lab.calibrated, overlay),
-        JobStep("align", "Aligning colours and sizes", lab.aligned, blend),
-        JobStep("record", f"Recording {config.demonstrations} demonstrations", lab.demonstrations),
-        JobStep("replay", "Replaying them in the twin", lambda: (lab.pairs(), lab.ood_pairs())),
-        JobStep("generate", f"Generating {config.generated} episodes", lab.generated),
-        JobStep("train_simulator", "Training the neural simulator and real10", first_models),
-        JobStep("convert", "Converting and auditing them", lab.verdicts),
-        JobStep(
-            "train_policies", "Training the other two policies", lambda: _train_together(lab, REGIMES[1:])
-        ),
-        JobStep("rehearse", f"Rehearsing {_REHEARSED} in the twin", lambda: lab.rehearsal(_REHEARSED)),
-        JobStep(
-            "evaluate",
-            f"Evaluating each policy on {2 * config.trials} trials",
-            lambda: [*map(lab.trials, REGIMES)],
-        ),
-    ]
+    calibrate = add("calibrate", "Calibrating the camera and the arm bases", lab.calibrated, see=overlay)
+    align = add("align", "Aligning colours and sizes", lab.aligned, calibrate, see=blend)
+    record = add("record", f"Recording {config.demonstrations} demonstrations", lab.demonstrations)
+    replay = add("replay", "Replaying them in the twin", lab.pairs, align, record)
+    simulator = add("train_simulator", "Training the neural simulator", lab.neural_simulator, replay)
+    generate = add("generate", f"Generating {config.generated} episodes", lab.generated, replay)
+    unseen = add("replay", "Recording and replaying some out of domain, to test on", lab.ood_pairs, replay)
+    policies = {REGIMES[0]: train(REGIMES[0], simulator, generate)}
+    convert = add("convert", "Converting and auditing the episodes", lab.verdicts, simulator, generate)
+    policies |= {regime: train(regime, convert) for regime in REGIMES[1:]}
+    title = f"Rehearsing {_REHEARSED} in the twin"
+    add("rehearse", title, lambda: report.update(rehearsal=_rehearsal(lab)), policies[_REHEARSED])
+    add("score", "Scoring the neural simulator", lambda: report.update(video=_video(lab)), unseen, convert)
+    for regime, policy in policies.items():
+        title = f"Evaluating {regime} on {2 * config.trials} trials"
+        add("evaluate", title, functools.partial(lab.trials, regime), policy)
+    return steps
 
 # %% ../../nbs/app/demo.ipynb #954b3936
-def _clips(lab: Pipeline) -> dict[str, Shown]:
-    held_out = split_pairs(lab.pairs()).test[0].pair
-    pairs = {"An in-domain demonstration from the test split": held_out}
-    pairs |= {
-        f"Out-of-domain demonstration {n}": pair
-        for n, pair in enumerate(load_pairs(lab.ood_pairs()), 1)
-        if pair.kept
+def _clips(simulator: Path, pairs: Path, unseen: Path, cameras: Sequence[str]) -> dict[str, Shown]:
+    shown = {"An in-domain demonstration from the test split": split_pairs(pairs).test[0].pair}
+    shown |= {
+        f"Out-of-domain demonstration {n}": pair for n, pair in enumerate(load_pairs(unseen), 1) if pair.kept
     }
-    simulator, names = lab.neural_simulator(), lab.twin().cameras
     clips = {
         label + caption: converted_clip(simulator, pair, camera, "rig")
-        for caption, pair in pairs.items()
-        for camera, label in each_camera(names)
+        for caption, pair in shown.items()
+        for camera, label in each_camera(cameras)
     }
-    return clips | dict(sceneries(simulator, names))
+    return clips | dict(sceneries(simulator, cameras))
 
 
 def _other_overlays(lab: Pipeline) -> dict[str, Shown]:
@@ -109,22 +102,29 @@ def _set_aside(lab: Pipeline) -> dict[str, Shown]:
     }
 
 
-def _video_scores(lab: Pipeline, model: Simulator) -> dict[str, Any]:
-    split, judges = training_split(lab.pairs()), load_judges(frames=24)
-    methods, unseen = (
-        video_methods(model, split.train),
-        whole(kept_pairs(lab.ood_pairs())),
-    )
+def _video_scores(simulator: Path, pairs: Path, unseen: Path, cameras: Sequence[str]) -> dict[str, Any]:
+    split, judges = training_split(pairs), load_judges(frames=24)
+    methods = video_methods(load_simulator(simulator), split.train)
+    video, out_of_domain = compare(split.test, methods, judges), whole(kept_pairs(unseen))
+    others = {name: held_out_scores(simulator, name)["video"] for name in cameras[1:]}
     why = "It needs pretrained weights. `compsim reproduce table1` runs it when they are named."
-    video, twin = compare(split.test, methods, judges), lab.twin()
-    others = {name: held_out_scores(lab.neural_simulator(), name)["video"] for name in twin.other_cameras}
     return {
         "video": video,
-        **({"video_by_camera": {twin.cameras[0]: video, **others}} if others else {}),
+        **({"video_by_camera": {cameras[0]: video, **others}} if others else {}),
         "not_run": {"baseline": why, "zero_shot": why},
         "unavailable": judges.unavailable,
-        "video_ood": compare(unseen, methods) if unseen else {},
+        "video_ood": compare(out_of_domain, methods) if out_of_domain else {},
     }
+
+
+def _video(lab: Pipeline) -> tuple[dict[str, Any], dict[str, Shown]]:
+    given = lab.neural_simulator(), lab.pairs(), lab.ood_pairs(), lab.twin().cameras
+    return apart(lambda: (_video_scores(*given), _clips(*given)), "Scoring")
+
+
+def _rehearsal(lab: Pipeline) -> tuple[Diagnosis, str]:
+    diagnosis = regime_diagnosis(lab, _REHEARSED)
+    return diagnosis, rehearsal_section(diagnosis, lab.rehearsal_rig())
 
 
 def run_demo(lab: Pipeline) -> dict[str, Any]:
@@ -135,12 +135,11 @@ def run_demo(lab: Pipeline) -> dict[str, Any]:
             f"{root} was made from recordings. Continue it with `compsim run`, or choose another folder."
         )
     with locked(root):
-        seconds, model = run_steps(root, _steps(lab)), load_simulator(lab.neural_simulator())
-        scores, trials = (
-            held_out_scores(lab.neural_simulator()),
-            {regime: lab.trials(regime) for regime in REGIMES},
-        )
-        diagnosis = regime_diagnosis(lab, _REHEARSED)
+        report = dict[str, Any]()
+        seconds = run_steps(root, _steps(lab, report), lab.overlap)
+        (video, clips), (diagnosis, rehearsal) = report["video"], report["rehearsal"]
+        scores = held_out_scores(lab.neural_simulator())
+        trials = {regime: lab.trials(regime) for regime in REGIMES}
         results = {
             **config.model_dump(include={"preset", "task", "rig", "rig_seed", "generated"}),
             "real_pairs": scores["pairs"],
@@ -149,7 +148,7 @@ def run_demo(lab: Pipeline) -> dict[str, Any]:
             "seconds": round(sum(seconds.values()), 1),
             "stage_seconds": seconds,
             "guidance": scores["guidance"],
-            **_video_scores(lab, model),
+            **video,
             "audit": summarize(lab.verdicts()),
             "policy": {regime: tally(each) for regime, each in trials.items()},
             "rehearsal": diagnosis.summary(),
@@ -157,8 +156,7 @@ def run_demo(lab: Pipeline) -> dict[str, Any]:
         overlay = show(
             np.array(Image.open(lab.workspace.calibration / "overlay.png").convert("RGB")), height=480
         )
-        pictures = overlay, _clips(lab), _set_aside(lab)
-        rehearsal = regime_section(lab, _REHEARSED)
+        pictures = overlay, clips, _set_aside(lab)
         page = render_report(results, lab.task, trials, *pictures, root, rehearsal, _other_overlays(lab))
         write_text(root / "report.html", page)
         write_json(root / "results.json", stamp("results", 1, results))

@@ -164,6 +164,8 @@ def _steps(lab: Pipeline, found: Findings, until: str | None, results: _Results)
         )
         for name, (title, work, picture) in _STEPS.items()
     ]
+    simulator = list(_STEPS).index("simulator")  # needs no generated episodes, so it trains beside them
+    steps[simulator] = steps[simulator]._replace(after=[steps[list(_STEPS).index("pairs")]])
     return steps[: list(_STEPS).index(until) + 1] if until else steps
 
 
@@ -194,7 +196,7 @@ def run(
         lab = Pipeline(workspace, workers)
         assert lab.findings
         try:
-            seconds = run_steps(root, _steps(lab, lab.findings, until, results))
+            seconds = run_steps(root, _steps(lab, lab.findings, until, results), lab.overlap)
             results |= {"seconds": round(sum(seconds.values()), 1), "stage_seconds": seconds}
         except CompsimError as error:
             _finish(lab, request, results | {"error": str(error)})

@@ -35,6 +35,7 @@ def _demo(
     workers: Workers = None,
 ) -> Result:
     """Run the whole pipeline, and leave results.json and report.html. Stopped and started again, it continues."""
+    from compsim.core.jobs import warm_up
     from compsim.core.workspace import Workspace
     from compsim.rigs.registry import refuse_physical
     from compsim.tasks.registry import task_key
@@ -48,6 +49,7 @@ def _demo(
         rig_seed=rig_seed,
         wrist_camera=wrist_camera,
     )
+    warm_up("compsim.pipeline", workers)
 
     from compsim.app.demo import run_demo
     from compsim.pipeline import Pipeline

@@ -49,7 +49,8 @@ def progress(items: Iterable[T], label: str, total: int | None = None, done: int
     start = spoke = time.monotonic()
     for count, item in enumerate(items, 1):
         yield item
-        if (now := time.monotonic()) - spoke > 30:
+        now = time.monotonic()
+        if now - spoke > 30 and done + count != total:
             left = (
                 f"/{total}, about {(total - done - count) * (now - start) / count:.0f} s left"
                 if total
