@@ -4,7 +4,7 @@ DIR ?= runs/demo
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test test-browser test-install test-lerobot bench-lerobot bench-run bench-policy bench-aim bench-cameras bench-arms lab docs export
+.PHONY: demo test test-browser test-install test-lerobot bench-lerobot bench-run bench-baselines bench-policy bench-aim bench-cameras bench-arms lab docs export
 
 demo: .venv/.core  ## The whole pipeline on the stand-in rig. ARGS="--rig-seed 1" passes options.
 	$(BIN)/compsim demo "$(DIR)" $(ARGS)
@@ -28,8 +28,13 @@ bench-run: .venv/.dev  ## `compsim run` in the MuJoCo lab, on the stand-in and o
 	$(BIN)/pip install --quiet -c constraints.txt mujoco
 	$(BIN)/python tools/measure_run.py runs/measure $(ARGS)
 
-bench-policy: .venv/.dev  ## After bench-run: policies of several seeds and kinds, rehearsed and then tried (hours).
-	$(BIN)/python tools/measure_policy.py runs/measure $(ARGS)
+bench-baselines: .venv/.dev  ## The MuJoCo lab: compsim beside simpler recipes, and from 3, 6 and 12 recordings (hours).
+	$(BIN)/pip install --quiet -c constraints.txt mujoco
+	$(BIN)/python tools/measure_policy.py runs/measure $(or $(ARGS),baselines growth)
+
+bench-policy: .venv/.dev  ## Strong and weak policies, rehearsed and then tried (hours).
+	$(BIN)/pip install --quiet -c constraints.txt mujoco
+	$(BIN)/python tools/measure_policy.py runs/measure $(or $(ARGS),rehearsal)
 
 bench-aim: .venv/.dev  ## After bench-run: where policies aim in the real Franka's held-out pictures (half an hour).
 	$(BIN)/python tools/measure_aim.py runs/measure $(ARGS)

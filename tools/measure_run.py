@@ -20,7 +20,7 @@ from typing import Any
 import numpy as np
 
 from compsim.align.lattice import load_places
-from compsim.core.files import stamp, write_json
+from compsim.core.files import digest, read_json, stamp, write_json
 from compsim.core.geometry import apply, to_matrix, to_vector
 from compsim.core.workspace import Workspace
 from compsim.data.episode import episode_paths, load_episode, save_episode
@@ -47,6 +47,7 @@ COUNTS = (
     "rehearsal",
     "audit",
 )
+MUJOCO_TRIALS = 20  # in each split
 Figures = dict[str, Any]
 
 
@@ -74,24 +75,44 @@ def reprojection_px(twin: Twin, truth: Figures) -> float:
     return float(np.linalg.norm(found - rays[:, :2] / rays[:, 2:], axis=1).mean())
 
 
+def in_mujoco_lab(name: str, *words: object) -> Figures:
+    task, seed, *_ = name.split("-")
+    return output_of(sys.executable, TOOLS / "mujoco_lab.py", *words, "--task", task, "--seed", seed)
+
+
+def mujoco_run(name: str, work: Path, workers: int) -> tuple[Figures, Figures]:
+    """`run` on the 12 recordings of a lab such as `tray-0`, or on fewer for a name such as `tray-0-first3`."""
+    lab, _, fewer = name.partition("-first")
+    every = work / "recordings" / lab
+    if not (every / "episode_11.hdf5").exists():
+        in_mujoco_lab(lab, "record", every)
+    recordings = every.with_name(name)
+    recordings.mkdir(exist_ok=True)
+    for number in range(int(fewer or 0)):
+        if not (link := recordings / f"episode_{number}.hdf5").exists():
+            link.symlink_to(every.resolve() / link.name)
+    return run(recordings, work / name, workers, "--fps", 30, "--camera", "cam_high")
+
+
+def mujoco_trials(name: str, policy: Path, split: str, count: int = MUJOCO_TRIALS) -> Figures:
+    """The lab's own trials. They are kept beside the policy, with a contact sheet of the out-of-domain ones."""
+    stored = policy.with_name(f"mujoco-{digest(policy)}-{split}-{count}.json")
+    if not stored.exists():
+        film = ["--film", stored.with_suffix(".jpg")] if split == "ood" else []
+        write_json(stored, in_mujoco_lab(name, "trials", policy, "--split", split, "--count", count, *film))
+    return {"successes": read_json(stored)["successes"], "trials": count}
+
+
 def mujoco_case(name: str, work: Path, workers: int) -> Figures:
-    task, _, seed = name.rpartition("-")
-
-    def lab(*words: object) -> Figures:
-        return output_of(sys.executable, TOOLS / "mujoco_lab.py", *words, "--task", task, "--seed", seed)
-
-    recordings = work / "recordings" / name
-    if not (recordings / "episode_11.hdf5").exists():
-        lab("record", recordings)
-    results, kept = run(recordings, work / name, workers, "--fps", 30, "--camera", "cam_high")
-    truth, twin = lab("truth"), load_twin(results["twin"])
+    results, kept = mujoco_run(name, work, workers)
+    truth = in_mujoco_lab(name, "truth")
+    twin = load_twin(results["twin"])
     [block] = [key for key, thing in results["objects"].items() if thing["carried"]]
     scenes = [load_places(path) for path in sorted(Path(results["places"]).glob("*.yaml"))]
     misses = [
         np.hypot(scene[block].x - x, scene[block].y - y)
         for scene, (x, y, *_) in zip(scenes, truth["object_x_y_yaw_target_x_y"], strict=True)
     ]
-    trials = lab("trials", results["policy"], "--split", "ood", "--film", work / f"{name}.jpg")
     return kept | {
         "evidence": "MuJoCo lab",
         "reprojection_px": round(reprojection_px(twin, truth), 2),
@@ -100,7 +121,7 @@ def mujoco_case(name: str, work: Path, workers: int) -> Figures:
             1000 * np.abs(np.subtract(twin.objects[block].size, truth["object"])).max(), 1
         ),
         "worst_place_error_mm": round(1000 * max(misses), 1),
-        "ood": {"successes": trials["successes"], "trials": trials["count"]},
+        "ood": mujoco_trials(name, Path(results["policy"]), "ood"),
     }
 
 
