@@ -14,8 +14,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from .audit.moving import moving_sightings
 from .baselines.plain import plain_methods
@@ -26,6 +24,7 @@ from .core.files import PathLike, digest, read_json, stamp, unstamp, write_json
 from .core.geometry import Array
 from .core.jobs import run_jobs
 from .core.pictures import show_clips
+from .core.workers import on_cards
 from .data.backdrop import training_split
 from .data.episode import Episode, load_episode, open_episode
 from .data.holdout import Holdout, Stretch, split_pairs
@@ -34,13 +33,14 @@ from .data.pairs import Pair, camera_folder
 from .data.vista import Vista
 from .metrics.compare import Method, compare
 from .models.backbones import simulator_class
+from .models.cards import require_card
 from .models.checkpoint import model_path, model_workers
-from .models.clips import Clips, Drawn, paired_frames
-from .models.losses import PictureLosses
+from .models.clips import Clips, paired_frames
+from .models.losses import PictureLosses, clip_loss
 from .models.repaint import repaint, vista_of
 from .models.simulator import Guidance, Simulator
 from .models.sketch import BAGGAGE_CUBE, Layout
-from .models.training import fit, is_first_process, seeded, training_folder
+from .models.training import fit, is_first_process, process_count, seeded, training_folder
 from .robot.stored import robot_to_data
 from .sim.assets import body_cubes
 from .sim.camera import Size
@@ -139,6 +139,7 @@ def _save_sample(model: Simulator, stretch: Stretch, folder: Path, step: int) ->
 
 
 def _train(split: Holdout, settings: Sim2RealSettings, folder: Path) -> Simulator:
+    require_card(settings.training)
     pictures, training = PictureLosses(settings.losses), settings.training
     clips = Clips(split.train, settings.clip, folder, _layouts(split.train))
     build = functools.partial(
@@ -153,23 +154,17 @@ def _train(split: Holdout, settings: Sim2RealSettings, folder: Path) -> Simulato
     )
     (model := seeded(build, training.seed)).fit_data(clips.survey)
     model.lineages = lineages_of(pair.sim for pair, _ in split.train)
-
-    def loss(generator: torch.Generator, drawn: Drawn) -> Tensor:
-        value, compared = model.denoising(*drawn.augmented(), generator, pictures.wanted)
-        return settings.losses.denoising * value + (
-            pictures(*compared) if compared and pictures.wanted else 0
-        )
-
+    model.cache_in(folder)
     watch = functools.partial(_save_sample, model, _middle(split.validation[0], 16), folder)
     fit(
         model,
-        loss,
+        functools.partial(clip_loss, model, pictures),
         training,
         folder,
         "Training the neural simulator" + (f" for {model.camera}" if model.camera else ""),
-        samples=len(clips) // settings.clip,
+        samples=settings.clips_an_epoch(len(clips)),
         watch=watch,
-        draw=lambda generator: (clips.draw(training.batch, generator),),
+        draw=lambda generator: (clips.draw(training.batch, generator, model.caches_clips),),
     )
     return model
 
@@ -231,8 +226,9 @@ def train_sim2real(
     with training_folder(out, "train-sim2real", pairs=inputs, settings=settings) as folder:
         work = functools.partial(_train_camera, pairs, settings, folder)
         missing = [camera for camera in cameras if not model_path(camera_folder(folder, camera)).exists()]
-        if len(missing) > 1 and workers != 1:
-            run_jobs(work, missing, "Training the neural simulators", model_workers(workers))
+        if len(missing) > 1 and workers != 1 and process_count() == 1:
+            with on_cards():
+                run_jobs(work, missing, "Training the neural simulators", model_workers(workers))
         else:
             for camera in missing:
                 work(camera)

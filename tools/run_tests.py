@@ -13,6 +13,8 @@ ROOT = Path(__file__).resolve().parent.parent
 DEADLINE_SECONDS = 40 * 60
 # The notebooks pass without these, but more slowly: every core is busy with a notebook already.
 QUICK = {"COMPSIM_QUIET": "1", "COMPSIM_IN_PROCESS": "1", "COMPSIM_JUDGES": "none"}
+# Their seeded results are a CPU's. `compsim bench gpu` checks a card against the CPU.
+NO_CARD = {"CUDA_VISIBLE_DEVICES": ""}
 
 
 def folders(scratch: str) -> dict[str, str]:
@@ -28,7 +30,7 @@ def notebook_results() -> list[bool]:
         tempfile.TemporaryDirectory() as scratch,
         subprocess.Popen(
             ["nbdev_test", "--do_print", "--timing"],
-            env={**threads, **os.environ, **QUICK, "PYTHONUNBUFFERED": "1", **folders(scratch)},
+            env={**threads, **os.environ, **QUICK, **NO_CARD, "PYTHONUNBUFFERED": "1", **folders(scratch)},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,

@@ -35,8 +35,10 @@ class _Actor:
 class _RayWorker(Worker):
     def __init__(self, gpus: float) -> None:
         ray = _import_ray()
-        options = {"scheduling_strategy": "SPREAD", "runtime_env": {"env_vars": WORKER_ENVIRONMENT}}
-        self._actor = ray.remote(_Actor).options(num_cpus=1, num_gpus=gpus, **options).remote()
+        environment = WORKER_ENVIRONMENT | ({} if gpus else {"CUDA_VISIBLE_DEVICES": ""})
+        options = {"scheduling_strategy": "SPREAD", "runtime_env": {"env_vars": environment}}
+        cores = 0 if gpus else 1  # idle workers of earlier stages may have them all
+        self._actor = ray.remote(_Actor).options(num_cpus=cores, num_gpus=gpus, **options).remote()
 
     def start(self, function: Callable[..., Any], *args: Any) -> Future[Any]:
         future = Future[Any]()
@@ -73,24 +75,29 @@ def _check_machine(folder: str, marker: Path, version: str) -> None:
         )
 
 
+def _room_for(gpus: float) -> int:
+    """How many workers fit on the cluster, each with a core and this share of a GPU."""
+    room = 0
+    for offer in (node["Resources"] for node in _import_ray().nodes() if node["Alive"]):
+        cores = int(offer.get("CPU", 0))
+        room += min(cores, int(offer.get("GPU", 0)) * int(1 / gpus)) if gpus else cores
+    if not room:
+        raise CompsimError(f"No machine of the cluster offers a core and {gpus:g} GPUs. Check `ray status`.")
+    return room
+
+
 class _RayCrew(Crew):
-    def __init__(self, marker: Path, gpus: float) -> None:
-        offers = [node["Resources"] for node in _import_ray().nodes() if node["Alive"]]
-        fits = [
-            min(o.get("CPU", 0), o.get("GPU", 0) * (1 // gpus if gpus < 1 else 1))
-            if gpus
-            else o.get("CPU", 0)
-            for o in offers
-        ]
-        super().__init__(sum(map(int, fits)))
-        self._marker, self._gpus = marker, gpus
-        if not self.size:
-            raise CompsimError(
-                f"No machine of the cluster offers a core and {gpus:g} GPUs. Check `ray status`."
-            )
+    def __init__(self, marker: Path, gpus: float = 0, for_models: float = 0) -> None:
+        super().__init__(_room_for(gpus))
+        self._marker = marker
+        self._gpus = gpus
+        self._with_cards = _RayCrew(marker, for_models) if for_models else self
 
     def hire(self) -> Worker:
         return _RayWorker(self._gpus)
+
+    def with_cards(self) -> Crew:
+        return self._with_cards
 
     def greet(self, worker: Worker) -> Future[Any]:
         return worker.start(_check_machine, os.getcwd(), self._marker, compsim.__version__)
@@ -146,7 +153,7 @@ def _marker_near(folder: Path) -> Iterator[Path]:
 def on_cluster(
     address: str | None,  # the head's HOST:PORT. None: stay on this machine
     shared: PathLike = ".",  # where the output goes; it need not exist yet
-    gpus: float = 0,  # each worker's share of a GPU, up to 1
+    gpus: float = 0,  # the share of a GPU, up to 1, for each worker that loads a model
 ) -> Iterator[None]:
     """Within this block, `run_jobs` uses a Ray cluster's machines."""
     if not 0 <= gpus <= 1 or (gpus and address is None):
@@ -156,9 +163,10 @@ def on_cluster(
     with ExitStack() as stack:
         if address is not None:
             stack.enter_context(_connected(address.strip()))
-            crew = _RayCrew(stack.enter_context(_marker_near(Path(shared))), gpus)
+            crew = _RayCrew(stack.enter_context(_marker_near(Path(shared))), for_models=gpus)
             stack.callback(CLUSTER.reset, CLUSTER.set(crew))
-            say(f"The cluster at {address} has room for {crew.size} workers.")
+            cards = f"{crew.with_cards().size} on its GPUs" if gpus else "uses no GPU without --ray-gpus"
+            say(f"The cluster at {address} has room for {crew.size} workers, and {cards}.")
         yield
 
 # %% ../../nbs/core/cluster.ipynb #ab715927
@@ -169,7 +177,7 @@ from ray._private.node import Node
 assert Node.start_api_server
 Node.start_api_server = lambda *args, **options: None
 head = ray.init(
-    "local", num_cpus=int(sys.argv[1]), num_gpus=0, resources={"TPU": 0}, object_store_memory=80 * 2**20,
+    "local", num_cpus=int(sys.argv[1]), num_gpus=int(sys.argv[3]), resources={"TPU": 0}, object_store_memory=80 * 2**20,
     include_dashboard=False, log_to_driver=False, _node_ip_address="127.0.0.1", _temp_dir=sys.argv[2],
 )
 print(head.address_info["gcs_address"], flush=True)
@@ -178,7 +186,7 @@ sys.stdin.read()
 
 
 @contextmanager
-def loopback_cluster(cores: int = 2) -> Iterator[str]:
+def loopback_cluster(cores: int = 2, gpus: int = 0) -> Iterator[str]:
     """The address of a one-machine Ray cluster that lasts as long as the block."""
     with (
         mock.patch.dict(os.environ, _PRIVATE),
@@ -187,7 +195,7 @@ def loopback_cluster(cores: int = 2) -> Iterator[str]:
         ),  # if imported before
         tempfile.TemporaryDirectory(prefix="ray") as folder,
     ):
-        command, log = [sys.executable, "-c", _HEAD, str(cores), folder], Path(folder, "head.log")
+        command, log = [sys.executable, "-c", _HEAD, str(cores), folder, str(gpus)], Path(folder, "head.log")
         with (
             log.open("w") as errors,
             subprocess.Popen(

@@ -42,10 +42,12 @@ class Training(Settings):
     seed: NonNegativeInt = 0
     epochs: PositiveFloat | None = None  # passes over the data, if they take more than `steps`
     warmup_ratio: float | None = Field(default=None, ge=0, le=1)  # of the steps, in place of `warmup`
-    accumulation: PositiveInt = 1  # batches for each update, in each process
+    accumulation: PositiveInt = 1  # batches for each update
     precision: Literal["no", "bf16", "fp16"] = "no"  # mixed precision, by accelerate's names
     optimizer: Literal["adamw", "soap"] = "adamw"  # soap costs more a step, and a small model needs far fewer
     average: _Decay = 0  # the decay of a running mean of the weights, which becomes the result; 0 for none
+    parts: PositiveInt = 1  # that each batch is cut into at least, to save memory; the result is the same
+    needs_gpu: bool = False  # stop if there is none
 
 
 class Losses(Settings):
@@ -64,6 +66,7 @@ class Sim2RealSettings(Settings):
     pretrained: str = "Wan-AI/Wan2.1-T2V-1.3B-Diffusers"  # for `wan`: a hub name or a folder
     lora_rank: PositiveInt = 32  # for `wan`
     clip: PositiveInt = 2  # frames in a training clip
+    epoch_of: Literal["frames", "clips"] = "frames"  # an epoch sees each once; a clip starts at every frame
     reach: PositiveInt = 1  # earlier frames that each frame attends to, in each block
     patch: PositiveInt = 8
     width: _Width = 96
@@ -81,6 +84,10 @@ class Sim2RealSettings(Settings):
         if self.width % self.heads:
             raise ValueError("width must be a multiple of heads")
         return self
+
+    def clips_an_epoch(self, frames: int) -> int:
+        """How many clips make an epoch of so many training frames."""
+        return frames if self.epoch_of == "clips" else frames // self.clip
 
 
 class PolicySettings(Settings):
@@ -228,7 +235,13 @@ PRESETS: dict[str, dict[str, Any]] = {
             "heads": 6,
             "pixel_width": 48,
             "sampling_steps": 4,
-            "training": {"steps": 20000, "batch": 2, "learning_rate": 3e-4, "precision": "bf16"},
+            "training": {
+                "steps": 20000,
+                "batch": 2,
+                "learning_rate": 3e-4,
+                "precision": "bf16",
+                "needs_gpu": True,
+            },
         },
         "policy": {
             **_LARGE_POLICY,
@@ -240,6 +253,7 @@ PRESETS: dict[str, dict[str, Any]] = {
                 "learning_rate": 3e-4,
                 "warmup": 500,
                 "optimizer": "adamw",
+                "needs_gpu": True,
             },
         },
     },
@@ -249,6 +263,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "sim2real": {
             "backbone": "wan",
             "clip": 17,
+            "epoch_of": "clips",
             "sampling_steps": 20,
             "losses": {"denoising": 1.0, "perceptual": 0.2, "pixel": 0.1},
             "training": {
@@ -260,6 +275,8 @@ PRESETS: dict[str, dict[str, Any]] = {
                 "warmup_ratio": 0.01,
                 "betas": (0.9, 0.999),
                 "precision": "bf16",
+                "parts": 2,
+                "needs_gpu": True,
             },
         },
         "policy": {
@@ -283,6 +300,8 @@ PRESETS: dict[str, dict[str, Any]] = {
                 "warmup": 500,
                 "optimizer": "adamw",
                 "average": 0.999,
+                "parts": 4,
+                "needs_gpu": True,
             },
         },
     },
@@ -306,6 +325,13 @@ def make_config(changes: Mapping[str, Any] | None = None, source: str = "the opt
     return Config.parse(_merged(_merged(Config().model_dump(), PRESETS[name]), changes), source)
 
 
+def _with_own_epochs(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """A config that was written out in full before there was `epoch_of` counts frames, whatever its preset."""
+    sim2real = stored.get("sim2real")
+    in_full = isinstance(sim2real, Mapping) and {"backbone", "reach", "losses", "training"} <= sim2real.keys()
+    return _merged({"sim2real": {"epoch_of": "frames"}} if in_full else {}, stored)
+
+
 def load_config(path: PathLike) -> Config:
     """A `config.yaml`. What it leaves out comes from its preset."""
-    return make_config(unstamp("config", 1, read_yaml(path), path), str(path))
+    return make_config(_with_own_epochs(unstamp("config", 1, read_yaml(path), path)), str(path))

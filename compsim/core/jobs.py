@@ -77,11 +77,14 @@ class _Lost(NamedTuple):
 _unpacked = dict[str, Any]()  # a worker's latest work, by its run: a rig or a model is slow to rebuild
 
 
-def _call(work: bytes, run: str, item: bytes) -> Any:
+def _call(work: bytes, run: str, item: bytes) -> tuple[Any, bool]:
+    """The result, and whether this process has used a GPU."""
     if run not in _unpacked:
         _unpacked.clear()
         _unpacked[run] = pickle.loads(work)  # here, so that a failed import is an error and not a death
-    return _unpacked[run](pickle.loads(item))
+    result = _unpacked[run](pickle.loads(item))
+    cuda = sys.modules.get("torch.cuda")
+    return result, bool(cuda and cuda.is_initialized())
 
 
 class _Run:
@@ -143,7 +146,7 @@ class _Run:
 
     def _employ(self, worker: Worker, seat: Seat) -> None:
         if not self._waiting or self._lane.seats.is_outranked(seat):
-            self._crew.idle.append(worker)
+            self._crew.hand_back(worker)
             self._lane.seats.leave(seat)
             self._ask()
             return
@@ -154,6 +157,8 @@ class _Run:
         (worker, item, _, seat), stuck = self._turns[future], not future.done()
         if not (stuck or ((error := future.exception()) and worker.died(error))):
             result = future.result()
+            if item is not None:
+                result, worker.holds_card = result
             self._mishaps[None] = 0
             self._employ(worker, seat)
             del self._turns[future]

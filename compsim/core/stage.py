@@ -62,6 +62,9 @@ def stage_of(folder: PathLike) -> str | None:
     return recipe_of(folder).get("stage")
 
 
+_SAME_RESULT = ("training.needs_gpu", "training.parts")  # settings that may change in the middle of a run
+
+
 def _check_recipe(folder: Path, given: Mapping[str, Any]) -> None:
     added = {key: part.value for key, part in given.items() if isinstance(part, Added)}
     record, recipe = folder / "stage.json", json.loads(to_json({**given, **added}))
@@ -76,7 +79,8 @@ def _check_recipe(folder: Path, given: Mapping[str, Any]) -> None:
             "Check the order of the arguments, and name a new folder for the output."
         )
     adopted = {key: recipe[key] for key in added if key not in stored}
-    if changed := changed_keys(_brought_up_to_date(stored | adopted, given), recipe):
+    differing = changed_keys(_brought_up_to_date(stored | adopted, given), recipe)
+    if changed := [key for key in differing if not key.endswith(_SAME_RESULT)]:
         raise Stale(
             f"{folder} was made with other inputs or settings ({', '.join(changed[:6])}). "
             "Move or delete that folder to make it again, or choose another one."

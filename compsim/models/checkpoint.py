@@ -8,6 +8,7 @@ __all__ = ['pick_device', 'model_workers', 'save_tensors', 'load_tensors', 'own_
 
 # %% ../../nbs/models/checkpoint.ipynb #56d4ac97
 import json
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -20,18 +21,26 @@ from torch import Tensor, nn
 
 from ..core.errors import CompsimError
 from ..core.files import PathLike, atomic_path, stamp, unstamp
+from ..core.jobs import staff_size
 from ..core.workers import CLUSTER
 from ..data.lineage import Lineage
+from .cards import settle_on_a_card
 
 # %% ../../nbs/models/checkpoint.ipynb #28e3da00
 def pick_device() -> torch.device:
     """A CUDA GPU if there is one, and otherwise the CPU."""
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    if not torch.cuda.is_available():
+        return torch.device("cpu")
+    if os.environ.get("COMPSIM_WORKER"):
+        settle_on_a_card()
+    return torch.device("cuda")
 
 
 def model_workers(workers: int | None) -> int | None:
-    """How many processes may each load a model. On a GPU they share its memory, so the default there is two."""
-    return 2 if workers is None and torch.cuda.is_available() and not CLUSTER.get() else workers
+    """How many processes may each load a model. On GPUs they share memory, so the default there is two a card."""
+    if workers is not None or not torch.cuda.is_available() or CLUSTER.get():
+        return workers
+    return min(2 * torch.cuda.device_count(), staff_size(None))
 
 
 _VERSION = 2  # which added `lineages`

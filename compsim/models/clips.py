@@ -239,9 +239,8 @@ class Clips:
         saturations = torch.where(changed < 0.35, 1.3 * strengths, 1)
         return torch.stack([2 * math.pi * turns * (changed < 0.7), saturations, gains], dim=1)
 
-    def draw(self, count: int, generator: torch.Generator) -> Drawn:
-        """Clips at random, still as bytes."""
-        steps = self._steps[torch.randint(len(self), (count,), generator=generator).numpy()]
+    def _dressed(self, starts: Array, generator: torch.Generator) -> Drawn:
+        steps = self._steps[starts]
         frames = self._frames[steps]
         desks = self._desk[steps[:, 0]]
         self._rearrange(frames, desks, generator)
@@ -253,6 +252,19 @@ class Clips:
         twin_desk = np.array([self.desks[desk].color for desk in desks], np.float32)[:, None, None]
         arrays = frames, self.survey.controls[steps], desks, behind, twin_desk
         return Drawn._make([*map(torch.from_numpy, arrays), self._colors(desks, generator)])
+
+    def draw(
+        self,
+        count: int,
+        generator: torch.Generator,
+        fixed_looks: bool = False,  # a clip's objects get the same colours and places whenever it is drawn
+    ) -> Drawn:
+        """Clips at random, still as bytes."""
+        starts = torch.randint(len(self), (count,), generator=generator).numpy()
+        if not fixed_looks:
+            return self._dressed(starts, generator)
+        each = [self._dressed(start[None], torch.Generator().manual_seed(int(start))) for start in starts]
+        return Drawn._make(torch.cat(parts) for parts in zip(*each, strict=True))
 
     def batch(self, count: int, generator: torch.Generator) -> tuple[Tensor, Conditions]:
         """Real clips and their conditions, on the CPU."""

@@ -8,6 +8,7 @@ __all__ = ['SEES', 'Conditions', 'to_unit', 'to_pictures', 'visual_condition', '
 
 # %% ../../nbs/models/simulator.ipynb #865606d3
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -95,6 +96,7 @@ class Simulator(Saved):
     kind = "neural-simulator"
     window: int  # the most frames that `sample` is given at once
     overlap: int = 0  # how many of them the next window repeats, to be cross-faded
+    caches_clips = False  # whether it trains faster on clips that it has met before
     backgrounds: Tensor  # as in `PairsSummary`
     control_mean: Tensor
     control_scale: Tensor
@@ -156,6 +158,9 @@ class Simulator(Saved):
                 self.get_buffer(f"surface_{number}_{name}").copy_(torch.from_numpy(values))
         self.control_mean.copy_(mean)
         self.control_scale.copy_((spread > 0.01) / spread.clamp(min=0.5))
+
+    def cache_in(self, folder: Path) -> None:
+        """Offer a folder for work that training would otherwise repeat."""
 
     def scaled(self, control: Tensor) -> Tensor:
         """Actions and readings, centred and scaled by the training pairs."""

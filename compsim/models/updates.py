@@ -6,6 +6,7 @@
 __all__ = ['Draw', 'Loss', 'Portion', 'portions', 'Passes', 'sum_over_processes']
 
 # %% ../../nbs/models/updates.ipynb #e52531c2
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -52,6 +53,7 @@ class Passes:
     label: str
     half: torch.dtype | None = None  # for mixed precision
     scale: Callable[[Tensor], Tensor] = lambda value: value  # of the loss, against underflow
+    parts: int = 1  # the fewest that a whole batch is cut into
     at_once: int | None = None
 
     def _backward(self, portion: Portion, rows: range) -> Tensor:
@@ -72,7 +74,8 @@ class Passes:
 
     def __call__(self, update: Sequence[Portion]) -> Tensor:
         """This process's part of the update's loss."""
-        most = max(1, *(len(portion.rows) for portion in update))
+        planned = math.ceil(sample_count(update[0].batch) / self.parts)
+        most = min(planned, max(1, *(len(portion.rows) for portion in update)))
         while True:
             at_once = min(most, self.at_once or most)
             for weight in self.weights:

@@ -7,6 +7,7 @@ __all__ = ['WanSimulator']
 
 # %% ../../../nbs/models/video/wan.ipynb #c2fed2e9
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -15,9 +16,11 @@ from torch.nn import functional
 
 from ...core.config import Sim2RealSettings
 from ...core.errors import CompsimError
+from ..chance import normal, uniform
 from ..pretrained import INSTRUCTION, check_base, full_name, pad_sides
 from ..simulator import Conditions, Guidance, Simulator
 from ..surfaces import SCENERY
+from .latents import LatentCache
 from .wan_base import TEXT_TOKENS, Wan, encode_texts, pad_clip
 
 # %% ../../../nbs/models/video/wan.ipynb #44629fb0
@@ -52,6 +55,7 @@ class WanSimulator(Simulator):
     """Its file holds the trained weights and the encoded instruction, and names the base for the rest."""
 
     instruction: Tensor
+    caches_clips = True
 
     def __init__(
         self,
@@ -68,6 +72,7 @@ class WanSimulator(Simulator):
         )
         self.window, self.overlap, lora = settings.clip, settings.clip // 4, _lora(settings.lora_rank)
         self.wan = Wan(base)
+        self._cache: LatentCache | None = None
         transformer = self.wan.transformer
         self.about["base_hash"] = check_base(transformer, base, base_hash)
         unread = torch.zeros(TEXT_TOKENS, transformer.config.text_dim)
@@ -83,6 +88,12 @@ class WanSimulator(Simulator):
             nn.Linear(4 * self.control_width, width), nn.SiLU(), _zeroed(nn.Linear(width, width))
         )
 
+    def cache_in(self, folder: Path) -> None:
+        self._cache = LatentCache(self.wan.encode, folder)
+
+    def _encode(self, clips: Tensor) -> Tensor:
+        return self._cache(clips) if self._cache and self.training else self.wan.encode(clips)
+
     def embed(self, given: Conditions, frames: int = 0) -> tuple[Tensor, Tensor]:
         """What the visual condition adds to the patches, (B, C, L, h, w), and the control to the time, (B, L, C)."""
         visual = given.visual
@@ -94,7 +105,7 @@ class WanSimulator(Simulator):
         masks = functional.avg_pool3d(
             pad_sides(_by_latent_frame(visual[:, :, 3:]), 16).transpose(1, 2), (1, 8, 8)
         )
-        patches = self.visual_patches(torch.cat([self.wan.encode(visual[:, :, :3]), masks], dim=1))
+        patches = self.visual_patches(torch.cat([self._encode(visual[:, :, :3]), masks], dim=1))
         return patches, self.control_embedding(_by_latent_frame(pad_clip(self.scaled(given.control), frames)))
 
     def forward(self, noisy: Tensor, times: Tensor, embedded: tuple[Tensor, Tensor], sees: Tensor) -> Tensor:
@@ -123,10 +134,10 @@ class WanSimulator(Simulator):
     def denoising(
         self, real: Tensor, given: Conditions, generator: torch.Generator, pictures: bool
     ) -> tuple[Tensor, tuple[Tensor, Tensor] | None]:
-        clean, shift = self.wan.encode(real), self.wan.scheduler.config.flow_shift
-        even = torch.rand(len(real), 1, 1, 1, 1, generator=generator).to(clean)
+        clean, shift = self._encode(real), self.wan.scheduler.config.flow_shift
+        even = uniform(generator, (len(real), 1, 1, 1, 1), clean.device)
         share = shift * even / (1 + (shift - 1) * even)  # of noise, spread as the sampler's steps are
-        noise = torch.randn(clean.shape, generator=generator).to(clean)
+        noise = normal(generator, clean.shape, clean.device)
         noisy = torch.lerp(clean, noise, share)
         velocity = self(noisy, 1000 * share.flatten(), self.embed(given), self.hide(len(real), generator))
         compared = self._decoded_square(noisy - share * velocity, clean, generator) if pictures else None

@@ -13,6 +13,7 @@ import diffusers
 import torch
 import transformers
 from torch import Tensor, nn
+from torch.utils.checkpoint import checkpoint
 
 from ...core.errors import CompsimError
 from ..checkpoint import pick_device
@@ -86,11 +87,16 @@ class Wan(nn.Module):
         mean, spread = self._statistics(latents).unbind()
         return (latents - mean) / spread
 
-    def decode(self, latents: Tensor) -> Tensor:
-        """The clip, still padded."""
+    def _decode_one(self, latents: Tensor) -> Tensor:
         mean, spread = self._statistics(latents)
         clip: Tensor = self.vae.decode(latents * spread + mean).sample
         return clip.transpose(1, 2).float()
+
+    def decode(self, latents: Tensor) -> Tensor:
+        """The clips, still padded. For a gradient each is decoded again, so memory holds one clip's work at a time."""
+        if not latents.requires_grad:
+            return torch.cat([self._decode_one(each[None]) for each in latents])
+        return torch.cat([checkpoint(self._decode_one, each[None], use_reentrant=False) for each in latents])
 
     def velocity(self, noisy: Tensor, times: Tensor, text: Tensor) -> Tensor:
         """Noise minus clean latents, as predicted at `times` up to 1000: (B,), or (B, tokens)."""
