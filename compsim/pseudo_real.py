@@ -21,6 +21,7 @@ from .core.files import PathLike, digest
 from .core.geometry import Array
 from .core.jobs import run_jobs
 from .core.stage import stage_folder
+from .core.workers import on_cards
 from .data.episode import Dataset, distinct_paths, load_episode, open_episode, write_episode
 from .data.lineage import lineage_of, repainted
 from .models.backbones import camera_models, load_desks, load_simulator
@@ -103,7 +104,10 @@ def convert(
         with stage_folder(out, "convert", until_audited, model=made_with, guidance=guidance) as folder:
             missing = [source for source in sources if not is_converted(folder, source)]
             work = functools.partial(_convert_one, tuple(models.values()), made_with, guidance, folder)
-            run_jobs(work, missing, "Converting", model_workers(workers), done=len(sources) - len(missing))
+            with on_cards():
+                run_jobs(
+                    work, missing, "Converting", model_workers(workers), done=len(sources) - len(missing)
+                )
             withdrawn = _withdraw(folder, sources)
         verdicts = audit(folder, [*sources, *withdrawn], desk, workers, limits, backgrounds)
     return [verdict.path for verdict in verdicts if verdict.passed]

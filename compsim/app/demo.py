@@ -34,6 +34,7 @@ from ..metrics.diagnosis import Diagnosis
 from ..metrics.learned import load_judges
 from ..metrics.success import tally
 from ..models.backbones import load_simulator
+from ..models.cards import require_card
 from ..pipeline import REGIMES, Pipeline
 from ..sim2real import held_out_scores, video_methods
 
@@ -134,6 +135,7 @@ def run_demo(lab: Pipeline) -> dict[str, Any]:
         raise CompsimError(
             f"{root} was made from recordings. Continue it with `compsim run`, or choose another folder."
         )
+    require_card(config.sim2real.training, config.policy.training)
     with locked(root):
         report = dict[str, Any]()
         seconds = run_steps(root, _steps(lab, report), lab.overlap)

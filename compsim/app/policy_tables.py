@@ -8,6 +8,7 @@ __all__ = ['PAPER_REGIMES', 'OURS', 'table_cells', 'Entry', 'table_entries', 'ga
 # %% ../../nbs/app/policy_tables.ipynb #96ce4fdf
 import itertools
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,12 +17,14 @@ from .provenance import code_commit
 from .seeds import means_over_seeds, with_seeds
 from .table1_pairs import Collection, SettingPipeline
 from ..audit.folder import summarize
-from ..core.config import PolicySettings
+from ..core.config import Config, PolicySettings
 from ..core.errors import CompsimError, choose
 from ..core.files import PathLike, digest, stamp, write_json
 from ..core.jobs import run_jobs, say
 from ..core.stage import changed_keys
+from ..core.workers import on_cards
 from ..core.workspace import Workspace
+from ..models.cards import require_card
 from ..models.checkpoint import model_path, model_workers
 from ..pipeline import ALL_REGIMES, Pipeline
 from ..sim2real import held_out_scores, train_sim2real
@@ -136,6 +139,9 @@ def _is_measured(path: Path, asked_for: dict[str, Any]) -> bool:
     if not path.exists():
         return False
     stored = load_cell(path)
+    with suppress(KeyError, ValueError):  # settings that compsim has gained since were at their defaults
+        config = Config.model_validate(stored["settings"])
+        stored["settings"] = config.model_dump(mode="json", include=set(asked_for["settings"]))
     if changed := changed_keys({key: stored.get(key) for key in asked_for}, asked_for):
         raise CompsimError(
             f"{path} was measured with other settings ({', '.join(changed[:6])}). "
@@ -209,10 +215,12 @@ def reproduce_policy_table(
     with collection.reserved(in_use):
         try:
             if in_use:
+                require_card(workspace.config.sim2real.training)  # which is trained here, and on no worker
                 _make_shared([labs[name] for name in in_use], [entry.regime for entry in missing])
             for _, alike in itertools.groupby(missing, lambda entry: entry.regime == OURS):
                 jobs = [_job(labs[entry.setting], entry, table, folder, stream) for entry in alike]
-                run_jobs(Cell.measure, jobs, "Measuring cells", model_workers(workers))
+                with on_cards():
+                    run_jobs(Cell.measure, jobs, "Measuring cells", model_workers(workers))
         finally:
             write_json(folder / f"{table}.json", gathered := gather_table(folder, table))
     return gathered

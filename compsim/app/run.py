@@ -28,6 +28,7 @@ from ..findings import Findings
 from ..formats.exchange import check_apart
 from ..metrics.diagnosis import explanation
 from ..models.backbones import why_unusable
+from ..models.cards import require_card
 from ..models.rounds import round_scores
 from ..pairing.clutter import clutter_notes
 from ..pipeline import RUN_REGIME, Pipeline
@@ -190,6 +191,8 @@ def run(
     if until:
         choose(until, _STOPS, "place to stop")
     workspace = _workspace(request, Path(folder), preset)
+    if until in (None, "pseudo-real"):
+        require_card(workspace.config.sim2real.training, workspace.config.policy.training)
     root, results = workspace.root, _Results()
     with locked(root):
         request.save(root)

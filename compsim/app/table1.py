@@ -33,6 +33,7 @@ from ..metrics.compare import Method, compare
 from ..metrics.kept import kept_counts
 from ..metrics.learned import Judges, load_judges
 from ..models.backbones import load_simulator
+from ..models.cards import require_card
 from ..replay import replay
 from ..sim2real import held_out_scores, train_sim2real, video_methods
 from ..tasks.registry import PAPER_SETTINGS, get_task
@@ -188,6 +189,7 @@ def _table1(
     root = workspace.root
     if not (scored := [setting for setting in chosen if setting in PAPER_SETTINGS]):
         raise CompsimError(f"None of these settings is scored. Add one of {', '.join(PAPER_SETTINGS)}.")
+    require_card(workspace.config.sim2real.training)
     real_pairs = _real_pairs(workspace, real_episode) if real_episode else None
     folders = {setting: collection.pairs(setting) for setting in chosen}
     split = training_split(list(folders.values()))

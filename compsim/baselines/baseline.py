@@ -26,7 +26,7 @@ from ..data.holdout import Stretch
 from ..data.lineage import check_twin, lineage_in, lineages_of
 from ..metrics.video import score_frames
 from ..models.checkpoint import model_path, pick_device
-from ..models.clips import Clips, paired_frames
+from ..models.clips import Clips, Drawn, paired_frames
 from ..models.losses import PictureLosses
 from ..models.simulator import to_pictures, to_unit
 from ..models.training import fit, is_first_process, training_folder
@@ -116,12 +116,17 @@ def _fine_tune(train: Sequence[Stretch], settings: BaselineSettings, folder: Pat
     model.lineages = lineages_of(pair.sim for pair, _ in train)
     pictures = PictureLosses(settings.losses)
 
-    def loss(generator: torch.Generator) -> Tensor:
-        real, given = clips.batch(settings.training.batch, generator)
-        real, sim = real[:, 0].to(model.device), given.visual[:, 0, :3].to(model.device)
-        return model.loss(real, sim, generator, pictures if pictures.wanted else None)
+    def draw(generator: torch.Generator) -> tuple[Drawn]:
+        return (clips.draw(settings.training.batch, generator),)
 
-    fit(model, loss, settings.training, folder, "Training the baseline", save_seconds=900, samples=len(clips))
+    def loss(generator: torch.Generator, drawn: Drawn) -> Tensor:
+        real, given = drawn.augmented()
+        return model.loss(
+            real[:, 0], given.visual[:, 0, :3], generator, pictures if pictures.wanted else None
+        )
+
+    label = "Training the baseline"
+    fit(model, loss, settings.training, folder, label, save_seconds=900, samples=len(clips), draw=draw)
     return model
 
 

@@ -19,6 +19,7 @@ from torch.nn import functional
 from ..core.config import Losses, Training
 from ..core.errors import CompsimError
 from ..core.files import Settings
+from ..models.chance import integers, normal, uniform
 from ..models.checkpoint import Saved
 from compsim.models.pretrained import (
     INSTRUCTION,
@@ -162,10 +163,10 @@ class PictureModel(Saved):
     ) -> Tensor:
         """The weighted losses. One simulator frame in twenty is hidden, for guidance."""
         clean, count = self.encode(real), len(real)
-        levels = torch.randint(len(self.scheduler.alphas_cumprod), (count,), generator=generator)
+        levels = integers(generator, len(self.scheduler.alphas_cumprod), (count,))
         signal = self.scheduler.alphas_cumprod.cpu()[levels].to(clean).view(-1, 1, 1, 1)
-        noise = torch.randn(clean.shape, generator=generator).to(clean)
-        sees = (torch.rand(count, 1, 1, 1, generator=generator) > 0.05).to(clean)
+        noise = normal(generator, clean.shape, clean.device).to(clean)
+        sees = (uniform(generator, (count, 1, 1, 1)) > 0.05).to(clean)
         noisy = signal.sqrt() * clean + (1 - signal).sqrt() * noise
         predicted = self(noisy, levels.to(clean.device), self.encode(sim) * sees)
         loss = self.settings.losses.denoising * functional.mse_loss(predicted, noise)

@@ -19,5 +19,8 @@ Cluster = Annotated[
     ),
 ]
 ClusterGpus = Annotated[
-    float, Option(min=0, max=1, help="With --ray: each worker's share of a GPU, such as 0.25.")
+    float,
+    Option(
+        min=0, max=1, help="With --ray: the share of a GPU for each worker that can use one, such as 0.5."
+    ),
 ]

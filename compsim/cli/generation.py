@@ -63,6 +63,7 @@ def _generate(
 ) -> Result:
     """Run a task's program over varied scenes in the twin."""
     from compsim.core.cluster import on_cluster
+    from compsim.core.workers import on_cards
     from compsim.data.failures import load_failures
     from compsim.generation import TooFewKept, generate
     from compsim.sim.twin import Twin, load_twin
@@ -74,7 +75,7 @@ def _generate(
     chosen, lab = get_task(task), load_twin(twin) if twin else Twin()
     count = with_replacements(out, episodes) if ordered(out) == episodes else episodes
     try:
-        with on_cluster(ray, out, ray_gpus):
+        with on_cluster(ray, out, ray_gpus), on_cards():
             made = generate(
                 chosen, lab, out, count, seed, fps, sides, video, workers=workers,
                 demonstrations=like, pace=pace, knock=knock, randomize=randomize, deadline=deadline,
@@ -105,13 +106,14 @@ def _randomize(
 ) -> Result:
     """Film generated episodes again under random light, colours and textures."""
     from compsim.core.cluster import on_cluster
+    from compsim.core.workers import on_cards
     from compsim.sim.randomize import randomize
     from compsim.sim.twin import load_twin
 
     if not (generated / "twin.yaml").is_file():
         raise CompsimError(f"{generated} has no twin.yaml. Run `compsim generate` into it, to the end.")
     twin, sides = load_twin(generated / "twin.yaml"), parse_size(size) if size else None
-    with on_cluster(ray, out, ray_gpus):
+    with on_cluster(ray, out, ray_gpus), on_cards():
         return {"episodes": len(randomize(twin, generated, out, sides, workers))}
 
 

@@ -31,10 +31,13 @@ class Added(NamedTuple):
     value: Any
 
 
+_SAME_RESULT = ("training.needs_gpu.", "training.parts.")  # settings that may change in the middle of a run
+
+
 def changed_keys(old: Any, new: Any, prefix: str = "") -> list[str]:
-    """The dotted keys at which two nested mappings differ."""
+    """The dotted keys at which two nested mappings differ, of those that affect a result."""
     if not (isinstance(old, Mapping) and isinstance(new, Mapping)):
-        return [] if old == new else [prefix.rstrip(".")]
+        return [] if old == new or prefix.endswith(_SAME_RESULT) else [prefix.rstrip(".")]
     return [
         found
         for key in {**old, **new}
@@ -62,9 +65,6 @@ def stage_of(folder: PathLike) -> str | None:
     return recipe_of(folder).get("stage")
 
 
-_SAME_RESULT = ("training.needs_gpu", "training.parts")  # settings that may change in the middle of a run
-
-
 def _check_recipe(folder: Path, given: Mapping[str, Any]) -> None:
     added = {key: part.value for key, part in given.items() if isinstance(part, Added)}
     record, recipe = folder / "stage.json", json.loads(to_json({**given, **added}))
@@ -79,8 +79,7 @@ def _check_recipe(folder: Path, given: Mapping[str, Any]) -> None:
             "Check the order of the arguments, and name a new folder for the output."
         )
     adopted = {key: recipe[key] for key in added if key not in stored}
-    differing = changed_keys(_brought_up_to_date(stored | adopted, given), recipe)
-    if changed := [key for key in differing if not key.endswith(_SAME_RESULT)]:
+    if changed := changed_keys(_brought_up_to_date(stored | adopted, given), recipe):
         raise Stale(
             f"{folder} was made with other inputs or settings ({', '.join(changed[:6])}). "
             "Move or delete that folder to make it again, or choose another one."

@@ -25,7 +25,7 @@ from .finder import Finder
 from .lookout import Lookout
 from .mixture import Mixture
 from .places import Labels
-from ..batches import Batch
+from ..batches import Batch, Uncut
 from ..policy import DiffusionPolicy
 from ..training import fit
 
@@ -126,7 +126,7 @@ def _train_close_up(
 
     def draw(generator: torch.Generator) -> Batch:
         some = useful[pick(generator)]
-        return torch.from_numpy(data.frames[close_up.name][steps[some]]), poses[some], points[some]
+        return Uncut([torch.from_numpy(data.frames[close_up.name][steps[some]]), poses[some], points[some]])
 
     def loss(generator: torch.Generator, frames: Tensor, poses: Array, points: Array) -> Tensor:
         return close_up.loss(frames.float(), poses, points, generator)
@@ -174,7 +174,7 @@ def _train_on_places(
         horizons = data.horizons(now)
         past = horizons[:, : settings.observation_steps]
         parts = places[now], data.states[past], holds[past], data.actions[horizons], labels[now]
-        return tuple(map(torch.from_numpy, parts))
+        return Uncut(map(torch.from_numpy, parts))
 
     def loss(generator: torch.Generator, *batch: Tensor) -> Tensor:
         believed, states, holding, actions, goals = batch
