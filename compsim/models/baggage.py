@@ -47,11 +47,13 @@ def find_baggage(
     offsets = np.stack(np.meshgrid(steps, steps, steps), -1).reshape(-1, 3)
     centres = robot.tip_to_wrist[:3, 3] / 2 + offsets[np.linalg.norm(offsets, axis=1) < _REACH]
     seen, filled = np.zeros((2, len(centres)))
-    for frame, parts, state in zip(frames, segmentation, states, strict=True):
+    poses = sketcher.links(states)
+    for frame, parts, arms, shadow in zip(
+        frames, segmentation, poses, sketcher.shadows(poses, lamp), strict=True
+    ):
         ratios = (frame.astype(np.float32) + _BLACK_LEVEL) / (background.astype(np.float32) + _BLACK_LEVEL)
         differs = np.abs(np.log(ratios)).max(2) > _CHANGE
-        arms = sketcher.links(state)
-        shaded = cv2.dilate(sketcher.shadow(arms, lamp), np.ones((5, 5))) > _SHADED
+        shaded = cv2.dilate(shadow, np.ones((5, 5))) > _SHADED
         clear = (nearest_part(parts)[1] > 1) & ~shaded
         for links in arms:
             x, y = _pixels(layout, links[robot.joints], centres).T

@@ -128,13 +128,11 @@ def fit_light(desk: DeskLook, frames: Array, segmentation: Array, states: Array)
         return desk
     sketcher = Sketcher(desk.layout, (frames.shape[2], frames.shape[1]))
     clear = np.array([nearest_part(parts)[1] > 1.5 * pixel_scale(parts) for parts in segmentation])
-    links, weights = [*map(sketcher.links, states)], (clear & (segmentation == DESK)).astype(np.float32)
+    links, weights = sketcher.links(states), (clear & (segmentation == DESK)).astype(np.float32)
     darkening = _changes(-np.log(frames + np.float32(4)), weights[..., None]).reshape(-1, 3)
 
     def slopes(lamp: Lamp) -> tuple[Array, float]:
-        shadows = _changes(
-            np.array([sketcher.shadow(each, lamp) for each in links]) / np.float32(255), weights
-        ).ravel()
+        shadows = _changes(np.array(list(sketcher.shadows(links, lamp))) / np.float32(255), weights).ravel()
         return shadows @ darkening / (energy := float(shadows @ shadows) + 1), energy
 
     def unexplained(lamp: Lamp) -> float:

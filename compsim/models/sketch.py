@@ -7,6 +7,7 @@ __all__ = ['BAGGAGE_CUBE', 'Layout', 'Lamp', 'seen_states', 'piece_sizes', 'piec
 
 # %% ../../nbs/models/sketch.ipynb #86c85581
 import functools
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import cv2
@@ -101,6 +102,7 @@ def piece_count(layout: Layout | None) -> int:
     return len(_pieces(layout, True)[0])
 
 # %% ../../nbs/models/sketch.ipynb #f230749d
+_TOGETHER = 16  # states that are projected in one go
 _CROSS = np.array([[0, 1, 0], [1, 1, 1], [0, 1, 0]], np.uint8)
 
 
@@ -126,6 +128,8 @@ class Sketcher:
         places = (rays * 2 * lens[0, 0]).clip(-4 * max(size), 4 * max(size))
         self._corner = corner = places.min(0) - 1
         self._lookup = (places - corner).reshape(2 * size[1], 2 * size[0], 2).astype(np.float32)
+        self._piece_lookup = self._lookup[::2, ::2] + 0.5
+        self._offsets = np.pad(layout.joint_offsets, ((0, 0), (0, 1)))
         self._canvas = tuple(np.ceil(self._lookup.max((0, 1)) + 2).astype(int)[::-1])
         to_canvas = np.column_stack([np.diag([2 * lens[0, 0]] * 2 + [1])[:, :2], [*-corner, 1]])
         self._world_to_canvas = to_canvas @ np.array(layout.world_to_camera)[:3]
@@ -170,44 +174,50 @@ class Sketcher:
                     cv2.circle(mask, divmod(pixel, self.size[0])[::-1], radius, (1,), cv2.FILLED)
         return mask > 0
 
-    def links(self, state: Array) -> Array:
-        """(arms, links, 4, 4) poses of the links in the world."""
-        layout = self.layout
-        readings = state.reshape(len(self._arms), -1) + np.pad(layout.joint_offsets, ((0, 0), (0, 1)))
-        poses = [arm.link_poses(own) for arm, own in zip(self._arms, readings, strict=True)]
-        return np.asarray(np.array(layout.bases_to_world)[:, None] @ poses)
+    def links(self, states: Array) -> Array:
+        """(..., arms, links, 4, 4) poses of the links in the world, for one state or several."""
+        readings = states.reshape(*states.shape[:-1], len(self._arms), -1) + self._offsets
+        poses = [arm.link_poses(readings[..., number, :]) for number, arm in enumerate(self._arms)]
+        return np.asarray(np.array(self.layout.bases_to_world)[:, None] @ np.stack(poses, axis=-4))
 
-    def _fill(self, links_to_canvas: Array, cut: bool) -> Array:
+    def _filled(self, links_to_canvas: Array, cut: bool) -> Iterator[Array]:
+        """A canvas for each of (N, arms, links, 3, 4) projections, with the pieces' numbers if they are `cut`."""
         link, corners = self._pieces[cut]
-        points = (links_to_canvas[:, link] @ corners).reshape(-1, 3, corners.shape[2])
-        places = (points[:, :2] / points[:, 2:].clip(0.01)).transpose(0, 2, 1).clip(-1e5, 1e5)
-        within = (
-            (places.max(1) > 0).all(1)
-            & (places.min(1) < self._canvas[::-1]).all(1)
-            & (points[:, 2].max(1) > 0)
+        points = (links_to_canvas[:, :, link] @ corners).reshape(
+            len(links_to_canvas), -1, 3, corners.shape[2]
         )
-        fixed, canvas = np.ascontiguousarray(16 * places, np.int32), np.zeros(self._canvas, np.uint8)
-        far_to_near = np.argsort(-points[:, 2].mean(1))
-        for index in (index for index in far_to_near if within[index]):
-            value = int(1 + index % len(link)) if cut else 255
-            cv2.fillConvexPoly(canvas, cv2.convexHull(fixed[index]), (value,), shift=4)
-        return canvas
+        depths = points[:, :, 2]
+        places = (points[:, :, :2] / depths[:, :, None].clip(0.01)).clip(-1e5, 1e5)
+        overlaps = (places.max(3) > 0) & (places.min(3) < self._canvas[::-1])
+        within = overlaps.all(2) & (depths.max(2) > 0)
+        outlines = np.ascontiguousarray(16 * places.swapaxes(2, 3), np.int32)
+        for own, shown, far_to_near in zip(outlines, within, np.argsort(-depths.mean(2)), strict=True):
+            canvas = np.zeros(self._canvas, np.uint8)
+            for index in far_to_near[shown[far_to_near]].tolist():
+                value = 1 + index % len(link) if cut else 255
+                cv2.fillConvexPoly(canvas, cv2.convexHull(own[index]), (value,), cv2.LINE_8, 4)
+            yield canvas
 
-    def shadow(self, links: Array, lamp: Lamp) -> Array:
-        """(H, W) `uint8`: how much of each pixel of the desk is in shadow."""
+    def shadows(self, links: Array, lamp: Lamp) -> Iterator[Array]:
+        """For each of N sets of `links`, (H, W) `uint8`: how much of each pixel of the desk is in shadow."""
         centre = np.array(self.layout.desk_centre)
         light = np.append(lamp.nearness * centre - [lamp.x, lamp.y, -1], lamp.nearness)  # homogeneous
         flatten = np.eye(4) - np.outer(light, [0, 0, 1, -centre[2]])
-        drawn = self._fill(self._world_to_canvas @ flatten @ links, cut=False)
-        # Filling takes in every pixel that an edge touches, which is half a pixel too much.
-        trimmed = drawn // 2 + cv2.erode(drawn, _CROSS) // 2
-        fine = cv2.remap(trimmed, self._desk_lookup, None, cv2.INTER_LINEAR)
-        sharp = cv2.resize(fine, self.size, interpolation=cv2.INTER_AREA)
-        return np.asarray(cv2.GaussianBlur(sharp, (0, 0), max(0.1, lamp.softness * self.size[0])))
+        for drawn in self._filled(self._world_to_canvas @ flatten @ links, cut=False):
+            # Filling takes in every pixel that an edge touches, which is half a pixel too much.
+            trimmed = drawn // 2 + cv2.erode(drawn, _CROSS) // 2
+            fine = cv2.remap(trimmed, self._desk_lookup, None, cv2.INTER_LINEAR)
+            sharp = cv2.resize(fine, self.size, interpolation=cv2.INTER_AREA)
+            yield cv2.GaussianBlur(sharp, (0, 0), max(0.1, lamp.softness * self.size[0]))
+
+    def draw(self, states: Array, lamp: Lamp) -> Iterator[Array]:
+        """For each state, (H, W, 2) `uint8`: the piece seen, or 0, and the shadow."""
+        for start in range(0, len(states), _TOGETHER):
+            links = self.links(states[start : start + _TOGETHER])
+            canvases = self._filled(self._world_to_canvas @ links, cut=True)
+            for drawn, shadow in zip(canvases, self.shadows(links, lamp), strict=True):
+                yield cv2.merge([cv2.remap(drawn, self._piece_lookup, None, cv2.INTER_NEAREST), shadow])
 
     def __call__(self, state: Array, lamp: Lamp) -> Array:
-        """(H, W, 2) `uint8`: the piece seen, or 0, and the shadow."""
-        links = self.links(state)
-        drawn = self._fill(self._world_to_canvas @ links, cut=True)
-        pieces = cv2.remap(drawn, self._lookup[::2, ::2] + 0.5, None, cv2.INTER_NEAREST)
-        return np.dstack([pieces, self.shadow(links, lamp)])
+        """The sketch of one state."""
+        return next(self.draw(state[None], lamp))

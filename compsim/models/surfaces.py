@@ -51,19 +51,21 @@ class DeskSketcher:
     def sketcher(self) -> Sketcher | None:
         return Sketcher(self.desk.layout, self.size) if self.desk.layout else None
 
-    def _fixed(self, state: Array) -> Array:
+    def _fixed(self, states: Array) -> Iterator[Array]:
         if not self.sketcher:
-            return np.zeros((*self.size[::-1], 2), np.uint8)
-        sketch = self.sketcher(state, self.desk.lamp)
-        if not isinstance(self.surface, Coat):
-            return sketch
-        return np.dstack([sketch, self.surface.draw(state), (sketch[..., 0] > 0) * np.uint8(255)])
+            yield from np.zeros((len(states), *self.size[::-1], 2), np.uint8)
+            return
+        for state, sketch in zip(states, self.sketcher.draw(states, self.desk.lamp), strict=True):
+            if isinstance(self.surface, Coat):
+                yield np.dstack([sketch, self.surface.draw(state), (sketch[..., 0] > 0) * np.uint8(255)])
+            else:
+                yield sketch
 
     def draw(self, states: Array, steps: range | None = None) -> Iterator[Array]:
         """(H, W, 2, 6 or 9) `uint8` for some steps of an episode, given all its `seen_states`."""
         steps = range(len(states)) if steps is None else steps
         if not isinstance(self.surface, Vista):
-            return (self._fixed(states[step]) for step in steps)
+            return self._fixed(states[steps])
         nothing = np.zeros((*self.size[::-1], 2), np.float32)
         layers = self.surface.layers(states, steps)
         return ((np.dstack([nothing, hand, scenery]) + 0.5).astype(np.uint8) for scenery, hand in layers)
