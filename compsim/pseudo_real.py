@@ -61,9 +61,9 @@ def _one_desk(model: Path, sources: Sequence[Path]) -> Array:
     (desks, pictures), found = load_desks(model), dict[int, Path]()
     for source in sources:
         with open_episode(source) as sim:
-            number = desk_number(desks, sim, str(source))
+            number, lineage = desk_number(desks, sim, str(source)), lineage_of(source, sim)
         height, width, _ = pictures[number].shape
-        check_view(desks[number : number + 1], (width, height), lineage_of(source), source)
+        check_view(desks[number : number + 1], (width, height), lineage, source)
         found.setdefault(number, source)
     if len(found) > 1:
         raise CompsimError(

@@ -116,7 +116,8 @@ def summarize(verdicts: Sequence[Verdict]) -> dict[str, Any]:
     }
 
 # %% ../../nbs/audit/folder.ipynb #c7aad4f2
-def _match(folder: Path, simulated: Dataset) -> list[tuple[Path, Path]]:
+def _match(folder: Path, simulated: Dataset) -> tuple[list[tuple[Path, Path]], set[str]]:
+    """Each converted episode with its source, and the names of their further cameras."""
     names = sorted({path.name for place in (folder, folder / _ASIDE) for path in place.glob("[!.]*.hdf5")})
     if not names:
         raise CompsimError(
@@ -127,6 +128,7 @@ def _match(folder: Path, simulated: Dataset) -> list[tuple[Path, Path]]:
         path for place in {each.parent for each in given} for path in (place / _ASIDE).glob("*.hdf5")
     ]
     sources = {path.name: path for path in (*withdrawn, *given)}
+    cameras = set[str]()
     for name in names:
         if name not in sources:
             raise CompsimError(
@@ -134,6 +136,7 @@ def _match(folder: Path, simulated: Dataset) -> list[tuple[Path, Path]]:
             )
         path = whereabouts(folder, name)
         with open_episode(path) as made, open_episode(sources[name]) as sim:
+            cameras |= made.other_cameras.keys()
             if made.origin != "pseudo-real" or sim.origin != "sim":
                 raise CompsimError(
                     f"{path} is {made.origin} and {sources[name]} is {sim.origin}. "
@@ -151,7 +154,7 @@ def _match(folder: Path, simulated: Dataset) -> list[tuple[Path, Path]]:
             raise CompsimError(
                 f"{path} and {aside} are different episodes of one name. Move one of them away."
             )
-    return [(whereabouts(folder, name), sources[name]) for name in names]
+    return [(whereabouts(folder, name), sources[name]) for name in names], cameras
 
 
 def _own_desk(jobs: Sequence[tuple[Path, Path]]) -> Array:
@@ -196,12 +199,9 @@ def _inspect(
     return tuple(sorted(findings, key=lambda each: each.frame))
 
 
-def _further(
-    folder: Path, jobs: Sequence[tuple[Path, Path]], given: Mapping[str, Background]
-) -> dict[str, tuple[Path, str]]:
+def _further(folder: Path, cameras: set[str], given: Mapping[str, Background]) -> dict[str, tuple[Path, str]]:
     """The file of each further camera's background, and its digest."""
-    names = sorted({name for path, _ in jobs for name in load_episode(path, pictures=False).other_cameras})
-    paths = {name: background_path(folder, name) for name in names}
+    paths = {name: background_path(folder, name) for name in sorted(cameras)}
     for name, path in paths.items():
         if name in given:
             save_background(path, given[name])
@@ -258,12 +258,12 @@ def audit(
 ) -> list[Verdict]:
     """Check each episode that has no verdict for these inputs. Its failures go aside, and come back if they pass."""
     folder, limits = Path(converted), limits or Limits()
-    jobs = _match(folder, simulated)
+    jobs, cameras = _match(folder, simulated)
     with locked(folder):
         kept = read_photo(folder / _DESK) if (folder / _DESK).exists() else None
         real = kept if desk is None else desk
         desk = _own_desk(jobs) if real is None else real
-        others = _further(folder, jobs, backgrounds or {})
+        others = _further(folder, cameras, backgrounds or {})
         described = limits.model_dump_json() + "".join(contents for _, contents in others.values())
         setup = hashlib.sha256(_CHECKS_EDITION + desk.tobytes() + described.encode()).hexdigest()[:16]
         keys = {job: digest(*job) + setup for job in jobs}

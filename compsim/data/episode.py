@@ -334,6 +334,9 @@ def _damaged(path: PathLike) -> CompsimError:
 
 
 class _Stack(h5py.Dataset):  # type: ignore[misc]
+    def __init__(self, stored: h5py.h5d.DatasetID) -> None:
+        super().__init__(stored, readonly=True)  # so that h5py keeps its shape and its reader
+
     def __getitem__(self, index: Any) -> Any:
         try:
             return super().__getitem__(index)

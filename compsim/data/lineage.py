@@ -329,9 +329,13 @@ def _of_folder(folder: Path, *stages: str) -> Lineage | None:
         raise CompsimError(f"{folder / 'stage.json'} is damaged ({error!r}). Restore it.") from error
 
 # %% ../../nbs/data/lineage.ipynb #5de33a71
-def lineage_of(path: PathLike) -> Lineage:
+def lineage_of(
+    path: PathLike,
+    episode: Episode | None = None,  # what the file holds, if it is open already
+) -> Lineage:
     """The lineage of an episode's file."""
-    episode = load_episode(path := Path(path), pictures=False)
+    path = Path(path)
+    episode = episode or load_episode(path, pictures=False)
     own, is_stated = lineage_in(episode, path), "lineage" in episode.made_from
     if generated := _of_folder(path.parent, "generate", "randomize"):
         if found := own.replace(derived=False).task_differences(generated) + own.twin_differences(generated):
@@ -349,7 +353,7 @@ def repainted(sim: Episode, source: Path, **made_with: Any) -> Episode:
     """The simulated episode in the file `source`, labelled for when its pictures have been replaced."""
     stroke = {key: value for key, value in sim.made_from.items() if key == "stroke"}
     made_from = {"episode": digest(source), **made_with, **stroke}
-    return lineage_of(source).on(replace(sim, origin="pseudo-real", made_from=made_from))
+    return lineage_of(source, sim).on(replace(sim, origin="pseudo-real", made_from=made_from))
 
 # %% ../../nbs/data/lineage.ipynb #04c056c0
 def check_twin(given: Lineage, name: object, known: Iterable[Lineage], learner: object) -> None:
