@@ -42,7 +42,9 @@ website:
       - section: Reference
         contents:
           - pipeline.ipynb
+          - replay.ipynb
           - sim2real.ipynb
+          - generation.ipynb
           - findings.ipynb
           - top_up.ipynb
           - rehearsal.ipynb
