@@ -4,7 +4,7 @@ DIR ?= runs/demo
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test test-browser test-install test-lerobot bench-lerobot bench-run bench-baselines bench-policy bench-aim bench-cameras bench-arms lab docs export
+.PHONY: demo test test-browser test-install test-lerobot bench-lerobot bench-run bench-baselines bench-policy bench-aim bench-cameras bench-arms lab chapters docs export
 
 demo: .venv/.core  ## The whole pipeline on the stand-in rig. ARGS="--rig-seed 1" passes options.
 	$(BIN)/compsim demo "$(DIR)" $(ARGS)
@@ -48,6 +48,9 @@ bench-arms: .venv/.dev  ## A block-placing task with the SO-101 and the Franka, 
 
 lab: .venv/.dev  ## The tutorial, in JupyterLab.
 	$(BIN)/jupyter lab nbs/01_calibration.ipynb --ServerApp.root_dir=. $(ARGS)
+
+chapters: .venv/.dev  ## Run chapters 1 to 8 whole, and store their outputs. ARGS="4 5" chooses some.
+	$(BIN)/python tools/run_chapters.py $(ARGS)
 
 docs: .venv/.dev  ## The site, in _docs, and README.md.
 	$(BIN)/python tools/build_docs.py

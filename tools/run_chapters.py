@@ -31,9 +31,10 @@ def run_chapter(path: Path) -> None:
             cell.outputs = []
     with chdir(NOTEBOOKS):
         shell = CaptureShell(path)
-        shell.run_all(notebook, exc_stop=False, preproc=lambda cell: is_skipped(cell) or shell.exc)
-    if shell.exc:
-        sys.exit(shell.prettytb(fname=path))
+        try:
+            shell.run_all(notebook, exc_stop=True, preproc=is_skipped)
+        except Exception:
+            sys.exit(shell.prettytb(fname=path))
     clean_nb(notebook, allowed_cell_metadata_keys=["jupyter"])
     write_nb(notebook, path)
 
