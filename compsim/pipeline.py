@@ -7,6 +7,7 @@ __all__ = ['ALL_REGIMES', 'RUN_REGIME', 'REGIMES', 'Regime', 'Pipeline']
 
 # %% ../nbs/pipeline.ipynb #4765e707
 import copy
+import dataclasses
 import functools
 import os
 from collections.abc import Callable, Sequence
@@ -157,7 +158,7 @@ class Pipeline:
         self.findings: Findings | None = None  # unless the lab is measured
         if (workspace.root / REQUEST_FILE).exists():
             self.findings = Findings(workspace, Request.load(workspace.root), workers)
-        elif not hasattr(self.rig, "lay_sheet"):
+        elif self.config.from_recordings or not hasattr(self.rig, "lay_sheet"):
             self.findings = Findings(workspace, Request(recordings=workspace.root / "recorded"), workers)
 
     @property
@@ -171,7 +172,7 @@ class Pipeline:
     @functools.cached_property
     def rig(self) -> Rig:
         """Where demonstrations are recorded and trials are run."""
-        if self._rig is None and self.findings:
+        if self._rig is None and self.findings and not self.config.from_recordings:
             raise CompsimError(
                 f"{self.workspace.root} was made from recordings, and has no rig. Give one to `Pipeline`, "
                 "or try the policy with `compsim evaluate`."
@@ -409,17 +410,26 @@ class Pipeline:
         )
         return self._fresh(work, out)
 
+    @property
+    def trial_task(self) -> Task:
+        """What the rig sets out and judges. `from_recordings` keeps its objects to where episodes are generated."""
+        if (self.workspace.root / REQUEST_FILE).exists():
+            return self.task
+        if not (self.findings and self.config.from_recordings):
+            return self._written
+        roles = [role.within(self.findings.request.spread) for role in self._written.roles]
+        return dataclasses.replace(self._written, roles=roles)
+
     @_once
     def trials(self, regime: str) -> list[Trial]:
         """How a regime's policy did on the fixed trials."""
         rig = self.rig if self._rig or self.findings else simulated_rig(self.config, self.task, self.twin())
-        task = self.task if (self.workspace.root / REQUEST_FILE).exists() else self._written
         out, count = self.workspace.evaluation / regime, self.config.trials
         work = functools.partial(
             evaluate,
             self.policy(regime),
             rig,
-            task,
+            self.trial_task,
             out,
             count,
             workers=self.workers,

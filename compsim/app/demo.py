@@ -56,13 +56,26 @@ def _steps(lab: Pipeline, report: dict[str, Any]) -> list[JobStep]:
         return add("train_policies", f"Training {regime}", functools.partial(lab.policy, regime), *after)
 
     overlay, blend = folders.calibration / "overlay.png", folders.alignment / "blend.png"
-    calibrate = add("calibrate", "Calibrating the camera and the arm bases", lab.calibrated, see=overlay)
-    align = add("align", "Aligning colours and sizes", lab.aligned, calibrate, see=blend)
-    record = add("record", f"Recording {config.demonstrations} demonstrations", lab.demonstrations)
+    recording = "record", f"Recording {config.demonstrations} demonstrations", lab.demonstrations
+    if config.from_recordings:
+        record = add(*recording)
+        objects = folders.alignment / "objects.png"
+        calibrate = add(
+            "calibrate", "Finding the camera from the arms' motion", lab.calibrated, record, see=overlay
+        )
+        align = add("align", "Finding the desk and the objects", lab.aligned, calibrate, see=objects)
+    else:
+        calibrate = add("calibrate", "Calibrating the camera and the arm bases", lab.calibrated, see=overlay)
+        align = add("align", "Aligning colours and sizes", lab.aligned, calibrate, see=blend)
+        record = add(*recording)
     replay = add("replay", "Replaying them in the twin", lab.pairs, align, record)
     simulator = add("train_simulator", "Training the neural simulator", lab.neural_simulator, replay)
     generate = add("generate", f"Generating {config.generated} episodes", lab.generated, replay)
-    unseen = add("replay", "Recording and replaying some out of domain, to test on", lab.ood_pairs, replay)
+    unseen = replay
+    if not config.from_recordings:
+        unseen = add(
+            "replay", "Recording and replaying some out of domain, to test on", lab.ood_pairs, replay
+        )
     policies = {REGIMES[0]: train(REGIMES[0], simulator, generate)}
     convert = add("convert", "Converting and auditing the episodes", lab.verdicts, simulator, generate)
     policies |= {regime: train(regime, convert) for regime in REGIMES[1:]}
@@ -75,11 +88,10 @@ def _steps(lab: Pipeline, report: dict[str, Any]) -> list[JobStep]:
     return steps
 
 # %% ../../nbs/app/demo.ipynb #954b3936
-def _clips(simulator: Path, pairs: Path, unseen: Path, cameras: Sequence[str]) -> dict[str, Shown]:
+def _clips(simulator: Path, pairs: Path, unseen: Path | None, cameras: Sequence[str]) -> dict[str, Shown]:
     shown = {"An in-domain demonstration from the test split": split_pairs(pairs).test[0].pair}
-    shown |= {
-        f"Out-of-domain demonstration {n}": pair for n, pair in enumerate(load_pairs(unseen), 1) if pair.kept
-    }
+    further = load_pairs(unseen) if unseen else []
+    shown |= {f"Out-of-domain demonstration {n}": pair for n, pair in enumerate(further, 1) if pair.kept}
     clips = {
         label + caption: converted_clip(simulator, pair, camera, "rig")
         for caption, pair in shown.items()
@@ -103,10 +115,13 @@ def _set_aside(lab: Pipeline) -> dict[str, Shown]:
     }
 
 
-def _video_scores(simulator: Path, pairs: Path, unseen: Path, cameras: Sequence[str]) -> dict[str, Any]:
+def _video_scores(
+    simulator: Path, pairs: Path, unseen: Path | None, cameras: Sequence[str]
+) -> dict[str, Any]:
     split, judges = training_split(pairs), load_judges(frames=24)
     methods = video_methods(load_simulator(simulator), split.train)
-    video, out_of_domain = compare(split.test, methods, judges), whole(kept_pairs(unseen))
+    video = compare(split.test, methods, judges)
+    out_of_domain = whole(kept_pairs(unseen)) if unseen else []
     others = {name: held_out_scores(simulator, name)["video"] for name in cameras[1:]}
     why = "It needs pretrained weights. `compsim reproduce table1` runs it when they are named."
     return {
@@ -119,7 +134,8 @@ def _video_scores(simulator: Path, pairs: Path, unseen: Path, cameras: Sequence[
 
 
 def _video(lab: Pipeline) -> tuple[dict[str, Any], dict[str, Shown]]:
-    given = lab.neural_simulator(), lab.pairs(), lab.ood_pairs(), lab.twin().cameras
+    unseen = None if lab.findings else lab.ood_pairs()
+    given = lab.neural_simulator(), lab.pairs(), unseen, lab.twin().cameras
     return apart(lambda: (_video_scores(*given), _clips(*given)), "Scoring")
 
 
@@ -131,7 +147,7 @@ def _rehearsal(lab: Pipeline) -> tuple[Diagnosis, str]:
 def run_demo(lab: Pipeline) -> dict[str, Any]:
     """Finish every stage of a workspace, and write and return its results."""
     config, root = lab.config, lab.workspace.root
-    if lab.findings:
+    if lab.findings and not config.from_recordings:
         raise CompsimError(
             f"{root} was made from recordings. Continue it with `compsim run`, or choose another folder."
         )
@@ -143,7 +159,9 @@ def run_demo(lab: Pipeline) -> dict[str, Any]:
         scores = held_out_scores(lab.neural_simulator())
         trials = {regime: lab.trials(regime) for regime in REGIMES}
         results = {
-            **config.model_dump(include={"preset", "task", "rig", "rig_seed", "generated"}),
+            **config.model_dump(
+                include={"preset", "task", "rig", "rig_seed", "generated", "from_recordings"}
+            ),
             "real_pairs": scores["pairs"],
             "real_episodes": len(lab.regime_data("real10")[0]),
             "updates": lab.policy_settings.training.steps * lab.policy_settings.rounds,  # the most
@@ -159,7 +177,9 @@ def run_demo(lab: Pipeline) -> dict[str, Any]:
             np.array(Image.open(lab.workspace.calibration / "overlay.png").convert("RGB")), height=480
         )
         pictures = overlay, clips, _set_aside(lab)
-        page = render_report(results, lab.task, trials, *pictures, root, rehearsal, _other_overlays(lab))
+        page = render_report(
+            results, lab.trial_task, trials, *pictures, root, rehearsal, _other_overlays(lab)
+        )
         write_text(root / "report.html", page)
         write_json(root / "results.json", stamp("results", 1, results))
     say(f"The rehearsal of {_REHEARSED}:\n{diagnosis}\nOpen {root / 'report.html'}")

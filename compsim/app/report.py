@@ -156,6 +156,8 @@ _PAGE = """<!doctype html>
 <h2>Success rates</h2>
 <img src="{{ rates.uri }}" alt="Success rates by training data, with intervals">
 {{ counts | safe }}
+{% if results.get("from_recordings") %}<p>The camera, the objects and the task were worked out from the demonstrations alone.
+ Trials start within the distance from them at which episodes were generated.</p>{% endif %}
 <p>In-domain trials start where the demonstrations did, and out-of-domain ones elsewhere on the desk. Brackets and whiskers
  are 95% Wilson intervals. Every policy had the same model, up to {{ results.updates }} updates and the same trials.
  The simulated
@@ -198,8 +200,11 @@ _PAGE = """<!doctype html>
 <figcaption>{{ caption }}</figcaption></figure>{% endfor %}
 
 <h2>Calibration</h2>
-<figure><img src="{{ overlay.uri }}" alt="The board, with its corners and the world's axes">
+{% if results.get("from_recordings") %}<figure><img src="{{ overlay.uri }}" alt="The twin's arms over the camera's">
+<figcaption>The green outline should hug the arms.</figcaption></figure>
+{% else %}<figure><img src="{{ overlay.uri }}" alt="The board, with its corners and the world's axes">
 <figcaption>The corners found, the corners that the fitted camera predicts, and the world's axes.</figcaption></figure>
+{% endif %}
 {%- for caption, picture in other_overlays.items() %}<figure><img src="{{ picture.uri }}" alt="{{ caption }}">
 <figcaption>{{ caption }}</figcaption></figure>{% endfor %}
 </html>

@@ -32,6 +32,10 @@ def _demo(
     rig: RigName = None,
     rig_seed: RigSeed = None,
     wrist_camera: WristCamera = None,
+    from_recordings: Annotated[
+        bool | None,
+        Option("--from-recordings", help="Find the twin and the task in the demonstrations, as `run` does."),
+    ] = None,
     workers: Workers = None,
 ) -> Result:
     """Run the whole pipeline, and leave results.json and report.html. Stopped and started again, it continues."""
@@ -48,6 +52,7 @@ def _demo(
         rig=rig,
         rig_seed=rig_seed,
         wrist_camera=wrist_camera,
+        from_recordings=from_recordings,
     )
     warm_up("compsim.pipeline", workers)
 

@@ -158,6 +158,9 @@ class Config(Settings):
     rig: str = "stand-in"  # a built-in one, a registered one, or the Python file of a driver
     rig_seed: NonNegativeInt = 0
     wrist_camera: bool = False  # gives each arm of a simulated rig one
+    from_recordings: bool = (
+        False  # work the stand-in's twin and task out of its demonstrations, with no board
+    )
     fps: PositiveFloat = 10
     camera_size: tuple[_Side, _Side] = (320, 240)  # of the recordings
     size: tuple[_Side, _Side] = (96, 72)  # of the pictures that the models see
@@ -181,7 +184,11 @@ class Config(Settings):
         return rig
 
     @model_validator(mode="after")
-    def _wrist_of_a_simulated_rig(self) -> Self:
+    def _options_of_simulated_rigs(self) -> Self:
+        if self.from_recordings and self.rig != "stand-in":
+            raise ValueError(
+                "from_recordings is for the stand-in; give another rig's recordings to `compsim run`"
+            )
         if self.wrist_camera and self.rig not in SIMULATED_RIGS:
             raise ValueError(
                 "wrist_camera is for the simulated rigs; list a physical rig's under `cameras` in rig.yaml or its driver"
@@ -190,7 +197,8 @@ class Config(Settings):
 
     @model_serializer(mode="wrap")
     def _without_idle_keys(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        return {key: value for key, value in serialize(self).items() if key != "wrist_camera" or value}
+        idle = {key for key in ("wrist_camera", "from_recordings") if not getattr(self, key)}
+        return {key: value for key, value in serialize(self).items() if key not in idle}
 
     def policy_for(self, task: str) -> PolicySettings:
         """The policy's settings, with any length that `effort` gives a task of this name."""

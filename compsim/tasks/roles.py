@@ -8,7 +8,7 @@ __all__ = ['Side', 'Split', 'Region', 'Role', 'share_that_fits', 'draw_roles', '
 # %% ../../nbs/tasks/roles.ipynb #97260731
 import itertools
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -81,6 +81,13 @@ class Role:
     def is_out_of_domain(self, place: Place) -> bool:
         """Whether no demonstration starts near `place`."""
         return self.in_domain.distance(place.x, place.y) >= _OOD_GAP
+
+    def within(self, margin: float) -> "Role":
+        """The same, with the whole region cut down to `margin` metres around the in-domain one."""
+        low, high = np.transpose(self.in_domain)
+        lowest, highest = np.transpose(self.whole)
+        whole = Region.between(np.maximum(lowest, low - margin), np.minimum(highest, high + margin))
+        return replace(self, whole=whole)
 
 # %% ../../nbs/tasks/roles.ipynb #2d00ce8a
 _ROOM = 0.03
