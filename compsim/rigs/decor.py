@@ -6,6 +6,7 @@
 __all__ = ['named_rng', 'draw_looks', 'Sensor']
 
 # %% ../../nbs/rigs/decor.ipynb #f81f9751
+import functools
 import itertools
 import zlib
 from collections.abc import Mapping
@@ -210,6 +211,16 @@ def draw_looks(
     )
 
 # %% ../../nbs/rigs/decor.ipynb #2b80f4d7
+@functools.lru_cache(4)
+def _falloff(vignette: float, height: int, width: int) -> Array:
+    y, x = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
+    return np.asarray(1 - vignette * (x**2 + y**2) / 2)
+
+
+def _thrice(plane: Array) -> Array:
+    return np.asarray(cv2.merge([plane] * 3))  # NumPy is slow to broadcast over three channels
+
+
 @dataclass(frozen=True)
 class Sensor:
     """Vignetting, blur, noise, exposure drift and JPEG."""
@@ -222,14 +233,11 @@ class Sensor:
     def capture(self, image: Array, seconds: float, rng: np.random.Generator) -> Array:
         """`image` as this camera delivers it, `seconds` after it was switched on."""
         height, width = image.shape[:2]
-        y, x = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
-        gain = (1 - self.vignette * (x**2 + y**2) / 2) * (1 + self.drift * np.sin(0.4 * seconds))
-        light = (
-            cv2.GaussianBlur(image, (0, 0), self.blur * max(width / 640, 0.6))
-            * gain.astype(np.float32)[..., None]
-        )
-        light += self.noise * rng.standard_normal((height, width, 1), np.float32)
-        _, jpeg = cv2.imencode(
-            ".jpg", light.clip(0, 255).astype(np.uint8)[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 80]
-        )
+        gain = _falloff(self.vignette, height, width) * (1 + self.drift * np.sin(0.4 * seconds))
+        light = _thrice(gain.astype(np.float32))
+        light *= cv2.GaussianBlur(image, (0, 0), self.blur * max(width / 640, 0.6))
+        grain = self.noise * rng.standard_normal((height, width), np.float32)
+        light += _thrice(grain)
+        levels = cv2.cvtColor(light.clip(0, 255, out=light).astype(np.uint8), cv2.COLOR_RGB2BGR)
+        _, jpeg = cv2.imencode(".jpg", levels, [cv2.IMWRITE_JPEG_QUALITY, 80])
         return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR_RGB))

@@ -134,7 +134,7 @@ class EmulatedLab(StandInRig):
             arrival,
             next(self._numbers),
             lambda: lab.sensor.capture(
-                lab_view(lab, size, None).render(*moment)[0], seconds, np.random.default_rng(seed)
+                lab_view(lab, size, None).photograph(*moment), seconds, np.random.default_rng(seed)
             ),
         )
 

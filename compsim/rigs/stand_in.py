@@ -158,7 +158,7 @@ class StandInRig:
                 view, Trail((state, poses)), 0, self._switched_on, rng
             )
         return self._lab.sensor.capture(
-            view.render(state, poses)[0], self._switched_on + self._steps * STEP, rng
+            view.photograph(state, poses), self._switched_on + self._steps * STEP, rng
         )
 
     def frame(self) -> Array:

@@ -82,7 +82,7 @@ class Wrist:
         count = min(math.floor(pixels / _SMEAR) + 1, _MOST_VIEWS)
         times = middle + self.exposure * ((np.arange(count) + 0.5) / count - 0.5)
         return np.asarray(
-            np.mean([view.render(*trail.at(time))[0] for time in times], axis=0, dtype=np.float32)
+            np.mean([view.photograph(*trail.at(time)) for time in times], axis=0, dtype=np.float32)
         )
 
     def capture(
@@ -95,7 +95,7 @@ class Wrist:
     ) -> Array:
         """The picture that reaches the computer at `arrival`."""
         middle = arrival - self.mounted.latency
-        metered = view.render(*trail.at(middle - self.adapts_after))[0].mean()
+        metered = view.photograph(*trail.at(middle - self.adapts_after)).mean()
         gain = np.clip((_MID_GREY / max(metered, 1)) ** self.adapts, 0.5, 2.5)
         return self.sensor.capture(self._blurred(view, trail, middle) * np.float32(gain), switched_on, rng)
 

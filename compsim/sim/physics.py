@@ -7,6 +7,7 @@ __all__ = ['STEP', 'Drives', 'resting_pose', 'starting_poses', 'sapien_pose', 'P
 
 # %% ../../nbs/sim/physics.ipynb #3425422c
 import functools
+import itertools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -203,7 +204,7 @@ class _DrivenArm:
         self.has_linkage = any(len(finger) > 1 for finger in self._fingers)
         driven = [*range(1, self.robot.width), *(finger[0] for finger in self._fingers)]
         self.drives = [self.links[link].joint for link in driven]
-        self._driven = [self._order.index(link) for link in driven]
+        self._driven = np.array([self._order.index(link) for link in driven])
         ends = np.array([self._joint(finger[0])[-2:] for finger in self._fingers])
         self._closed, self._travel = ends[:, 0], ends[:, 1] - ends[:, 0]
 
@@ -224,12 +225,12 @@ class _DrivenArm:
         self._articulation.qpos = np.array([positions[link - 1] for link in self._order])
 
     def _measured(self) -> tuple[Array, Array]:
-        joints, fingers = np.split(self._articulation.qpos[self._driven], [self.robot.joints])
-        return joints - self.offsets, (fingers - self._closed) / self._travel
+        positions, joints = self._articulation.qpos.take(self._driven), len(self.offsets)
+        return positions[:joints] - self.offsets, (positions[joints:] - self._closed) / self._travel
 
-    def readings(self) -> Array:
+    def readings(self) -> list[float]:
         joints, fingers = self._measured()
-        return np.append(joints, fingers.mean())
+        return [*joints.tolist(), sum(fingers.tolist()) / len(fingers)]
 
     def keep_linkage(self) -> None:
         for finger, value in zip(self._fingers, self._measured()[1], strict=True):
@@ -266,8 +267,10 @@ class Physics:
         self._linkages = [arm for arm in self._arms if arm.has_linkage]
         self._joints = [joint for arm in self._arms for joint in arm.drives]
         self._of_arm = np.concatenate([np.arange(len(arm.drives)) < twin.robot.joints for arm in self._arms])
-        self._aim = np.full(len(self._joints), np.nan)
-        self._pull_to(self._positions(state))
+        self._pulls = [joint.set_drive_target for joint in self._joints]
+        self._aim, self._speeds = self._positions(state), np.zeros(len(self._joints), np.float32)
+        for pull, position in zip(self._pulls, self._aim.tolist(), strict=True):
+            pull(position)
         for arm, readings in zip(self._arms, np.reshape(state, (-1, self._width)), strict=True):
             arm.place(readings)
 
@@ -277,17 +280,10 @@ class Physics:
             [arm.positions(each[..., index, :]) for index, arm in enumerate(self._arms)], axis=-1
         )
 
-    def _pull_to(self, positions: Array) -> None:
-        for index in (
-            (positions != self._aim).nonzero()[0].tolist()
-        ):  # an arm that is left alone sleeps, and costs nothing
-            self._joints[index].set_drive_target(positions[index])
-        self._aim = positions
-
     @property
     def state(self) -> Array:
         """The joint readings and gripper openings."""
-        return np.concatenate([arm.readings() for arm in self._arms])
+        return np.array([reading for arm in self._arms for reading in arm.readings()])
 
     @property
     def object_poses(self) -> dict[str, Array]:
@@ -299,8 +295,12 @@ class Physics:
         self._follow(self._positions(targets))
 
     def _follow(self, path: Array) -> None:
-        for positions in path:
-            self._pull_to(positions)
+        aims = np.concatenate([self._aim[None], path])
+        changes = aims[1:] != aims[:-1]  # an arm that is left alone sleeps, and costs nothing
+        self._aim = aims[-1]
+        for positions, changed in zip(path.tolist(), changes.tolist(), strict=True):
+            for pull, position in itertools.compress(zip(self._pulls, positions, strict=True), changed):
+                pull(position)
             for arm in self._linkages:
                 arm.keep_linkage()
             self._system.step()
@@ -314,8 +314,8 @@ class Physics:
         """Advance by `seconds`, moving the drives' target steadily from the last one to `target`."""
         steps = max(1, round(seconds / STEP))
         path = np.linspace(self._aim, self._positions(target), steps + 1)
-        speeds = keep_up * self._of_arm * (path[1] - path[0]) / STEP
-        for joint, speed in zip(self._joints, speeds.tolist(), strict=True):
-            if joint.drive_velocity_target != speed:
-                joint.set_drive_velocity_target(speed)
+        speeds = (keep_up * self._of_arm * (path[1] - path[0]) / STEP).astype(np.float32)
+        for index in np.flatnonzero(speeds != self._speeds):
+            self._joints[index].set_drive_velocity_target(float(speeds[index]))
+        self._speeds = speeds
         self._follow(path[1:])

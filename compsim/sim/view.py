@@ -22,7 +22,7 @@ from .assets import Part, arm_parts, body_parts, hull_part, object_parts
 from .camera import Intrinsics, Size, resize
 from .physics import sapien_pose, starting_poses
 from .renderer import ensure_renderer, import_sapien
-from .shader import our_shader
+from .shader import SHADOW_CELLS, our_shader
 from .twin import Color, Twin
 
 # %% ../../nbs/sim/view.ipynb #4170b942
@@ -124,6 +124,7 @@ def _lookup(lens: Intrinsics, pinhole: Intrinsics) -> Array:
 
 # %% ../../nbs/sim/view.ipynb #c690b1a6
 _SAPIEN_TO_OPENCV = np.array([[0, -1, 0, 0], [0, 0, -1, 0], [1, 0, 0, 0], [0, 0, 0, 1.0]])
+_LEAST_OPAQUE = 1 << 24  # of RGBA pixels, read as integers
 
 
 class View:
@@ -137,7 +138,7 @@ class View:
         size: Size | None = None,
         looks: Looks | None = None,
         supersample: int | None = None,
-        reuse_room: bool = True,  # shade the desk and the wall only once, unless shadows fall on them
+        reuse_room: bool = True,  # shade the desk and the wall only once, but for where shadows fall
         camera: str | None = None,  # the first unless named
     ) -> None:
         ensure_renderer()
@@ -154,7 +155,7 @@ class View:
         self._first_looks, self._posed = self._looks, dict[Any, bytes]()
         self._room = self._add_room()
         self._add_camera(supersample or (2 if self.size[0] < 256 else 1))
-        self._set_backdrop(reuse_room and not self._looks.shadow and not self._mounted.rides)
+        self._set_backdrop(reuse_room and not self._mounted.rides)
         self._links = [self._add_arm(index) for index in range(len(twin.arms))]
 
     def add(self, parts: Iterable[Part], part_id: int = DESK) -> Any:
@@ -210,7 +211,7 @@ class View:
                 shape.material.metallic = float(with_room)
 
     def _backed(self, color: Array) -> Array:
-        np.copyto(pixels := color.view("<u4"), self._backdrop, where=pixels == 0)
+        np.copyto(pixels := color.view("<u4"), self._backdrop, where=pixels < _LEAST_OPAQUE)
         return color
 
     def _texture(self, picture: Array) -> Any:
@@ -224,7 +225,7 @@ class View:
     def _add_room(self) -> list[Any]:
         looks, table, wall = self._looks, self.twin.table, self.twin.wall
         self._scene.set_ambient_light(looks.ambient)
-        reach = {"shadow_scale": 0.8, "shadow_near": -2, "shadow_far": 2, "shadow_map_size": 256}
+        reach = {"shadow_scale": 0.8, "shadow_near": -2, "shadow_far": 2, "shadow_map_size": SHADOW_CELLS}
         self._lamps = [
             self._scene.add_directional_light(
                 *light, looks.shadow and not index, (*table.centre, table.height), **reach
@@ -323,9 +324,17 @@ class View:
 
     def buffers(self) -> tuple[Array, Array]:
         """Draw, and return the [shader](shader.ipynb)'s two buffers as the pinhole camera filled them."""
+        return self._draw(), self._camera.get_picture("Entity")
+
+    def _draw(self) -> Array:
         self._scene.update_render()
         self._camera.take_picture()
-        return self._camera.get_picture("Picture"), self._camera.get_picture("Entity")
+        return np.asarray(self._camera.get_picture("Picture"))
+
+    def photograph(self, state: Array, object_poses: Mapping[str, Array]) -> Array:
+        """The picture that `render` gives, alone."""
+        self.pose(state, object_poses)
+        return self._through_lens(self._draw())
 
     def render(
         self,
@@ -342,13 +351,15 @@ class View:
             self._place(arm_poses, {name: track[step] for name, track in tracks.items()})
             yield self._picture()
 
-    def _picture(self) -> tuple[Array, Array]:
-        color, entities = self.buffers()
+    def _through_lens(self, color: Array) -> Array:
         cv2.remap(
             self._backed(color), self._color_lookup, None, cv2.INTER_LINEAR, self._bent, cv2.BORDER_REPLICATE
         )
-        parts = self._part_of.take(entities.view("<u2").take(self._part_lookup))
-        return cv2.cvtColor(resize(self._bent, self.size), cv2.COLOR_RGBA2RGB), parts
+        return cv2.cvtColor(resize(self._bent, self.size), cv2.COLOR_RGBA2RGB)
+
+    def _picture(self) -> tuple[Array, Array]:
+        color, entities = self.buffers()
+        return self._through_lens(color), self._part_of.take(entities.view("<u2").take(self._part_lookup))
 
 
 @functools.lru_cache(8)
