@@ -55,6 +55,8 @@ class Workspace:
         self.sim2real = self.root / "sim2real"
         self.generated = self.root / "generated"
         self.pseudo_real = self.root / "pseudo_real"
+        self.detail = self.root / "detail"
+        self.full_size = self.root / "full_size"
         self.randomized = self.root / "randomized"
         self.composite = self.root / "composite"
         self.video_test = self.root / "video_test"

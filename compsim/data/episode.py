@@ -11,7 +11,7 @@ __all__ = ['Origin', 'DESK', 'WALL', 'ARM_IDS', 'GRIPPER_IDS', 'FIRST_OBJECT', '
 # %% ../../nbs/data/episode.ipynb #47165ffc
 import json
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -28,7 +28,7 @@ from ..core.geometry import Array
 from ..core.jobs import say
 from ..core.limits import check_picture, check_steps
 from ..core.stage import is_unfinished, refuse_unfinished, stage_of
-from .video import Coding, Packets, Video
+from .video import Coding, Packets, Video, as_film
 from ..robot.model import RobotLabel
 from ..robot.piper import PIPER
 
@@ -291,6 +291,16 @@ class EpisodeWriter:
         self._append(f"frames{self._ending(camera)}", frame)
         if segmentation is not None:
             self._append(f"segmentation{self._ending(camera)}", segmentation)
+
+    def add_film(self, pictures: Iterable[tuple[Array, Array]], camera: str | None = None) -> None:
+        """Store all of one camera's frames as a compressed film, and their segmentations exactly."""
+
+        def frames() -> Iterator[Array]:
+            for frame, parts in pictures:
+                self._append(f"segmentation{self._ending(camera)}", parts)
+                yield frame
+
+        self.add_all(as_film(frames(), "The film"), camera=camera)
 
     def add_all(
         self, frames: Array | Video, segmentation: Array | None = None, camera: str | None = None

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Codec', 'decode_picture', 'encode_pictures', 'Coding', 'Packet', 'Packets', 'Video', 'video_of', 'as_jpegs',
-           'scaled_frame']
+           'as_film', 'scaled_frame']
 
 # %% ../../nbs/data/video.ipynb #ffac01a0
 import functools
@@ -15,6 +15,7 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import Any, Literal, NamedTuple, Self, cast
 
 import av
@@ -318,6 +319,30 @@ def as_jpegs(frames: Iterable[Array], source: str) -> Video:
             yield Packet(encode_pictures([cv2.cvtColor(frame, cv2.COLOR_RGB2BGR)])[0], step)
 
     return video_of(Coding(codec="stills", size=(first.shape[1], first.shape[0])), packets(), None, source)
+
+# %% ../../nbs/data/video.ipynb #990303a4
+_FILM = {"crf": "14", "preset": "superfast", "tune": "zerolatency", "g": "10"}
+
+
+def as_film(frames: Iterable[Array], source: str) -> Video:
+    """One or more RGB frames of one size, compressed together."""
+    frames = iter(frames)
+    first = next(frames)
+    encoder = av.CodecContext.create("libx264", "w")
+    assert isinstance(encoder, av.VideoCodecContext)
+    encoder.height, encoder.width, _ = first.shape
+    encoder.pix_fmt = "yuv444p"
+    encoder.time_base = Fraction(1, 25)  # quality is set for this rate, whatever the episode's
+    encoder.thread_count = 1
+    encoder.options = dict(_FILM)
+    to_yuv, packets = VideoReformatter(), []
+    for step, picture in enumerate(itertools.chain([first], frames)):
+        frame = to_yuv.reformat(av.VideoFrame.from_numpy_buffer(picture), format="yuv444p", threads=1)
+        frame.pts = step
+        packets += encoder.encode(frame)
+    packets += encoder.encode()
+    own = (Packet(bytes(each), each.pts or 0, each.is_keyframe) for each in packets)
+    return video_of(Coding.of(encoder), own, None, source)
 
 # %% ../../nbs/data/video.ipynb #19ce6a3f
 _COSTLY_PIXELS = 8_000_000  # decoded on the way to a frame: 4 frames of HD, or 26 of 640×480
