@@ -33,6 +33,7 @@ from .data.pairs import Pair, load_pairs
 from .discover.request import REQUEST_FILE, Request
 from .dp_training import train_policy
 from .findings import Findings
+from .full_size import train_detail
 from .generation import Generated, generate
 from .judge import RehearsalJudge
 from .metrics.success import Trial
@@ -290,24 +291,27 @@ class Pipeline:
                 demonstrations=examples,
             )
 
+        converted = self.workspace.pseudo_real, self.workspace.full_size
         known: Generated | None = self._results.get(("generation",))
         if known is None or len(known.paths) < count:
-            known = self._results["generation",] = self._fresh(work, self.workspace.pseudo_real, out)
+            known = self._results["generation",] = self._fresh(work, *converted, out)
         return known
 
     def generated(self) -> list[Path]:
         """The simulated episodes, before the audit."""
         return self.generation().paths[: self.config.generated]
 
-    @_once
-    def verdicts(self) -> list[Verdict]:
-        """The audit of every converted episode. Further ones are generated until enough have passed."""
-        model, out, wanted = self.neural_simulator(), self.workspace.pseudo_real, self.config.generated
+    def _converted(self, out: Path, detail: Path | None = None) -> list[Verdict]:
+        """The audit of every episode in `out`. Further ones are generated until enough have passed."""
+        model, wanted = self.neural_simulator(), self.config.generated
+        like = self.workspace.pseudo_real if detail else None
 
         def draw(count: int) -> list[Path]:
             return self.generation(count).paths
 
-        work = functools.partial(convert_enough, model, draw, wanted, out, self.limits, self.workers)
+        work = functools.partial(
+            convert_enough, model, draw, wanted, out, self.limits, self.workers, detail, like
+        )
         finished_as = None if is_unfinished(out) else recipe_of(out)
         verdicts = self._fresh(work, out)
         earlier = max(self.workspace.superseded.glob(f"*-{out.name}"), key=os.path.getmtime, default=None)
@@ -320,6 +324,24 @@ class Pipeline:
                 f"Look at {out / 'audit.json'}, then train the neural simulator for longer or on more pairs."
             )
         return verdicts
+
+    @_once
+    def verdicts(self) -> list[Verdict]:
+        """The audit of every converted episode."""
+        return self._converted(self.workspace.pseudo_real)
+
+    @_once
+    def detail(self) -> Path:
+        """The file of what takes the neural simulator's pictures to the camera's own size."""
+        out, inputs = self.workspace.detail, (self.neural_simulator(), self.pairs(), self.demonstrations())
+        return self._fresh(
+            functools.partial(train_detail, *inputs, out, self.config.detail, self.workers), out
+        )
+
+    @_once
+    def full_size(self) -> list[Verdict]:
+        """The audit of the episodes that are converted at that size, for other policies than ours."""
+        return self._converted(self.workspace.full_size, self.detail())
 
     def pseudo_real(self) -> list[Path]:
         """The converted episodes that passed the audit."""

@@ -7,8 +7,10 @@ __all__ = ['convert']
 
 # %% ../nbs/06_pseudo_real.ipynb #7d56bb2d
 import functools
+import itertools
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -22,38 +24,69 @@ from .core.geometry import Array
 from .core.jobs import run_jobs
 from .core.stage import stage_folder
 from .core.workers import on_cards
-from .data.episode import Dataset, distinct_paths, load_episode, open_episode, write_episode
+from compsim.data.episode import (
+    Dataset,
+    Episode,
+    EpisodeWriter,
+    distinct_paths,
+    load_episode,
+    open_episode,
+    write_episode,
+)
 from .data.lineage import lineage_of, repainted
-from .models.backbones import camera_models, load_desks, load_simulator
+from .enlarging import detail_file, enlarge, twin_beside, view_for
+from .models.backbones import camera_models, kept_simulators, load_desks, load_simulator
 from .models.checkpoint import model_path, model_workers
 from .models.desks import check_view, desk_number
 from .models.repaint import painted_parts, repaint, vista_of
 from .models.simulator import Guidance, Simulator
+from .models.video.detail import Detail
 
 # %% ../nbs/06_pseudo_real.ipynb #83421adb
 @functools.lru_cache(1)
-def _loaded(files: tuple[Path, ...], contents: str) -> list[Simulator]:
-    return [load_simulator(path) for path in files]
+def _load_details(files: tuple[Path, ...], contents: str) -> list[Detail]:
+    return [Detail.load(path) for path in files]
 
 
-def _convert_one(
-    files: tuple[Path, ...], contents: str, guidance: Guidance | None, folder: Path, source: Path
-) -> None:
-    models = _loaded(files, contents)
-    with open_episode(source) as sim, write_episode(folder / source.name) as writer:
-        for model in models:
-            frames = repaint(model, sim, guidance, name=str(source))
-            for frame, parts in zip(frames, painted_parts(model, sim), strict=True):
-                writer.add(frame, parts, model.camera)
-        made_with = {"neural_simulator": contents, "guidance": guidance or models[0].guidance}
-        writer.finish(repainted(sim, source, **made_with))
+@dataclass(frozen=True)
+class _Painter:
+    files: tuple[Path, ...]  # a neural simulator for each camera
+    details: tuple[Path, ...]  # and a detail, for full-size pictures
+    contents: str  # the digest of all those
+    guidance: Guidance | None
+
+    def _small(self, model: Simulator, sim: Episode, source: Path, writer: EpisodeWriter) -> None:
+        frames = repaint(model, sim, self.guidance, name=str(source))
+        for frame, parts in zip(frames, painted_parts(model, sim), strict=True):
+            writer.add(frame, parts, model.camera)
+
+    def _large(
+        self, model: Simulator, detail: Detail, sim: Episode, source: Path, writer: EpisodeWriter
+    ) -> None:
+        view = view_for(model, detail.about["desk_number"], twin_beside(source), detail.size)
+        reliefs = view.reliefs(sim, sim.timestamps)
+        writer.add_film(enlarge(model, detail, sim, reliefs, self.guidance, name=str(source)), model.camera)
+
+    def __call__(self, folder: Path, source: Path) -> None:
+        models = kept_simulators(self.files, self.contents)
+        with open_episode(source) as sim, write_episode(folder / source.name) as writer:
+            for model, detail in itertools.zip_longest(models, _load_details(self.details, self.contents)):
+                if detail is None:
+                    self._small(model, sim, source, writer)
+                else:
+                    self._large(model, detail, sim, source, writer)
+            made_with = {"neural_simulator": self.contents, "guidance": self.guidance or models[0].guidance}
+            writer.finish(repainted(sim, source, **made_with))
 
 
-def _background(path: Path, sim: Path) -> Background:
+def _desk_of(path: Path, source: Path) -> int:
+    with open_episode(source) as sim:
+        return desk_number(load_desks(path)[0], sim, str(source))
+
+
+def _background(path: Path, source: Path) -> Background:
     """A further camera's, on the desk of a simulated episode."""
-    model = load_simulator(path)
-    with open_episode(sim) as episode:
-        number = desk_number(model.desks, episode, str(sim))
+    model, number = load_simulator(path), _desk_of(path, source)
     return vista_of(model, number) or model.backgrounds[number, 1].cpu().numpy()
 
 
@@ -92,18 +125,25 @@ def convert(
     guidance: Guidance | None = None,  # the model's own unless given
     workers: int | None = None,
     limits: Limits | None = None,  # the audit's
+    detail: PathLike | None = None,  # from `train_detail`, for pictures of the camera's own size
 ) -> list[Path]:
     """Turn simulated episodes into pseudo-real ones of the same names, and return those that pass the audit."""
     path, sources = model_path(model), distinct_paths(episodes)
     if not sources:
         raise CompsimError("There are no episodes to convert. Generate some first.")
     models = camera_models(path, load_episode(sources[0], pictures=False).other_cameras)
-    desk, made_with = _one_desk(path, sources), digest(*models.values())
+    desk, details = _one_desk(path, sources), tuple[Path, ...]()
+    if detail:
+        twin_beside(sources[0])
+        details = tuple(
+            detail_file(detail, own, name, _desk_of(own, sources[0])) for name, own in models.items()
+        )
+    made_with = digest(*models.values(), *details)
     backgrounds = {name: _background(own, sources[0]) for name, own in models.items() if name}
     with ExitStack() as until_audited:
         with stage_folder(out, "convert", until_audited, model=made_with, guidance=guidance) as folder:
             missing = [source for source in sources if not is_converted(folder, source)]
-            work = functools.partial(_convert_one, tuple(models.values()), made_with, guidance, folder)
+            work = functools.partial(_Painter(tuple(models.values()), details, made_with, guidance), folder)
             with on_cards():
                 run_jobs(
                     work, missing, "Converting", model_workers(workers), done=len(sources) - len(missing)

@@ -6,7 +6,6 @@
 __all__ = ['UNSEEN', 'RehearsalRig', 'rehearsal_rig']
 
 # %% ../nbs/rehearsal.ipynb #7d4e9dc7
-import functools
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from dataclasses import replace
@@ -20,7 +19,7 @@ from .core.files import PathLike, digest
 from .core.geometry import Array
 from .data.episode import Dataset, Episode, Origin, Scene, episode_paths, load_episode
 from .data.lineage import Lineage
-from .models.backbones import camera_models, load_simulator
+from .models.backbones import camera_models, kept_simulators
 from .models.checkpoint import model_path
 from .models.desks import check_view, desk_number
 from .models.repaint import repaint
@@ -35,11 +34,6 @@ from .tasks.primitives import Style, ready_state
 from .tasks.task import Task
 
 # %% ../nbs/rehearsal.ipynb #bc5ee4f4
-@functools.lru_cache(1)
-def _loaded(files: tuple[Path, ...], contents: str) -> list[Simulator]:  # a worker keeps them between trials
-    return [load_simulator(path) for path in files]
-
-
 class RehearsalRig:
     """A `Rig` whose world is the twin and whose cameras are the neural simulators."""
 
@@ -56,7 +50,7 @@ class RehearsalRig:
         usable = camera_models(model, twin.other_cameras)
         files, self.cameras = tuple(usable.values()), [name or twin.cameras[0] for name in usable]
         self._contents = digest(*files)
-        self._models = dict(zip(self.cameras, _loaded(files, self._contents), strict=True))
+        self._models = dict(zip(self.cameras, kept_simulators(files, self._contents), strict=True))
         for each in self._models.values():
             check_view(each.desks, each.size, Lineage.of(twin), "The rehearsal")
         first = self._models[self.cameras[0]]

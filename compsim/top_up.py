@@ -36,6 +36,8 @@ def convert_enough(
     out: Path,
     limits: Limits,
     workers: int | None = None,
+    detail: PathLike | None = None,  # for full-size pictures
+    like: Path | None = None,  # a folder of the same episodes at another size, whose exclusions are followed
 ) -> list[Verdict]:
     """Convert episodes until `wanted` have passed the audit, and return every verdict."""
     from compsim.pseudo_real import convert  # PyTorch, which `compsim generate` does without
@@ -43,8 +45,8 @@ def convert_enough(
     sources, earlier = draw(wanted), _replaced(out)
     with ExitStack() as until_enough:
         while True:
-            passed = len(convert(model, sources, out, workers=workers, limits=limits))
-            if earlier and carry_exclusions(earlier, out):
+            passed = len(convert(model, sources, out, workers=workers, limits=limits, detail=detail))
+            if sum(carry_exclusions(other, out) for other in (earlier, like) if other):
                 passed = sum(verdict.passed for verdict in load_verdicts(out))
             lost = len(sources) - passed
             if passed >= wanted or lost > wanted:

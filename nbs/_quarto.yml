@@ -28,6 +28,7 @@ website:
         contents:
           - guides/recordings.ipynb
           - guides/cameras.ipynb
+          - guides/full_size.ipynb
           - guides/own_arm.ipynb
           - guides/own_rig.ipynb
           - guides/own_task.ipynb
@@ -46,6 +47,8 @@ website:
           - sim2real.ipynb
           - generation.ipynb
           - findings.ipynb
+          - full_size.ipynb
+          - enlarging.ipynb
           - top_up.ipynb
           - rehearsal.ipynb
           - judge.ipynb

@@ -27,7 +27,7 @@ from ..discover.request import REQUEST_FILE, Request
 from ..findings import Findings
 from ..formats.exchange import check_apart
 from ..metrics.diagnosis import explanation
-from ..models.backbones import why_unusable
+from ..models.backbones import camera_models, why_unusable
 from ..models.cards import require_card
 from ..models.rounds import round_scores
 from ..pairing.clutter import clutter_notes
@@ -126,6 +126,15 @@ def _converted(lab: Pipeline, found: Findings) -> _Results:
     return counts | {"audit": audit, "episodes": str(lab.workspace.pseudo_real)}
 
 
+def _full_size(lab: Pipeline, found: Findings) -> _Results:
+    audit, twin = summarize(lab.full_size()), lab.twin()
+    cameras = zip(found.cameras_of(twin), [None, *twin.other_cameras], strict=True)
+    usable = camera_models(lab.neural_simulator(), twin.other_cameras)
+    scores = {name: held_out_scores(lab.detail(), own) for name, own in cameras if own in usable}
+    folder = str(lab.workspace.full_size)
+    return {"full_size": folder, "full_size_audit": audit, "full_size_video": scores} | _generated(lab, found)
+
+
 def _policy(lab: Pipeline, found: Findings) -> _Results:
     policy = lab.policy(RUN_REGIME)
     rounds = [score.model_dump() for score in round_scores(policy.parent)]
@@ -149,13 +158,16 @@ _STEPS = {  # by name: what is said, what is done, and the picture that it leave
     "generated": ("Generating episodes", _generated, None),
     "simulator": ("Training the neural simulator", _simulator, None),
     "pseudo-real": ("Converting and auditing the episodes", _converted, None),
+    "full-size": ("Converting them at the recordings' size", _full_size, "detail/sample.png"),
     "policy": ("Training the policy", _policy, None),
     "rehearsal": ("Rehearsing the policy in the twin", _rehearsed, None),
 }
 _STOPS = dict.fromkeys(("cameras", "twin", "pairs", "generated", "pseudo-real"))
 
 
-def _steps(lab: Pipeline, found: Findings, until: str | None, results: _Results) -> list[JobStep]:
+def _steps(
+    lab: Pipeline, found: Findings, until: str | None, full_size: bool, results: _Results
+) -> list[JobStep]:
     def gather(work: Callable[[Pipeline, Findings], _Results]) -> None:
         results.update(work(lab, found))
 
@@ -167,7 +179,8 @@ def _steps(lab: Pipeline, found: Findings, until: str | None, results: _Results)
     ]
     simulator = list(_STEPS).index("simulator")  # needs no generated episodes, so it trains beside them
     steps[simulator] = steps[simulator]._replace(after=[steps[list(_STEPS).index("pairs")]])
-    return steps[: list(_STEPS).index(until) + 1] if until else steps
+    last = "full-size" if until == "pseudo-real" else until or "rehearsal"
+    return [step for step in steps[: list(_STEPS).index(last) + 1] if full_size or step.name != "full-size"]
 
 
 def _workspace(request: Request, folder: Path, preset: str | None) -> Workspace:
@@ -186,6 +199,7 @@ def run(
     until: str
     | None = None,  # cameras, twin, pairs, generated or pseudo-real; None goes on to a rehearsed policy
     workers: int | None = None,
+    full_size: bool = False,  # also convert the episodes at the recordings' size
 ) -> dict[str, Any]:
     """Take a folder of recordings through the pipeline, and write and return the results."""
     if until:
@@ -199,7 +213,7 @@ def run(
         lab = Pipeline(workspace, workers)
         assert lab.findings
         try:
-            seconds = run_steps(root, _steps(lab, lab.findings, until, results), lab.overlap)
+            seconds = run_steps(root, _steps(lab, lab.findings, until, full_size, results), lab.overlap)
             results |= {"seconds": round(sum(seconds.values()), 1), "stage_seconds": seconds}
         except CompsimError as error:
             _finish(lab, request, results | {"error": str(error)})

@@ -147,6 +147,13 @@ def _pseudo_real(lab: Pipeline, names: Sequence[str]) -> _Figures:
         yield caption, show_verdict(verdict, lab.workspace.generated)
 
 
+def _full_size(lab: Pipeline, names: Sequence[str]) -> _Figures:
+    for camera, label in each_camera(names):
+        sample = camera_folder(lab.workspace.detail, camera) / "sample.png"
+        if sample.exists():
+            yield f"{label}A held-out frame at full size.", _photo(sample)
+
+
 def _pictures(lab: Pipeline, results: Mapping[str, Any]) -> _Figures:
     names = list(results.get("cameras", ()))
     yield from _findings(lab, results)
@@ -158,6 +165,8 @@ def _pictures(lab: Pipeline, results: Mapping[str, Any]) -> _Figures:
         yield from _pseudo_real(
             lab, [name for name in names if name not in results.get("cameras_left_out", ())]
         )
+    if "full_size" in results:
+        yield from _full_size(lab, names)
 
 # %% ../../nbs/app/run_report.ipynb #96bc6972
 _PAGE = """<!doctype html>
@@ -193,6 +202,8 @@ _PAGE = """<!doctype html>
  pasting the twin on the real desk gives {{ "%.1f" % scores.composite.psnr }}</td></tr>{% endfor %}
 {% if r.audit %}<tr><th>Audit</th><td>{{ r.audit.passed }} of {{ r.audit.episodes }}
  {{ "were kept, with checks turned off" if r.audit.ignored else "passed" }}</td></tr>{% endif %}
+{% if r.full_size %}<tr><th>At full size</th>
+ <td>{{ r.full_size_audit.passed }} of {{ r.full_size_audit.episodes }} were kept</td></tr>{% endif %}
 </table>
 <h2>Pictures to check it by</h2>
 {% for caption, picture in pictures %}<figure><img src="{{ picture.uri }}" alt="{{ caption }}">
@@ -210,6 +221,7 @@ _OUTPUTS = {
     "places": "Places",
     "task": "Task",
     "episodes": "Pseudo-real episodes",
+    "full_size": "The same at full size",
     "policy": "Policy",
 }
 

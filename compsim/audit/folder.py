@@ -9,11 +9,12 @@ __all__ = ['whereabouts', 'is_converted', 'Verdict', 'load_verdicts', 'summarize
 import functools
 import hashlib
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 
 from .backgrounds import Background, background_path, load_background, save_background
@@ -27,6 +28,7 @@ from ..core.jobs import run_jobs, say
 from ..core.stage import locked
 from ..data.backdrop import empty_desk, in_runs
 from ..data.episode import Dataset, Episode, episode_paths, load_episode, open_episode, unaudited_note
+from ..data.video import Video
 from ..data.vista import Vista
 
 # %% ../../nbs/audit/folder.ipynb #5add7d44
@@ -143,7 +145,7 @@ def _match(folder: Path, simulated: Dataset) -> tuple[list[tuple[Path, Path]], s
                     "Give the converted episodes first, and then the simulated ones."
                 )
             if (
-                made.size != sim.size
+                not (made.size == sim.size or isinstance(made.frames, Video))
                 or not len(sim.segmentation)
                 or not np.array_equal(made.action, sim.action)
             ):
@@ -157,16 +159,21 @@ def _match(folder: Path, simulated: Dataset) -> tuple[list[tuple[Path, Path]], s
     return [(whereabouts(folder, name), sources[name]) for name in names], cameras
 
 
+def _small(frames: Iterable[Array], sim: Episode) -> Iterator[Array]:
+    """Full-size pictures are checked as they were stored, at the size of the twin's masks."""
+    return (cv2.resize(frame, sim.size, interpolation=cv2.INTER_AREA) for frame in frames)
+
+
 def _own_desk(jobs: Sequence[tuple[Path, Path]]) -> Array:
     some, frames, masks = jobs[:: 1 + len(jobs) // 24], list[Array](), list[Array]()
     for path, source in some:
         with open_episode(path) as made, open_episode(source) as sim:
-            if frames and made.frames.shape[1:] != frames[0].shape[1:]:
+            if frames and sim.frames.shape[1:] != frames[0].shape[1:]:
                 raise CompsimError(
                     f"{path} is not the size of {some[0][0]}. Keep each size in its own folder."
                 )
             steps = slice(None, None, 1 + len(sim) * len(some) // 200)
-            frames.append(made.frames[steps])
+            frames.append(np.array(list(_small(made.frames[steps], sim))))
             masks.append(sim.segmentation[steps])
     return empty_desk(np.concatenate(frames), np.concatenate(masks))
 
@@ -177,7 +184,7 @@ def _background(path: Path, contents: str) -> Background:
 
 
 def _inspect_further(made: Episode, sim: Episode, background: Background, limits: Limits) -> list[Finding]:
-    frames = in_runs(made.frames)
+    frames = _small(in_runs(made.frames), sim)
     if isinstance(background, Vista):
         findings = inspect_moving(frames, sim, background, limits)
     else:
@@ -191,7 +198,8 @@ def _inspect(
     desk: Array, others: Mapping[str, tuple[Path, str]], limits: Limits, job: tuple[Path, Path]
 ) -> tuple[Finding, ...]:
     with open_episode(job[0]) as made, open_episode(job[1]) as sim:
-        findings = inspect_video(in_runs(made.frames), sim, desk, limits, masks=in_runs(made.segmentation))
+        frames = _small(in_runs(made.frames), sim)
+        findings = inspect_video(frames, sim, desk, limits, masks=in_runs(made.segmentation))
         for name in made.other_cameras:
             findings += _inspect_further(
                 made.through(name), sim.through(name), _background(*others[name]), limits

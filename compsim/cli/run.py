@@ -69,6 +69,10 @@ def _run(
     until: Annotated[
         str | None, Option(help="Stop after cameras, twin, pairs, generated or pseudo-real.")
     ] = None,
+    full_size: Annotated[
+        bool,
+        Option("--full-size", help="Also make the episodes at the recordings' size, for other policies."),
+    ] = False,
     workers: Workers = None,
 ) -> Result:
     """From a folder of recordings to a policy and a report. Run again, it keeps your edits and all that still holds."""
@@ -85,7 +89,7 @@ def _run(
         "task": task and task_key(task),
     }
     stated = {"fps": fps, "instruction": instruction, "spread": spread, "points": points}
-    return run(Request.parse(options | stated, "The options"), folder, preset, until, workers)
+    return run(Request.parse(options | stated, "The options"), folder, preset, until, workers, full_size)
 
 
 COMMANDS = {"run": _run}

@@ -14,7 +14,7 @@ from typer import Argument, Option
 
 from .cluster import Cluster, ClusterGpus
 from .options import ConfigFile, Out, Preset, chosen_config
-from .support import Result, Workers, verb
+from .support import Result, Workers, parse_size, verb
 
 # %% ../../nbs/cli/video.ipynb #2720b690
 @verb
@@ -34,6 +34,26 @@ def _train_sim2real(
 
 
 @verb
+def _train_detail(
+    model: Annotated[Path, Argument(help="What `compsim train-sim2real` made.")],
+    pairs: Annotated[Path, Argument(help="A folder of pairs that it learned from.")],
+    demonstrations: Annotated[Path, Argument(help="What `compsim replay` made those from.")],
+    out: Out,
+    size: Annotated[str | None, Option(help="Such as 640x360. Default: the recordings'.")] = None,
+    preset: Preset = None,
+    config: ConfigFile = None,
+) -> Result:
+    """Learn what `convert --detail` needs to paint at the recordings' size, and score it on held-out frames."""
+    from compsim.full_size import train_detail
+    from compsim.sim2real import held_out_scores
+
+    settings = chosen_config(config, preset).detail
+    settings = settings.replace(size=parse_size(size)) if size else settings
+    detail = train_detail(model, pairs, demonstrations, out, settings)
+    return {"detail": detail, **held_out_scores(detail)}
+
+
+@verb
 def _convert(
     model: Annotated[Path, Argument(help="What `compsim train-sim2real` made.")],
     episodes: Annotated[Path, Argument(help="Simulated episodes.")],
@@ -41,6 +61,9 @@ def _convert(
     workers: Workers = None,
     config: Annotated[
         Path | None, Option(help="A config.yaml whose `audit` changes the audit's limits.")
+    ] = None,
+    detail: Annotated[
+        Path | None, Option(help="What `compsim train-detail` made, for pictures of the recordings' size.")
     ] = None,
     ray: Cluster = None,
     ray_gpus: ClusterGpus = 0,
@@ -57,12 +80,18 @@ def _convert(
     with on_cluster(ray, out, ray_gpus):
         if (wanted := ordered(episodes)) and is_unfinished(out) and is_unfinished(episodes):
             generate_more(episodes, workers, wanted)  # this command was stopped while it made replacements
-        passed = len(convert(model, episodes, out, workers=workers, limits=limits))
+        passed = len(convert(model, episodes, out, workers=workers, limits=limits, detail=detail))
         if wanted and wanted / 2 < passed < wanted:
             convert_enough(
-                model, functools.partial(generate_more, episodes, workers), wanted, out, limits, workers
+                model,
+                functools.partial(generate_more, episodes, workers),
+                wanted,
+                out,
+                limits,
+                workers,
+                detail,
             )
     return summarize(load_verdicts(out))
 
 
-COMMANDS = {"train-sim2real": _train_sim2real, "convert": _convert}
+COMMANDS = {"train-sim2real": _train_sim2real, "train-detail": _train_detail, "convert": _convert}
