@@ -15,15 +15,25 @@ from .belonging import training_data
 from .core.errors import CompsimError
 from .data.lineage import Lineage, task_name
 from .metrics.progress import share_done
-from .models.rounds import Score
+from .metrics.success import Trial
+from .models.rounds import PERFECT, Score
 from .real_eval import evaluate
 from .rehearsal import RehearsalRig, rehearsal_rig
 from .rigs.trials import stored_rollouts
 from .sim.twin import load_twin
 from .tasks.registry import TASKS, get_task
-from .tasks.task import Task
+from .tasks.task import Split, Task
 
 # %% ../nbs/judge.ipynb #358843e8
+_FIRST = 3  # trials, after which the verdict may be known
+_AT_ONCE = 6  # and so many more each time
+
+
+def _best_possible(score: Score, trials: int) -> float:
+    """The merit over `trials`, if all that remain succeed."""
+    return PERFECT - (PERFECT - score.merit) * score.trials / trials
+
+
 @dataclass(frozen=True)
 class RehearsalJudge:
     """A `Judge` that tries a policy in the twin."""
@@ -32,16 +42,27 @@ class RehearsalJudge:
     task: Task
     trials: int
     workers: int | None = None
+    split: Split = "whole"
 
-    def __call__(self, policy: Path, out: Path) -> Score:
-        trials = evaluate(
-            policy, self.rig, self.task, out, self.trials, ["whole"], "validation", self.workers
-        )
-        motions = stored_rollouts(out, trials)
-        progress = fmean(share_done(self.task, self.rig.twin, motion) for motion in motions)
-        return Score(
-            successes=sum(trial.success for trial in trials), trials=self.trials, progress=round(progress, 4)
-        )
+    def __call__(self, policy: Path, out: Path, needed: float = 0) -> Score:
+        shares = list[float]()
+        while True:
+            count = (
+                min(self.trials, len(shares) + (_AT_ONCE if shares else _FIRST)) if needed else self.trials
+            )
+            trials = evaluate(
+                policy, self.rig, self.task, out, count, [self.split], "validation", self.workers
+            )
+            shares += self._shares_done(out, trials, len(shares))
+            successes = sum(trial.success for trial in trials)
+            score = Score(successes=successes, trials=count, progress=round(fmean(shares), 4))
+            if count == self.trials or _best_possible(score, self.trials) < needed:
+                return score
+
+    def _shares_done(self, out: Path, trials: Sequence[Trial], first: int) -> list[float]:
+        if all(trial.success for trial in trials[first:]):
+            return [1.0] * len(trials[first:])
+        return [share_done(self.task, self.rig.twin, each) for each in stored_rollouts(out, trials)[first:]]
 
 # %% ../nbs/judge.ipynb #060d6894
 def judge_for(
@@ -64,4 +85,4 @@ def judge_for(
     if found := known.task_differences(Lineage.of(None, task)):
         raise CompsimError(f"The episodes are not of {setting}: {'; '.join(found)}. Give their own --task.")
     rig = rehearsal_rig(load_twin(twins[0]), task, simulator, like=others or demonstrations)
-    return RehearsalJudge(rig, task, trials, workers)
+    return RehearsalJudge(rig, task, trials, workers, "whole" if others else "in_domain")

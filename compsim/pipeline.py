@@ -399,7 +399,8 @@ class Pipeline:
         settings = self.policy_settings
         judge = None
         if settings.rounds > 1:
-            judge = RehearsalJudge(self.rehearsal_rig(), self.task, self.config.trials, workers)
+            covered: Split = "whole" if data[1] else "in_domain"
+            judge = RehearsalJudge(self.rehearsal_rig(), self.task, self.config.trials, workers, covered)
         pretrain = _EVERY_REGIME[regime].pretrain
         cameras = self.twin().cameras if not self.findings and len(cameras_of(self.rig)) > 1 else None
         return functools.partial(

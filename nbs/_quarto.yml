@@ -46,6 +46,7 @@ website:
           - replay.ipynb
           - sim2real.ipynb
           - generation.ipynb
+          - dp_training.ipynb
           - findings.ipynb
           - full_size.ipynb
           - enlarging.ipynb

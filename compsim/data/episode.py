@@ -5,14 +5,15 @@
 # %% auto #0
 __all__ = ['Origin', 'DESK', 'WALL', 'ARM_IDS', 'GRIPPER_IDS', 'FIRST_OBJECT', 'BAGGAGE', 'Scene', 'Dataset', 'Place', 'arm_mask',
            'object_mask', 'CameraFacts', 'Episode', 'same_robot', 'describe_robot', 'camera_name', 'EpisodeWriter',
-           'write_episode', 'save_episode', 'open_episode', 'load_episode', 'episode_path', 'unaudited_note',
-           'episode_paths', 'distinct_paths', 'same_rate', 'refuse_surplus']
+           'write_episode', 'save_episode', 'open_episode', 'reading_once', 'load_episode', 'episode_path',
+           'unaudited_note', 'episode_paths', 'distinct_paths', 'same_rate', 'refuse_surplus']
 
 # %% ../../nbs/data/episode.ipynb #47165ffc
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args
@@ -474,8 +475,28 @@ def open_episode(
         yield episode.through(camera) if camera else episode
 
 
+_READ: ContextVar[dict[tuple[Path, str | None], Episode]] = ContextVar("read")
+
+
+@contextmanager
+def reading_once() -> Iterator[None]:
+    """Inside, a file is loaded without its pictures only once. Change neither the files nor the episodes there."""
+    token = _READ.set({})
+    try:
+        yield
+    finally:
+        _READ.reset(token)
+
+
 def load_episode(path: PathLike, pictures: bool = True, camera: str | None = None) -> Episode:
     """An episode in memory, with or without its pictures."""
+    known = {} if pictures else _READ.get({})
+    if (key := (Path(path), camera)) not in known:
+        known[key] = _load(path, pictures, camera)
+    return known[key]
+
+
+def _load(path: PathLike, pictures: bool, camera: str | None) -> Episode:
     with open_episode(path, camera) as episode:
         keep = slice(None if pictures else 0)
         decoded_from = dict[int, Video]()

@@ -27,9 +27,10 @@ _LEAST_STROKE = 0.12
 def _switches(command: Array) -> list[tuple[int, bool]]:
     """The step of each switch, and whether the gripper opens there."""
     turns = [0]
-    for step, value in enumerate(command):
-        change = value - command[turns[-1]]
-        if len(turns) > 1 and change * (command[turns[-1]] - command[turns[-2]]) > 0:
+    values = command.tolist()
+    for step, value in enumerate(values):
+        change = value - values[turns[-1]]
+        if len(turns) > 1 and change * (values[turns[-1]] - values[turns[-2]]) > 0:
             turns[-1] = step
         elif abs(change) > _LEAST_STROKE:
             turns.append(step)

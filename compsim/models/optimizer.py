@@ -13,8 +13,11 @@ import torch
 from torch import Tensor
 
 # %% ../../nbs/models/optimizer.ipynb #e910ef01
-_SIDES = ("left", "right")
-_REFRESH_EVERY = 20  # steps
+_MOST_OUTPUTS = 64  # of a layer whose outputs' side is turned too
+_NOTE_EVERY = 4  # steps
+_REFRESH_EVERY = 20
+_SETTLING = 40  # first steps, at each of which the gradient is noted
+_MEMORY = 0.95  # of the sums, at each note
 
 
 def _start(gradient: Tensor) -> dict[str, Tensor]:
@@ -23,35 +26,53 @@ def _start(gradient: Tensor) -> dict[str, Tensor]:
         "mean": torch.zeros_like(gradient),
         "square": torch.zeros_like(gradient),
     }
-    for side, size in zip(_SIDES, gradient.shape if gradient.ndim == 2 else (), strict=False):
-        state[side], state[f"{side}_axes"] = gradient.new_zeros(size, size), torch.eye(size).to(gradient)
+    for side, size in zip(("left", "right"), gradient.shape if gradient.ndim == 2 else (), strict=False):
+        if side == "right" or size <= _MOST_OUTPUTS:
+            state[side] = gradient.new_zeros(size, size)
+            state[f"{side}_axes"] = torch.eye(size).to(gradient)
     return state
+
+
+def _into_axes(matrix: Tensor, state: dict[str, Tensor]) -> Tensor:
+    matrix = matrix @ state["right_axes"]
+    return state["left_axes"].T @ matrix if "left" in state else matrix
+
+
+def _out_of_axes(matrix: Tensor, state: dict[str, Tensor]) -> Tensor:
+    matrix = matrix @ state["right_axes"].T
+    return state["left_axes"] @ matrix if "left" in state else matrix
+
+# %% ../../nbs/models/optimizer.ipynb #e910ef03
+def _sides(state: dict[str, Tensor]) -> list[tuple[int, str]]:
+    return [(dim, side) for dim, side in enumerate(("left", "right")) if side in state]
 
 
 def _refresh(state: dict[str, Tensor]) -> None:
     """Bring the axes nearer to the principal ones, by one round of power iteration."""
-    mean = state["left_axes"] @ state["mean"] @ state["right_axes"].T
-    for dim, side in enumerate(_SIDES):
-        stretched = state[side] @ (axes := state[f"{side}_axes"])
+    mean = _out_of_axes(state["mean"], state)
+    for dim, side in _sides(state):
+        axes = state[f"{side}_axes"]
+        stretched = state[side] @ axes
         sizes = (stretched * axes).sum(0)
         order = sizes.argsort(descending=True, stable=True)
         stretched += 1e-6 * (sizes.max() + 1e-20) * axes  # an axis that no gradient has used stays as it is
         state[f"{side}_axes"] = torch.linalg.qr(stretched[:, order]).Q.contiguous()
         state["square"] = state["square"].index_select(dim, order)
-    state["mean"] = state["left_axes"].T @ mean @ state["right_axes"]
+    state["mean"] = _into_axes(mean, state)
 
 
 def _turned(gradient: Tensor, state: dict[str, Tensor], step: int) -> Tensor:
-    if step % 2 or step < 40:
-        state["left"].addmm_(gradient, gradient.T, beta=0.97)
-        state["right"].addmm_(gradient.T, gradient, beta=0.97)
+    if step % _NOTE_EVERY == 0 or step < _SETTLING:
+        for dim, side in _sides(state):
+            rows = gradient.T if dim else gradient
+            state[side].addmm_(rows, rows.T, beta=_MEMORY)
     if step == 1:
-        for side in _SIDES:  # in single precision, a matrix with many unused rows can give NaN
+        for _, side in _sides(state):  # in single precision, a matrix with many unused rows can give NaN
             axes = torch.linalg.eigh(state[side].double()).eigenvectors
             state[f"{side}_axes"] = axes.flip(1).to(gradient).contiguous()
     elif step % _REFRESH_EVERY == 0 or step in (3, 8):
         _refresh(state)
-    return state["left_axes"].T @ gradient @ state["right_axes"]
+    return _into_axes(gradient, state)
 
 # %% ../../nbs/models/optimizer.ipynb #24994099
 class Soap(torch.optim.Optimizer):
@@ -62,17 +83,36 @@ class Soap(torch.optim.Optimizer):
     ) -> None:
         super().__init__(list(weights), {"lr": lr, "betas": betas})
 
+    def _gradient(self, weight: Tensor, gradient: Tensor) -> Tensor:
+        """Count a step, and give the gradient in the weight's own axes."""
+        state = self.state[weight]
+        if weight.ndim > 2:
+            gradient = gradient.flatten(1)
+        if not state:
+            state.update(_start(gradient))
+        step = int(state["step"].add_(1))
+        return _turned(gradient, state, step) if weight.ndim > 1 else gradient
+
+    def _move(self, weight: Tensor, change: Tensor, rate: float) -> None:
+        state = self.state[weight]
+        first, second = self.defaults["betas"]
+        step = int(state["step"])
+        rate *= (1 - second**step) ** 0.5 / (1 - first**step)
+        if weight.ndim > 1:
+            change = _out_of_axes(change, state).view(weight.shape)
+        weight.sub_(change, alpha=rate)
+
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
-        (group,), (first, second) = self.param_groups, self.defaults["betas"]
-        for weight in (weight for weight in group["params"] if weight.grad is not None):
-            is_matrix, state = weight.ndim > 1, self.state[weight]
-            gradient = weight.grad.flatten(1) if is_matrix else weight.grad
-            state.update(() if state else _start(gradient))
-            state["step"].fill_(step := int(state["step"]) + 1)
-            gradient = _turned(gradient, state, step) if is_matrix else gradient
-            mean = state["mean"].lerp_(gradient, 1 - first)
-            change = mean / state["square"].lerp_(gradient * gradient, 1 - second).sqrt().add_(1e-9)
-            if is_matrix:
-                change = (state["left_axes"] @ change @ state["right_axes"].T).view(weight.shape)
-            weight.sub_(change, alpha=group["lr"] * (1 - second**step) ** 0.5 / (1 - first**step))
+        (group,) = self.param_groups
+        first, second = self.defaults["betas"]
+        weights = [weight for weight in group["params"] if weight.grad is not None]
+        gradients = [self._gradient(weight, weight.grad) for weight in weights]
+        means = [self.state[weight]["mean"] for weight in weights]
+        squares = [self.state[weight]["square"] for weight in weights]
+        torch._foreach_lerp_(means, gradients, 1 - first)
+        torch._foreach_lerp_(squares, torch._foreach_mul(gradients, gradients), 1 - second)
+        sizes = torch._foreach_sqrt(squares)
+        torch._foreach_add_(sizes, 1e-9)
+        for weight, change in zip(weights, torch._foreach_div(means, sizes), strict=True):
+            self._move(weight, change, group["lr"])

@@ -207,7 +207,7 @@ class DiffusionPolicy(Saved):
             seen, loss = self._choose(clips[0], states, goals)
         else:
             seen, loss = self._see(self._sight(clips, generator), states, goals)
-        draws = self.settings.noise_draws
+        draws = 1 if self.finder else self.settings.noise_draws  # with no encoding, a new sample is as cheap
         clean = ((actions - self.centre) / self.spread).repeat(draws, 1, 1)
         noise = normal(generator, (draws, *actions.shape), self.device, dim=1).flatten(0, 1)
         levels = integers(generator, LEVELS, (draws, len(actions)), self.device, dim=1).flatten()
@@ -272,7 +272,7 @@ class DiffusionPolicy(Saved):
             )
         return readings
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def act(
         self,
         frames: Frames,  # the newest `settings.frames` RGB pictures, oldest first, in the shape of `sizes`

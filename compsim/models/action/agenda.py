@@ -208,7 +208,8 @@ class Agenda(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         loss = settled.new_zeros(())
         row, kind = marks.nonzero(as_tuple=True)  # a row for each goal that is headed for
-        arm, goal, _ = torch.unravel_index(kind, self.shape)
+        arm = kind // (len(GOALS) * self.shape[2])
+        goal = kind // self.shape[2] % len(GOALS)
         relevant = (self._scaled(settled)[row] * self.depends_on[kind, :, None]).flatten(1)
         about = torch.cat([relevant, functional.one_hot(kind, marks.shape[1])], dim=1)
         centre, spread = (x.view(-1, 1, self.arm.width)[arm, :, :-1] for x in (body.centre, body.spread))

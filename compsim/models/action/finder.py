@@ -22,6 +22,7 @@ from ..goals import mlp
 # %% ../../../nbs/models/action/finder.ipynb #ef4870a6
 _CELL = 4  # dots
 _CROP = 14  # samples along a side, in dots
+_TRIES = 3  # crops about each object of a picture, in training
 _JITTER = 2  # dots by which a crop is moved in training
 _SHIFTS = ((-1, -1), (1, 1), (1, -1), (-1, 1))  # dots; the crops at these are averaged afterwards
 _HEIGHT = 0.05  # metres for each unit of the output
@@ -33,14 +34,14 @@ def _layers(*convolutions: nn.Module) -> nn.Sequential:
 
 
 def _crops(light: Tensor, centres: Tensor, side: int) -> Tensor:
-    """(B × objects, 6, side, side): a sharp and a wide crop about (B, objects, 2) centres, in pixels."""
+    """(B × N, 6, side, side): a sharp and a wide crop about (B, N, 2) centres, in pixels."""
     steps = torch.arange(side, device=light.device) - (side - 1) / 2
     square = torch.stack(torch.meshgrid(steps, steps, indexing="xy"), dim=-1)
+    both = torch.stack([square, 2 * square], dim=2).view(-1, 2)
     size = centres.new_tensor([light.shape[3], light.shape[2]])
-    grids = [2 * (centres[:, :, None, None] + zoom * square).flatten(1, 2) / size - 1 for zoom in (1, 2)]
-    both = [functional.grid_sample(light, grid, padding_mode="border", align_corners=False) for grid in grids]
-    crops = torch.unflatten(torch.cat(both, dim=1), 2, (-1, side)).transpose(1, 2).flatten(0, 1)
-    return crops.contiguous(memory_format=torch.channels_last)
+    grid = 2 * (centres[:, :, None] + both) / size - 1
+    samples = functional.grid_sample(light, grid, padding_mode="border", align_corners=False)
+    return samples.permute(0, 2, 3, 1).reshape(-1, side, side, 6).permute(0, 3, 1, 2)
 
 # %% ../../../nbs/models/action/finder.ipynb #e15e1e9d
 class Finder(nn.Module):
@@ -73,31 +74,33 @@ class Finder(nn.Module):
 
     def _glance(self, frames: Tensor) -> tuple[Tensor, Tensor]:
         """The light, in which a shadow is an offset, and each object's log chance of being in each cell."""
-        light = (2 * (0.01 * frames + 0.1).log()).permute(0, 3, 1, 2)
+        light = frames.mul(0.01).add_(0.1).log_().mul_(2).permute(0, 3, 1, 2)
         heat = self.heat(self.coarse(light)).flatten(2)
         return light, (3 * (heat + self.usual_cells.view(heat.shape[1:]))).log_softmax(-1)
 
-    def _look(self, light: Tensor, chances: Tensor, shift: Tensor) -> Tensor:
-        """(B, objects, 8): the centre in pixels, the height, the turn, and the log of the doubt in dots."""
-        peak, cell = chances.detach().max(-1)
-        centres = self.cells.to(light.device)[cell] + self.dot * shift.to(light.device)
-        features = self.fine(_crops(light, centres, _CROP * self.dot)).reshape(*cell.shape, -1)
-        which = torch.eye(cell.shape[1], device=light.device).expand(len(cell), -1, -1)
+    def _look(self, light: Tensor, chances: Tensor, shifts: Tensor) -> Tensor:
+        """(B, shifts, objects, 8): the centre in pixels, the height, the turn, and the log of the doubt in dots."""
+        peak, cell = chances.detach()[:, None].max(-1)
+        centres = self.cells.to(light.device)[cell] + self.dot * shifts
+        each = centres.shape[:3]
+        features = self.fine(_crops(light, centres.flatten(1, 2), _CROP * self.dot)).reshape(*each, -1)
         where = 4 * centres / centres.new_tensor(self.size) - 2
-        out = self.head(torch.cat([features, where, peak.exp()[..., None], which], dim=-1)).float()
+        sureness = peak.exp().expand(each)[..., None]
+        which = torch.eye(each[2], device=light.device).expand(*each, -1)
+        out = self.head(torch.cat([features, where, sureness, which], dim=-1)).float()
         offset, height, turn, doubt = out.split([2, 1, 4, 1], dim=-1)
         height = self.usual_height[:, None] + _HEIGHT * height
         return torch.cat([centres + 3 * self.dot * offset, height, turn, doubt.clamp(-3, 4)], dim=-1)
 
     def loss(self, frames: Tensor, places: Array, generator: torch.Generator) -> Tensor:
         """For (B, H, W, 3) pictures, valued 0 to 255, and their true places."""
-        truth = torch.as_tensor(places, device=frames.device)
-        pixels = truth.new_tensor(in_picture(self.geometry, places[..., :3]) * self.size)
+        truth = torch.as_tensor(places, device=frames.device)[:, None].expand(-1, _TRIES, -1, -1)
+        pixels = truth.new_tensor(in_picture(self.geometry, places[:, None, :, :3]) * self.size)
         light, chances = self._glance(frames)
-        jitter = integers(generator, 2 * _JITTER + 1, pixels.shape) - _JITTER
+        jitter = integers(generator, 2 * _JITTER + 1, (*truth.shape[:3], 2), frames.device) - _JITTER
         found = self._look(light, chances, jitter)
 
-        to_cells = (self.cells.to(pixels) - pixels[:, :, None]) / (1.5 * self.dot)
+        to_cells = (self.cells.to(pixels) - pixels[:, 0, :, None]) / (1.5 * self.dot)
         cell_loss = -((-0.5 * to_cells.square().sum(-1)).softmax(-1) * chances).sum(-1).mean()
         miss = (((found[..., :2] - pixels) / self.dot).square().sum(-1) + 0.1**2).sqrt()
         centre_loss = miss.log1p().mean()  # a hidden object's large miss must not drown the rest
@@ -108,13 +111,13 @@ class Finder(nn.Module):
 
     def forward(self, frames: Tensor, careful: bool = True) -> Tensor:
         light, chances = self._glance(frames)
-        shifts = torch.tensor(_SHIFTS if careful else [(0, 0)])
-        return torch.stack([self._look(light, chances, shift) for shift in shifts]).mean(0)
+        shifts = light.new_tensor(_SHIFTS if careful else [(0, 0)])
+        return self._look(light, chances, shifts[:, None]).mean(1)
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def sightings(self, frames: Array, careful: bool = True) -> Array:
         """(T, objects, 8) places, each with its doubt in metres."""
-        at_once = 128 // self.dot**2
+        at_once = 36 // self.dot**2
         batches = (np.array(frames[start : start + at_once]) for start in range(0, len(frames), at_once))
         found = np.concatenate(
             [self(torch.from_numpy(each).to(self.bounds), careful).cpu().numpy() for each in batches]

@@ -7,6 +7,7 @@ __all__ = ['train_round']
 
 # %% ../../../nbs/models/action/lessons.ipynb #7713cf0d
 import functools
+import math
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -66,7 +67,8 @@ def _train_on_pictures(
     fit(policy, loss, training, folder, label, samples=len(data.states), draw=draw)
 
 # %% ../../../nbs/models/action/lessons.ipynb #1267055d
-_FINDER_SHARE = 0.6  # of the actions' updates
+_FINDER_SHARE = 1.0  # of the actions' updates
+_FINDER_PICTURES = 0.3  # of the batch: it takes several crops from each
 _CLOSE_UP_SHARE = 0.4
 
 
@@ -97,6 +99,7 @@ def _train_finder(
     finder: Finder, camera: str, data: Mixture, labels: Labels, training: Training, folder: Path, label: str
 ) -> None:
     steps, places = _labelled(data, labels)
+    training = training.replace(batch=math.ceil(_FINDER_PICTURES * training.batch))
     pick = _drawing(data, steps, training.batch)
     finder.fit_range(places)
 
@@ -194,17 +197,19 @@ def train_round(
     pretrain: bool,  # on the generated episodes, and then fine-tune on the real ones
     label: str,  # of the progress bars
     index: int,  # of the round
+    length: float,  # as a share of the settings' training
     folder: Path,
 ) -> None:
     """Give `policy` each of its lessons once, continuing from any progress in `folder`."""
     settings = policy.settings
     seed = settings.training.seed + 1000 * index
+    rate = settings.training.learning_rate / math.sqrt(length)  # a short round has to hurry
     phases = [(settings.real_share, 1.0, folder)]
     if pretrain:
         phases = [(0, 1 - settings.fine_tuning, folder / "pretraining"), (1, settings.fine_tuning, folder)]
     for real_share, share, own in phases:
         data.mix(real_share)
-        training = _part(settings.training, share).replace(seed=seed)
+        training = _part(settings.training, length * share).replace(seed=seed, learning_rate=rate)
         if policy.lookout and labels:
             _train_lookout(policy.lookout, data, labels, training, own, label)
             _train_on_places(policy, policy.lookout, data, training, own, label)

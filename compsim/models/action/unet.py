@@ -7,6 +7,8 @@ __all__ = ['UNet']
 
 # %% ../../../nbs/models/action/unet.ipynb #b472328f
 import itertools
+from collections.abc import Iterator
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -14,15 +16,57 @@ from torch.nn import functional
 
 from ...core.config import PolicySettings
 
+# %% ../../../nbs/models/action/unet.ipynb #95c4ffa0
+def _taps(taps: int, steps: int, batch: int) -> Iterator[tuple[int, slice, slice]]:
+    """Each tap but the middle one, the rows that it reads, and those that it adds to."""
+    for ahead in range(1, taps // 2 + 1):
+        early = slice(0, (steps - ahead) * batch)
+        late = slice(ahead * batch, None)
+        yield taps // 2 + ahead, late, early
+        yield taps // 2 - ahead, early, late
+
+# %% ../../../nbs/models/action/unet.ipynb #95c4ffa3
+class _Convolve(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, rows: Tensor, weight: Tensor, bias: Tensor, steps: int) -> Tensor:
+        by_tap = weight.T.split(rows.shape[1])
+        context.taps = list(_taps(len(by_tap), steps, len(rows) // steps))
+        context.save_for_backward(rows, weight)
+        out = torch.addmm(bias, rows, by_tap[len(by_tap) // 2])
+        for tap, read, written in context.taps:
+            out[written].addmm_(rows[read], by_tap[tap])
+        return out
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, Tensor, None]:
+        rows, weight = context.saved_tensors
+        gradient = gradients[0].contiguous()
+        for_weight = torch.empty_like(weight)
+        by_tap, for_tap = (each.split(rows.shape[1], dim=1) for each in (weight, for_weight))
+        for_rows = gradient @ by_tap[len(by_tap) // 2]
+        torch.mm(gradient.T, rows, out=for_tap[len(by_tap) // 2])
+        for tap, read, written in context.taps:
+            for_rows[read].addmm_(gradient[written], by_tap[tap])
+            torch.mm(gradient[written].T, rows[read], out=for_tap[tap])
+        return for_rows, for_weight, gradient.sum(0), None
+
 # %% ../../../nbs/models/action/unet.ipynb #95c4ffae
 class _Convolution(nn.Linear):
+    """From (steps, B, before) to (steps, B, after)."""
+
     def __init__(self, before: int, after: int, kernel: int, steps: int) -> None:
         self.taps = min(kernel, 2 * steps - 1)
         super().__init__(self.taps * before, after)
 
     def forward(self, x: Tensor) -> Tensor:
-        padded, steps = functional.pad(x, (0, 0, self.taps // 2, self.taps // 2)), x.shape[1]
-        return super().forward(torch.cat([padded[:, tap : tap + steps] for tap in range(self.taps)], dim=2))
+        if x.shape[1] == 1 and not torch.is_grad_enabled():  # for one sample, fewer calls beat fewer products
+            padded = functional.pad(x, (0, 0, 0, 0, self.taps // 2, self.taps // 2))
+            return super().forward(padded.unfold(0, self.taps, 1).mT.flatten(2))
+        parts = [x.flatten(0, 1), self.weight, self.bias]
+        if torch.is_autocast_enabled(x.device.type):
+            parts = [part.to(torch.get_autocast_dtype(x.device.type)) for part in parts]
+        rows: Tensor = _Convolve.apply(*parts, len(x))  # type: ignore[no-untyped-call]
+        return rows.view(*x.shape[:2], -1)
 
 # %% ../../../nbs/models/action/unet.ipynb #8835de2e
 class _Block(nn.Module):
@@ -34,9 +78,10 @@ class _Block(nn.Module):
         self.skip = nn.Identity() if before == after else nn.Linear(before, after)
 
     def forward(self, x: Tensor, condition: Tensor) -> Tensor:
-        scale, shift = self.film(condition)[:, None].chunk(2, dim=2)
-        inner = self.first(x)
-        inner = torch.addcmul(shift, functional.layer_norm(inner, inner.shape[1:]), 1 + scale)
+        scale, shift = self.film(condition).chunk(2, dim=1)
+        by_sample = self.first(x).transpose(0, 1)
+        normal = functional.layer_norm(by_sample, by_sample.shape[1:]).transpose(0, 1)
+        inner = torch.addcmul(shift, normal.contiguous(), 1 + scale)
         out: Tensor = self.skip(x) + self.second(functional.silu(inner))
         return out
 
@@ -53,7 +98,7 @@ class _Level(nn.ModuleList):
             x = block(x, condition)
         return x
 
-
+# %% ../../../nbs/models/action/unet.ipynb #8835de30
 class UNet(nn.Module):
     """From (B, horizon, before) to (B, horizon, after), steered by a (B, settings.condition) vector."""
 
@@ -71,12 +116,13 @@ class UNet(nn.Module):
         )
 
     def forward(self, actions: Tensor, condition: Tensor) -> Tensor:
-        x, skips = self.enter(actions) + self.position, list[Tensor]()
+        x = self.enter(actions.transpose(0, 1).contiguous()) + self.position[:, None]
+        skips = list[Tensor]()
         for level in self.down:
-            x = level(x.unflatten(1, (-1, 2)).mean(2) if skips else x, condition)
+            x = level(x.unflatten(0, (-1, 2)).mean(1) if skips else x, condition)
             skips.append(x)
         x = self.middle(skips.pop(), condition)
         for level in self.up:
-            x = level(torch.cat([x.repeat_interleave(2, dim=1), skips.pop()], dim=2), condition)
-        out: Tensor = self.leave(x)
+            x = level(torch.cat([x.repeat_interleave(2, dim=0), skips.pop()], dim=2), condition)
+        out: Tensor = self.leave(x).transpose(0, 1).contiguous()
         return out
