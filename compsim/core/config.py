@@ -167,9 +167,7 @@ class Config(Settings):
     rig: str = "stand-in"  # a built-in one, a registered one, or the Python file of a driver
     rig_seed: NonNegativeInt = 0
     wrist_camera: bool = False  # gives each arm of a simulated rig one
-    from_recordings: bool = (
-        False  # work the stand-in's twin and task out of its demonstrations, with no board
-    )
+    from_recordings: bool = False  # find the stand-in's twin and task in its demonstrations, with no board
     fps: PositiveFloat = 10
     camera_size: tuple[_Side, _Side] = (320, 240)  # of the recordings
     size: tuple[_Side, _Side] = (96, 72)  # of the pictures that the models see
