@@ -440,7 +440,7 @@ class Pipeline:
             return self.task
         if not (self.findings and self.config.from_recordings):
             return self._written
-        roles = [role.within(self.findings.request.spread) for role in self._written.roles]
+        roles = tuple(role.within(self.findings.request.spread) for role in self._written.roles)
         return dataclasses.replace(self._written, roles=roles)
 
     @_once
