@@ -107,6 +107,7 @@ def _tables(samples: Samples, detail: Detail) -> tuple[Tensor, Tensor]:
 # %% ../../../nbs/models/video/detail_training.ipynb #56e834c2
 _OBJECT_WEIGHT = 3  # of an object's pixels in the loss
 _RESTRAINT = 2e-3  # on the atlas's numbers, so that they hold only what many frames agree on
+_RIM_RESTRAINT = 0.3  # and more towards the rim's edge
 
 
 def fit_detail(detail: Detail, samples: Samples, settings: DetailSettings, folder: Path, label: str) -> None:
@@ -121,9 +122,10 @@ def fit_detail(detail: Detail, samples: Samples, settings: DetailSettings, folde
         given, real = torch.split(colors.T.contiguous(), [12, 3])
         hints = numbers[:, 6:].T.contiguous()
         features = read(detail.atlas.picture(), numbers[:, :6].reshape(-1, 3, 2).transpose(0, 1))
+        restraint = features.square() * (_RESTRAINT + _RIM_RESTRAINT * hints[3].clamp(min=0))
         errors = functional.smooth_l1_loss(
             detail(given, features, hints), real / 127.5 - 1, reduction="none", beta=0.1
         )
-        return (errors * (1 + (_OBJECT_WEIGHT - 1) * hints[4])).mean() + _RESTRAINT * features.square().mean()
+        return (errors * (1 + (_OBJECT_WEIGHT - 1) * hints[4])).mean() + restraint.mean()
 
     fit(detail, loss, settings.training, folder, label, draw=draw)
