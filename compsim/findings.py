@@ -7,30 +7,27 @@ __all__ = ['Findings']
 
 # %% ../nbs/findings.ipynb #6b1478b1
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from .align.lattice import load_places, save_places
 from .align.locate import locate_objects
-from .align.sight import check_sight
 from .calib.photos import write_photo
 from .core.errors import CompsimError, choose, suggest
-from .core.estimates import Estimate, with_stated
-from .core.files import name_in, read_yaml
+from .core.estimates import Estimate
+from .core.files import read_yaml
 from .core.jobs import run_jobs, say
 from .core.workspace import Workspace
 from .data.episode import Episode, Scene, load_episode, open_episode
 from .data.grasps import find_grasps
-from .data.pairs import Pair, camera_folder
-from .discover.cameras import ENOUGH, find_cameras, fixed_first, steadied_as_stated
+from .data.pairs import Pair
+from .discover.camera_findings import CameraFindings
+from .discover.cameras import ENOUGH
 from .discover.carried import find_carried
 from .discover.fixtures import find_fixtures, place_others
-from .discover.footage import Takes
-from .discover.pictures import camera_picture, scene_picture
+from .discover.pictures import scene_picture
 from .discover.places import place_carried
 from compsim.discover.request import (
     Request,
@@ -39,18 +36,14 @@ from compsim.discover.request import (
     stated_camera,
     stated_recipe,
     stated_through,
-    stated_values,
-    twins_robot,
 )
 from .discover.sharpen import Block, sharpen_places, sharpen_twin
-from .formats.intake import Intake, take_in
 from .pairing.follow import follow
 from .pairing.size import picture_size
 from .planning.violation import Violation
 from .replay import replay
-from .robot.robot_file import load_robot, save_robot
 from .sim.camera import Size
-from .sim.twin import Twin, load_twin, read_twin_data, save_twin, twin_recipe
+from .sim.twin import Twin, load_twin, save_twin, twin_recipe
 from .tasks.derive.task import derive_task
 from .tasks.goals import Goal
 from .tasks.planning.bodies import fit_bodies, guessed_bodies
@@ -60,15 +53,6 @@ from .tasks.task_file import load_task, save_task
 
 # %% ../nbs/findings.ipynb #a707fa34
 _Notes = dict[str, Any]
-
-
-_FURTHER = 0.3  # radians
-
-
-def _show_more(episodes: Sequence[Episode], earlier: Sequence[Episode]) -> bool:
-    """Whether they could settle what the earlier ones among them left in doubt."""
-    now, before = (np.ptp(np.vstack([each.state for each in some]), axis=0) for some in (episodes, earlier))
-    return len(episodes) >= 2 * len(earlier) or bool((now - before).max() > _FURTHER)
 
 
 def _by_color(twin: Twin, path: Path, names: Sequence[str]) -> Scene:
@@ -183,90 +167,16 @@ def _motion(twin: Twin, job: tuple[Path, Scene]) -> Episode:
     return follow(twin, load_episode(job[0], pictures=False), job[1])
 
 # %% ../nbs/findings.ipynb #1bf83220
-class Findings:
+class Findings(CameraFindings):
     """What a workspace's recordings show. Each step runs when it is first asked for."""
 
     remakes = True  # a later stage whose inputs have changed is set aside and made again
 
     def __init__(self, workspace: Workspace, request: Request, workers: int | None = None) -> None:
-        self.workspace, self.request, self.workers = workspace, request, workers
-        self.robot = Estimate(workspace.calibration / "robot.yaml", workspace.superseded)
-        self.camera = Estimate(workspace.calibration / "twin.yaml", workspace.superseded)
+        super().__init__(workspace, request, workers)
         self.objects = Estimate(workspace.alignment / "twin.yaml", workspace.superseded)
         self.derived = Estimate(workspace.task / "task.yaml", workspace.superseded)
-        self._together = list[Path]()  # the demonstrations, once the cameras are known
         self._rough_places: tuple[dict[str, Any], dict[Path, tuple[Scene, _Notes]]] = {}, {}
-
-    @functools.cached_property
-    def robot_file(self) -> Path | None:
-        """The file that describes the arms, or None for the built-in PiPER."""
-        source = self.request.robot
-        if source is None:
-            return twins_robot(self.request)
-        inputs = {"robot": load_robot(source).fingerprint, "source": name_in(self.robot.path, source)}
-        if not self.robot.stands(inputs):
-            with self.robot.renewing(inputs, {}) as draft:
-                save_robot(draft, source)
-        return self.robot.path.resolve()
-
-    @functools.cached_property
-    def intake(self) -> Intake:
-        """The imported demonstrations."""
-        request, folders = self.request, self.workspace
-        options = request.joint_map, request.camera, request.fps, self.workers, self.robot_file
-        return take_in(request.recordings, folders.demonstrations, folders.superseded, *options)
-
-    @functools.cached_property
-    def _footage(self) -> Takes:
-        return Takes(self.intake.paths, self.intake.cameras, self.workspace.steadied)
-
-    def demonstrations(self) -> list[Path]:
-        """The imported demonstrations. After `calibrated`, each fixed camera is in one view."""
-        return self._together or self.intake.paths
-
-    @functools.cached_property
-    def _readings(self) -> list[Episode]:
-        return [load_episode(path, pictures=False) for path in self.intake.paths]
-
-    @property
-    def _episodes(self) -> dict[Path, Episode]:
-        return dict(zip(self.demonstrations(), self._readings, strict=True))
-
-    def recorded_size(self, camera: str) -> Size:
-        """The width and height of one camera's pictures in the first demonstration."""
-        return (self._readings[0].through(camera) if len(self.intake.cameras) > 1 else self._readings[0]).size
-
-    @functools.cached_property
-    def _stated_first(self) -> str:
-        """The camera that a stated `camera` or lens is of."""
-        stated = read_twin_data(self.request.twin) if self.request.twin else {}
-        cameras, named = self.intake.cameras, stated.get("camera_name")
-        if not named or not isinstance(named, str) or cameras == ["camera"]:  # recordings may have no names
-            is_needed = len(cameras) > 1 and (
-                self.request.intrinsics or stated.keys() & {"camera", "latency"}
-            )
-            likeliest = list(fixed_first(self._footage, {})) if is_needed else cameras
-            return next(
-                (name for name in likeliest if name not in entries(stated, "other_cameras")), "camera"
-            )
-        if named not in cameras and not self.request.camera:
-            raise CompsimError(
-                f"{self.request.twin} calls its camera {named!r}, and the recordings have {', '.join(cameras)}. "
-                "Correct its camera_name."
-            )
-        return named
-
-    @functools.cached_property
-    def _stated(self) -> dict[str, Any]:
-        first, cameras, named = self._readings[0], self.intake.cameras, self._stated_first
-        size = self.recorded_size(named if named in cameras else cameras[0])
-        stated = stated_values(self.request, first.arms, size, self.robot_file)
-        if "camera_name" in stated or cameras != [named]:
-            stated["camera_name"] = named
-        stroke = first.made_from.get("stroke")
-        if self.robot_file and stroke == load_robot(self.request.robot or self.robot_file).stroke:
-            return stated  # the recordings add nothing, so the stroke follows the robot file
-        return with_stated({"arms": [{"stroke": stroke}] * first.arms}, stated) if stroke else stated
 
     @property
     def chosen(self) -> list[Path]:
@@ -278,96 +188,6 @@ class Findings:
                 f"Every demonstration in {self.request.recordings} is marked as failed. Record more."
             )
         return paths
-
-    def _settle(
-        self,
-        estimate: Estimate,
-        paths: Sequence[Path],
-        inputs: Callable[[Sequence[Path]], dict[str, Any]],  # for the demonstrations that it rests on
-        explains: Callable[[list[Path]], bool],  # asked of the new ones, when any have come or gone
-        work: Callable[[Path], _Notes],  # writes the estimate to a path
-    ) -> Path:
-        names, notes = [path.name for path in paths], estimate.notes
-        basis = [path for path in paths if path.name in notes.get("rests_on", ())]
-        new = [path for path in paths if path.name not in notes.get("seen", ())]
-        unchanged = set(names) == set(notes.get("seen", ()))
-        if basis and estimate.stands(inputs(basis)) and (unchanged or explains(new)):
-            estimate.note(seen=names)
-        else:
-            notes = {"rests_on": names, "seen": names}
-            with estimate.renewing(inputs(paths), notes) as draft:
-                notes |= work(draft)
-        return estimate.path
-
-    def calibrated(self) -> Path:
-        """The file of the twin's cameras and arms."""
-        paths, cameras = self.demonstrations(), self.intake.cameras
-        stated = {key: value for key, value in self._stated.items() if key != "objects"}
-
-        def work(draft: Path) -> _Notes:
-            twin, notes = find_cameras(self._footage, stated, self.request.twin, bool(self.request.camera))
-            save_twin(draft, twin)
-            return notes
-
-        def explains(new: list[Path]) -> bool:
-            earlier = [self._episodes[path] for path in paths if path.name in self.camera.notes["rests_on"]]
-            whole = len(earlier) == len(self.camera.notes["rests_on"])
-            sure = not self.doubts and not self.camera.notes.get("left_out")
-            return sure or (whole and not _show_more([*self._episodes.values()], earlier))
-
-        inputs = {"stated": stated_recipe(stated)} | ({"cameras": cameras} if len(cameras) > 1 else {})
-        twin = load_twin(path := self._settle(self.camera, paths, lambda _: inputs, explains, work))
-        if self.request.camera and (left_out := self.cameras_left_out(twin)):
-            name, reason = next(iter(left_out.items()))
-            raise CompsimError(f"The camera {name} cannot be used. {reason} Or leave out --camera {name}.")
-        self._use_cameras(twin, path)
-        readings = [episode.state[:: 1 + len(episode) // 10] for episode in self._readings]
-        check_sight(twin, self.request.twin or path, np.vstack(readings))
-        return path
-
-    def cameras_of(self, twin: Twin) -> list[str]:
-        """The recordings' names for the cameras of one of this workspace's twins."""
-        only = len(self.intake.cameras) == 1
-        return [self.intake.camera if only else twin.cameras[0], *twin.other_cameras]
-
-    def cameras_left_out(self, twin: Twin) -> dict[str, str]:
-        """Why a twin of this workspace lacks each camera that it does."""
-        reasons, used = self.camera.notes.get("left_out", {}), self.cameras_of(twin)
-        removed = "It was taken out of the twin by hand. Put it back to use it."
-        return {name: reasons.get(name, removed) for name in self.intake.cameras if name not in used}
-
-    def _use_cameras(self, twin: Twin, path: Path) -> None:
-        """Bring each fixed camera's pictures to the twin's view, and draw the overlays."""
-        names = self.cameras_of(twin)
-        if unknown := [name for name in names if name not in self.intake.cameras]:
-            raise CompsimError(
-                f"{path} has the camera {unknown[0]!r}, and this run has only {', '.join(self.intake.cameras)}. "
-                "Take it out of that file, or name it with --camera."
-            )
-        for name, own in zip(names, [None, *twin.other_cameras], strict=True):
-            if not twin.mounted(own).rides:
-                steadied_as_stated(self._footage, name, self._stated)
-                self._footage.redraw(name, twin.through(own))
-        self._together = self._footage.together(names)
-        self._draw_overlays(twin)
-
-    def _draw_overlays(self, twin: Twin) -> None:
-        for own in None, *twin.other_cameras:
-            write_photo(self._overlay(own), camera_picture(twin, self.demonstrations()[0], own))
-
-    def _overlay(self, camera: str | None) -> Path:
-        return camera_folder(self.workspace.calibration, camera) / "overlay.png"
-
-    @property
-    def overlays(self) -> dict[str, Path]:
-        """By camera, the picture to check its fit by, after `calibrated`."""
-        twin = load_twin(self.camera.path)
-        return dict(zip(self.cameras_of(twin), map(self._overlay, [None, *twin.other_cameras]), strict=True))
-
-    @property
-    def doubts(self) -> list[str]:
-        """What the recordings leave loose about the cameras."""
-        return list(self.camera.notes.get("doubts", ()))
 
     def _points(self, camera: str) -> dict[str, tuple[float, float]]:
         """The request's pixels, in the first camera's one view."""
@@ -406,7 +226,7 @@ class Findings:
             "stated": stated_recipe(self._stated),
             "points": self.request.points,
         }
-        self.twin = load_twin(path := self._settle(self.objects, paths, lambda _: inputs, explains, work))
+        self.twin = load_twin(path := self.objects.settle(paths, lambda _: inputs, explains, work))
         self.scenes = self._placed(self.twin)
         for demonstration, scene in self.scenes.items():
             picture = scene_picture(self.twin, demonstration, scene)
@@ -482,7 +302,7 @@ class Findings:
             near = all(_starts_within(task, self.scenes[path], "in_domain") for path in new)
             return near and 2 * sum(not _unmet(task, m, twin) for m in self._motions(new)) >= len(new)
 
-        return load_task(self._settle(self.derived, self.chosen, inputs, explains, work))
+        return load_task(self.derived.settle(self.chosen, inputs, explains, work))
 
     def _written(self, name: str) -> Task:
         task = get_task(name)

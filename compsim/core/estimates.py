@@ -10,7 +10,7 @@ import itertools
 import json
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -138,3 +138,23 @@ class Estimate:
                     save(self.path, draft.read_text(encoding="utf-8"))
                 else:
                     path.replace(self.path.parent / path.name)
+
+    def settle(
+        self,
+        paths: Sequence[Path],
+        inputs: Callable[[Sequence[Path]], dict[str, Any]],  # for the demonstrations that it rests on
+        explains: Callable[[list[Path]], bool],  # asked of the new ones, when any have come or gone
+        work: Callable[[Path], dict[str, Any]],  # writes the estimate to a path
+    ) -> Path:
+        """Its path, once it stands for these demonstrations."""
+        names, notes = [path.name for path in paths], self.notes
+        basis = [path for path in paths if path.name in notes.get("rests_on", ())]
+        new = [path for path in paths if path.name not in notes.get("seen", ())]
+        unchanged = set(names) == set(notes.get("seen", ()))
+        if basis and self.stands(inputs(basis)) and (unchanged or explains(new)):
+            self.note(seen=names)
+        else:
+            notes = {"rests_on": names, "seen": names}
+            with self.renewing(inputs(paths), notes) as draft:
+                notes |= work(draft)
+        return self.path

@@ -8,6 +8,8 @@ __all__ = ['PathLike', 'S', 'atomic_path', 'real_file', 'write_text', 'write_jso
            'first_problem', 'Settings', 'stamp', 'unstamp', 'cache_folder', 'digest']
 
 # %% ../../nbs/core/files.ipynb #824f680d
+import copy
+import functools
 import hashlib
 import itertools
 import json
@@ -156,12 +158,17 @@ def yaml_problem(text: str, error: yaml.MarkedYAMLError | ruamel.yaml.error.Mark
     return f"{line}: {error.problem}. Correct the YAML there."
 
 
+@functools.lru_cache(16)
+def _parsed(text: str) -> Any:  # a twin takes 50 ms, and every stage reads it
+    with warnings.catch_warnings(action="ignore", category=ruamel.yaml.error.YAMLWarning):
+        return ruamel.yaml.YAML(typ="safe", pure=True).load(text)
+
+
 def parse_yaml(text: str, source: PathLike) -> Any:
     """The data in a YAML text. Nothing in it is executed."""
     try:
         _check_extent(spaced := untab(text), source)
-        with warnings.catch_warnings(action="ignore", category=ruamel.yaml.error.YAMLWarning):
-            return ruamel.yaml.YAML(typ="safe", pure=True).load(spaced)
+        return copy.deepcopy(_parsed(spaced))
     except (yaml.MarkedYAMLError, ruamel.yaml.error.MarkedYAMLError) as error:
         raise CompsimError(f"{source}{yaml_problem(text, error)}") from error
     except (

@@ -6,6 +6,7 @@
 __all__ = ['T', 'R', 'say', 'progress', 'run_jobs', 'staff_size', 'apart', 'warm_up']
 
 # %% ../../nbs/core/jobs.ipynb #1c1b7775
+import gc
 import importlib
 import operator
 import os
@@ -242,12 +243,21 @@ def apart(work: Callable[[], R], label: str) -> R:
 
 
 def _import(module: str) -> None:
-    importlib.import_module(module)
+    """Import, and leave the million objects that this makes out of every collection of garbage."""
+    if module in sys.modules:
+        return
+    gc.disable()
+    try:
+        importlib.import_module(module)
+        gc.freeze()
+    finally:
+        gc.enable()
 
 
 def warm_up(module: str, workers: int | None) -> None:
-    """Have the workers start and import a module, while this process does so too."""
+    """Import a module here, and at the same time start the workers and import it there."""
     crew, count = _staff(workers, has_deadline=False)
     for worker in [crew.take() for _ in range(count)]:
         worker.start(_import, module)
         crew.idle.append(worker)
+    _import(module)

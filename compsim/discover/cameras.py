@@ -16,7 +16,7 @@ import numpy as np
 from ..core.errors import CompsimError
 from ..core.estimates import with_stated
 from ..data.episode import load_episode
-from .camera import find_camera
+from .camera import find_camera, lens_at
 from .footage import Takes
 from .request import entries, in_world_of, laid_over, stated_camera, stated_through
 from .riding import rides_on_an_arm
@@ -25,7 +25,7 @@ from .wrist import find_wrist_camera
 from ..formats.recording import on_the_arm
 from ..outline.shots import moving_arms
 from ..pairing.delay import with_delay
-from ..sim.camera import Intrinsics, Mounted, same_shape
+from ..sim.camera import Intrinsics, Mounted
 from ..sim.twin import Arm, Twin
 
 # %% ../../nbs/discover/cameras.ipynb #4273d82d
@@ -130,12 +130,7 @@ def _stated_lens(own: dict[str, Any], path: Path, name: str, source: object) -> 
     if "intrinsics" not in own:
         return None
     lens = Intrinsics.parse(own["intrinsics"], str(source))
-    width, height = load_episode(path, pictures=False, camera=name).size
-    if not same_shape(lens.size, (width, height)):
-        raise CompsimError(
-            f"Its intrinsics in {source} are for {lens.width}×{lens.height}, another shape than the recordings' "
-            f"{width}×{height}. Give those of the mode that was recorded, or leave them out."
-        )
+    lens_at(load_episode(path, pictures=False, camera=name).size, lens, name=f"Its intrinsics in {source}")
     return lens
 
 

@@ -17,6 +17,7 @@ from scipy.spatial.transform import Rotation
 from ..core.errors import CompsimError
 from ..core.geometry import Array
 from ..core.pictures import side_by_side
+from .camera import lens_at
 from .riding import rides_on_an_arm
 from .wrist_fingers import draw_gripper, finger_equations, fingers_matched, seek_fingers
 from .wrist_matches import match_over_desk, with_desk
@@ -37,7 +38,7 @@ from compsim.discover.wrist_solver import (
 )
 from .wrist_views import Matches, Views, read_views, scenery_corners, track_corners
 from ..outline.shots import moving_arms
-from ..sim.camera import Intrinsics, Mounted, Size, same_shape
+from ..sim.camera import Intrinsics, Mounted
 from ..sim.twin import Twin
 
 # %% ../../nbs/discover/wrist.ipynb #8341496a
@@ -71,24 +72,9 @@ class _Rough(NamedTuple):
         return self.fit.error_px / float(np.median(travel))
 
 
-def _first_lens(lens: Intrinsics | None, size: Size) -> Intrinsics:
-    width, height = size
-    if lens is None:
-        focal = _USUAL_FOCAL * width
-        return Intrinsics(
-            width=width, height=height, fx=focal, fy=focal, cx=(width - 1) / 2, cy=(height - 1) / 2
-        )
-    if not same_shape(lens.size, size):
-        raise CompsimError(
-            f"The lens is for {lens.width}×{lens.height} pictures, and the camera's are {width}×{height}. "
-            "Give the intrinsics at the recorded size, or none."
-        )
-    return lens.resized(size)
-
-
 def _rough(twin: Twin, paths: Sequence[Path], name: str, lens: Intrinsics | None, arm: int) -> _Rough | None:
     views = read_views(twin, paths, name, arm)
-    first_lens = _first_lens(lens, views.recorded_size).resized(views.size)
+    first_lens = lens_at(views.recorded_size, lens, _USUAL_FOCAL).resized(views.size)
     corners = scenery_corners(views)
     tracks = track_corners(views, corners)
     if len(tracks.homes) < _FEWEST_POINTS:
@@ -306,7 +292,7 @@ def find_wrist_camera(
             f"joints' units, {_BOARD}."
         )
     found = {
-        "intrinsics": _first_lens(lens, views.recorded_size)
+        "intrinsics": lens_at(views.recorded_size, lens, _USUAL_FOCAL)
         if lens
         else guess.lens.resized(views.recorded_size),
         "mount": "flange",

@@ -17,6 +17,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from ..core.geometry import Array
+from .camera_solver import Unknowns
 from .wrist_views import Matches, Views
 from ..sim.camera import Intrinsics
 
@@ -34,24 +35,14 @@ UNKNOWNS = SLOPE.stop
 
 
 @dataclass(frozen=True, eq=False)
-class WristGuess:
+class WristGuess(Unknowns):
     """A first camera, a change to each unknown, and how large that may plausibly be."""
 
     first_mount: Array = field(repr=False)  # camera to flange
     first_lens: Intrinsics = field(repr=False)  # at the views' size
     middle: Array = field(repr=False)  # (2,) where on the desk its height is given
     values: Array
-    spread: Array = field(repr=False)  # standard deviations; zero holds a value as it is
-
-    def changed(
-        self, which: slice, value: Array | float, spread: Array | float | None = None
-    ) -> "WristGuess":
-        """A copy with other values for some unknowns, and perhaps another spread."""
-        copy = replace(self, values=self.values.copy(), spread=self.spread.copy())
-        copy.values[which] = value
-        if spread is not None:
-            copy.spread[which] = spread
-        return copy
+    spread: Array = field(repr=False)
 
     @property
     def delay(self) -> float:
