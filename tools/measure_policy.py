@@ -137,7 +137,7 @@ def measure(usual: Pipeline, case: Case) -> Figures:
     settings = lab.policy_settings
     figures = {
         "data": {"real": len(real), "generated": len(generated)},
-        "most_updates": settings.training.steps * settings.rounds,
+        "budget": {"steps": settings.training.steps, "rounds": settings.rounds},
         "rounds": [score.model_dump() for score in round_scores(policy.parent)],
         "rehearsal": tally(lab.rehearsal(regime))["whole"],
     }
