@@ -4,7 +4,7 @@ DIR ?= runs/demo
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test test-browser test-install test-lerobot bench-lerobot bench-run bench-baselines bench-policy bench-aim bench-cameras bench-arms lab chapters docs export
+.PHONY: demo test test-browser test-install test-lerobot bench-lerobot bench-demo bench-run bench-baselines bench-policy bench-aim bench-cameras bench-arms lab chapters docs export
 
 demo: .venv/.core  ## The whole pipeline on the stand-in rig. ARGS="--rig-seed 1" passes options.
 	$(BIN)/compsim demo "$(DIR)" $(ARGS)
@@ -23,6 +23,9 @@ test-lerobot: .venv/.dev  ## Exports, read and trained on by lerobot in an envir
 
 bench-lerobot: .venv/.dev  ## The policy's speed beside LeRobot's, in that same environment.
 	$(BIN)/python tools/bench_lerobot.py $(ARGS)
+
+bench-demo: .venv/.dev  ## The demo's time, memory and successes beside the first release's (a quarter of an hour).
+	$(BIN)/python tools/measure_demo.py runs/measure $(ARGS)
 
 bench-run: .venv/.dev  ## `compsim run` in the MuJoCo lab, on the stand-in and on real recordings (hours).
 	$(BIN)/pip install --quiet -c constraints.txt mujoco
