@@ -118,7 +118,7 @@ def _middle(stretch: Stretch, length: int) -> Stretch:
 def _best_guidance(model: Simulator, validation: Sequence[Stretch]) -> Guidance:
     if sum(len(steps) for _, steps in validation) < _ENOUGH_TO_CHOOSE:
         return _CANDIDATES[0]
-    some = [_middle(stretch, max(16, 160 // len(validation))) for stretch in validation]
+    some = [_middle(stretch, max(16, 64 // len(validation))) for stretch in validation]
 
     def merit(guidance: Guidance) -> float:
         scores = compare(some, {"made": _guided(model, guidance)})["made"]

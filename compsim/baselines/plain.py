@@ -25,9 +25,14 @@ def plain_methods(
 ) -> dict[str, Method]:
     """The three baselines. A pair from a folder with no training frames gets those fitted to all of `train`."""
 
-    @functools.cache
+    folders = frozenset(stretch.pair.folder for stretch in train)
+
     def fitted(folder: Path) -> Composite | MovingComposite:
-        own = [stretch for stretch in train if stretch.pair.folder == folder] or train
+        return fitted_to(folders & {folder} or folders)
+
+    @functools.cache
+    def fitted_to(chosen: frozenset[Path]) -> Composite | MovingComposite:
+        own = [stretch for stretch in train if stretch.pair.folder in chosen]
         if rides(load_episode(own[0].pair.sim, pictures=False, camera=own[0].pair.camera)):
             return MovingComposite.fit(own, vista if len(own) == len(train) else None)
         return Composite.fit(own)

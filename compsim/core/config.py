@@ -69,15 +69,19 @@ class Sim2RealSettings(Settings):
     epoch_of: Literal["frames", "clips"] = "frames"  # an epoch sees each once; a clip starts at every frame
     reach: PositiveInt = 1  # earlier frames that each frame attends to, in each block
     patch: PositiveInt = 8
-    width: _Width = 96
-    depth: PositiveInt = 2
-    heads: PositiveInt = 4
+    width: _Width = 48
+    depth: PositiveInt = 1
+    heads: PositiveInt = 1
     pixel_width: _Width = 16  # channels of the head that turns patches back into pixels
+    # The head paints this near to the arms and objects, in pixels of a 96 × 72 picture; everywhere if None.
+    margin: PositiveInt | None = 3
     sampling_steps: PositiveInt = 1
     object_weight: PositiveFloat = 10  # of an object's pixels in the loss
     arm_weight: PositiveFloat = 3  # and of an arm's
     losses: Losses = Losses()
-    training: Training = Training(steps=1200, epochs=3, batch=3, learning_rate=5e-3)
+    training: Training = Training(
+        steps=600, epochs=1.5, batch=3, learning_rate=1.4e-2, warmup=20, optimizer="soap"
+    )
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
@@ -230,7 +234,7 @@ PRESETS: dict[str, dict[str, Any]] = {
             "width": 32,
             "depth": 1,
             "pixel_width": 8,
-            "training": {"steps": 150, "epochs": None, "warmup": 5},
+            "training": {"steps": 100, "epochs": None, "warmup": 5},
         },
         "detail": {"frames": 10, "training": {"steps": 60, "batch": 1024, "warmup": 5}},
         "policy": {
@@ -254,8 +258,11 @@ PRESETS: dict[str, dict[str, Any]] = {
             "sampling_steps": 4,
             "training": {
                 "steps": 20000,
+                "epochs": 3,
                 "batch": 2,
                 "learning_rate": 3e-4,
+                "warmup": 100,
+                "optimizer": "adamw",
                 "precision": "bf16",
                 "needs_gpu": True,
             },
@@ -290,6 +297,7 @@ PRESETS: dict[str, dict[str, Any]] = {
                 "accumulation": 4,
                 "learning_rate": 5e-5,
                 "warmup_ratio": 0.01,
+                "optimizer": "adamw",
                 "betas": (0.9, 0.999),
                 "precision": "bf16",
                 "parts": 2,

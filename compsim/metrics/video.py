@@ -9,8 +9,8 @@ __all__ = ['Scores', 'score_frames', 'score_videos']
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+import cv2
 import numpy as np
-from skimage.metrics import structural_similarity
 
 from ..core.geometry import Array
 from ..data.episode import arm_mask, object_mask
@@ -23,12 +23,32 @@ def _psnr(made: Array, real: Array) -> float:
     return float(10 * np.log10(255**2 / max(np.square(made.astype(float) - real).mean(), 1e-5)))
 
 
+_WINDOW = 7
+_STABILISERS = (0.01 * 255) ** 2, (0.03 * 255) ** 2
+
+
+def _ssim(made: Array, real: Array) -> float:
+    """scikit-image's SSIM with its defaults, in a fraction of its time."""
+    one, other, rim = made.astype(np.float32) - 128, real.astype(np.float32) - 128, _WINDOW // 2
+    mean, other_mean, squares, product = (
+        cv2.blur(each, (_WINDOW, _WINDOW))[rim:-rim, rim:-rim]
+        for each in (one, other, one * one + other * other, one * other)
+    )
+    unbiased = _WINDOW**2 / (_WINDOW**2 - 1)
+    variances = unbiased * (squares - mean * mean - other_mean * other_mean)
+    covariance = unbiased * (product - mean * other_mean)
+    mean, other_mean = mean + 128, other_mean + 128
+    light = (2 * mean * other_mean + _STABILISERS[0]) / (mean**2 + other_mean**2 + _STABILISERS[0])
+    structure = (2 * covariance + _STABILISERS[1]) / (variances + _STABILISERS[1])
+    return float(np.mean(light * structure, dtype=float))
+
+
 def score_frames(frames: Iterable[tuple[Array, Array, Array]]) -> Scores:
     """Per-frame means over (made, real, segmentation), for a range of 255. A mask that is never seen scores None."""
     values = defaultdict(list)
     for made, real, parts in frames:
         values["psnr"].append(_psnr(made, real))
-        values["ssim"].append(structural_similarity(made, real, channel_axis=2, data_range=255))
+        values["ssim"].append(_ssim(made, real))
         for name, mask in (("object_psnr", object_mask(parts)), ("arm_psnr", arm_mask(parts))):
             if mask.any():
                 values[name].append(_psnr(made[mask], real[mask]))

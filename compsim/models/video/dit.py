@@ -6,6 +6,7 @@
 __all__ = ['NeuralSimulator']
 
 # %% ../../../nbs/models/video/dit.ipynb #1f0f8c43
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,6 +20,7 @@ from ..diffusion import LEVELS, denoise, embed_level, make_scheduler
 from ..simulator import Conditions, Guidance, Simulator
 from ..sketch import piece_count
 from ..surfaces import COAT, COVER, SCENERY, SHADOW
+from .pixels import Chosen, Everywhere, grown
 
 # %% ../../../nbs/models/video/dit.ipynb #90274add
 class _Block(nn.Module):
@@ -54,10 +56,18 @@ class _Block(nn.Module):
         out: Tensor = tokens + self.mlp(self.norm(tokens) * (1 + mlp_scale) + mlp_shift)
         return out
 
+# %% ../../../nbs/models/video/dit.ipynb #a4c0f3b9
+def _errors(made: Tensor, real: Tensor, near_object: Tensor, coated: bool) -> Tensor:
+    sharp = functional.smooth_l1_loss(made, real, reduction="none", beta=0.1)
+    if not coated:
+        return sharp
+    return torch.where(near_object, sharp, functional.smooth_l1_loss(made, real, reduction="none", beta=0.5))
+
 # %% ../../../nbs/models/video/dit.ipynb #d8cbae8a
 _CONTEXT = 4  # channels that the transformer hands to the head
 _PIECE = 3  # channels that describe a piece of the arm
 _HAND_RIM = 5  # pixels around the real hand, within which a gripper in the twin is that hand
+_OBJECT = slice(5, 6)  # the channel of the visual condition
 _NOISE = 0.015  # about that of a camera, where pictures run from −1 to 1
 _COARSE = 2  # cells of context along a patch's side, where it is coarse
 
@@ -75,6 +85,8 @@ class NeuralSimulator(Simulator):
         fps: float,
         **more: Any,
     ) -> None:
+        if isinstance(settings, dict):  # as stored. A model from before there were margins has none
+            settings = {"margin": None} | settings
         super().__init__(settings, arms, size, fps, **more)
         settings = self.settings
         width, patch, pixels = settings.width, settings.patch, settings.pixel_width
@@ -83,7 +95,12 @@ class NeuralSimulator(Simulator):
         self.pieces = nn.Parameter(0.1 * torch.randn(most_pieces, _PIECE))
         self.coated = bool(self.about.get("surfaces"))
         extra = _PIECE + 4 * self.coated
-        self.patches = nn.Conv2d(10 + extra + 3 * self.rides, width, patch, patch)
+        scale = max(1, math.sqrt(size[0] * size[1] / (96 * 72)))
+        is_still = not self.rides and settings.sampling_steps == 1  # several steps must denoise every pixel
+        self.margin = round(settings.margin * scale) if is_still and settings.margin else None
+        self.thinning = 2 if self.margin and patch % 2 == 0 else 1  # of the transformer's pixels
+        side = patch // self.thinning
+        self.patches = nn.Conv2d(10 + extra + 3 * self.rides, width, side, side)
         self.position = nn.Parameter(0.1 * torch.randn(self.grid[0] * self.grid[1], width))
         self.condition = nn.Sequential(
             nn.Linear(32 + self.control_width + 2, width), nn.SiLU(), nn.Linear(width, width), nn.SiLU()
@@ -91,8 +108,9 @@ class NeuralSimulator(Simulator):
         self.blocks = nn.ModuleList(
             _Block(width, settings.heads, settings.reach) for _ in range(settings.depth)
         )
-        # With a coat the detail is given, and a context of every pixel would learn the few pairs by heart.
-        self.cells = min(patch, _COARSE) if self.coated and not self.rides else patch
+        # A context of every pixel would learn the few pairs by heart, most of all where a coat gives the detail.
+        is_coarse = self.coated and not self.rides
+        self.cells = min(patch, _COARSE) if is_coarse else side
         self.unpatch = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, _CONTEXT * self.cells**2))
         self.head = nn.Sequential(
             nn.Conv2d(13 + extra + _CONTEXT, pixels, 3, padding=1),
@@ -107,11 +125,13 @@ class NeuralSimulator(Simulator):
 
     def _context(self, pictures: Tensor, condition: Tensor, memory: dict[nn.Module, Tensor]) -> Tensor:
         patch, (width, height) = self.settings.patch, self.size
-        padded = functional.pad(pictures.flatten(0, 1), (0, 0, 0, -width % patch, 0, -height % patch))
-        tokens = (
-            self.patches(padded.permute(0, 3, 1, 2)).flatten(2).mT.unflatten(0, pictures.shape[:2])
-            + self.position
-        )
+        short = [
+            count * self.patches.stride[0] - side
+            for count, side in zip(self.grid, pictures.shape[2:4], strict=True)
+        ]
+        pictures = functional.pad(pictures, (0, 0, 0, short[1], 0, short[0])) if any(short) else pictures
+        embedded = self.patches(pictures.flatten(0, 1).permute(0, 3, 1, 2))
+        tokens = embedded.flatten(2).mT.unflatten(0, pictures.shape[:2]) + self.position
         for block in self.blocks:
             tokens = block(tokens, condition, memory)
         cells = (
@@ -122,54 +142,65 @@ class NeuralSimulator(Simulator):
         )
         context: Tensor = cells.flatten(4, 5).flatten(2, 3)
         if self.cells < patch:
-            coarse, sides = context.flatten(0, 1).permute(0, 3, 1, 2), padded.shape[1:3]
+            coarse, sides = context.flatten(0, 1).permute(0, 3, 1, 2), [patch * count for count in self.grid]
             fine = functional.interpolate(coarse, sides, mode="bilinear").permute(0, 2, 3, 1)
             context = torch.unflatten(fine, 0, pictures.shape[:2])
         return context[:, :, :height, :width]
 
-    def _pictures(self, twin: Tensor, noisy: Tensor, levels: Tensor, sketch: Tensor, *more: Tensor) -> Tensor:
-        """All the inputs that are pictures, with their channels last, which is fastest on a CPU."""
-        signal = self.scheduler.alphas_cumprod.to(noisy.device)[levels].sqrt().view(-1, 1, 1, 1, 1)
-        table = functional.pad(self.pieces, (0, 0, 1, 0))
-        pieces = functional.embedding(sketch[..., 0].int(), table, padding_idx=0)
-        faded = noisy.movedim(2, -1) * signal  # input that is all noise says nothing
-        return torch.cat([twin.movedim(2, -1), faded, sketch[..., SHADOW] / 255, pieces, *more], dim=-1)
+    def _features(self, twin: Tensor, faded: Tensor, sketch: Tensor) -> Tensor:
+        """What the network is told of each pixel."""
+        pieces = functional.embedding(sketch[..., 0].int(), functional.pad(self.pieces, (0, 0, 1, 0)), 0)
+        coat = [self._coat(twin, sketch)] if self.coated else []
+        return torch.cat([twin, faded, sketch[..., SHADOW] / 255, pieces, *coat], dim=-1)
 
-    def _coated(self, twin: Tensor, sketch: Tensor) -> tuple[Tensor, Tensor]:
-        """The twin's clip with the arm in its real colours, and that layer of colour."""
-        cover = sketch[..., COVER] / 255 * (1 - twin[:, :, 5, ..., None])
-        layer = torch.cat([sketch[..., COAT] / 127.5 - 1, cover], dim=-1)
-        color, share = torch.split(layer.movedim(-1, 2), [3, 1], dim=2)
-        arm = torch.maximum(twin[:, :, 3:4], share - twin[:, :, 4:5])
-        return torch.cat([torch.lerp(twin[:, :, :3], color, share), arm, twin[:, :, 4:]], dim=2), layer
+    def _coat(self, twin: Tensor, sketch: Tensor) -> Tensor:
+        """The arm's real colours, and their share of each pixel."""
+        share = sketch[..., COVER] / 255 * (1 - twin[..., _OBJECT])
+        return torch.cat([sketch[..., COAT] / 127.5 - 1, share], dim=-1)
 
-    def _decided(self, pictures: Tensor, context: Tensor, desk: Tensor) -> Tensor:
-        """(B, T, C, H, W): the head's choices for each pixel."""
-        inputs = torch.cat([pictures, context, desk - 1], dim=-1).flatten(0, 1)
-        features = self.head(inputs.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
-        return (
-            torch.unflatten(self.decide(features), 0, pictures.shape[:2]).float().movedim(-1, 2).contiguous()
-        )
+    def _decided(self, pixels: Everywhere, features: Tensor, context: Tensor, desk: Tensor) -> Tensor:
+        """The head's choices for each pixel."""
+        values = torch.cat([features, context, desk - 1], dim=-1)
+        for layer in self.head:
+            values = pixels.convolve(layer, values) if isinstance(layer, nn.Conv2d) else layer(values)
+        choices: Tensor = self.decide(values)
+        return choices.float()
 
-    def _paint(self, twin: Tensor, pictures: Tensor, context: Tensor, desk: Tensor) -> Tensor:
-        paint, cover, shade = torch.split(self._decided(pictures, context, desk), [3, 1, 1], dim=2)
-        behind = desk.movedim(-1, 2) * (1 + 0.3 * (shade + context[:, :, None, ..., 0])) - 1
-        covered = (cover + 6 * twin[:, :, 3:].sum(2, True) - 3).sigmoid()
-        return torch.lerp(behind, twin[:, :, :3] + 2 * paint, covered)
+    def _paint(self, pixels: Everywhere, features: Tensor, context: Tensor, desk: Tensor) -> Tensor:
+        color, arm, gripper, thing = torch.split(features[..., :6].detach(), [3, 1, 1, 1], dim=-1)
+        if self.coated:
+            coat, share = torch.split(features[..., -4:].detach(), [3, 1], dim=-1)
+            color, arm = torch.lerp(color, coat, share), torch.maximum(arm, share - gripper)
+        paint, cover, shade = torch.split(self._decided(pixels, features, context, desk), [3, 1, 1], dim=-1)
+        behind = desk * (1 + 0.3 * (shade + context[..., :1])) - 1
+        covered = (cover + 6 * (arm + gripper + thing) - 3).sigmoid()
+        return torch.lerp(behind, color + 2 * paint, covered)
 
-    def _retouch(self, twin: Tensor, pictures: Tensor, context: Tensor, sketch: Tensor) -> Tensor:
+    def _retouch(self, features: Tensor, context: Tensor, sketch: Tensor) -> Tensor:
         """A riding camera's vista is nearly right as it is, hand and all, so it is changed by little."""
+        color, arm, gripper, thing = torch.split(features[..., :6].detach(), [3, 1, 1, 1], dim=-1)
         share = sketch[..., COVER] / 255
         vista = torch.lerp(sketch[..., SCENERY] / 127.5, sketch[..., COAT] / 127.5, share)
-        paint, cover, shade, touch = torch.split(self._decided(pictures, context, vista), [3, 1, 1, 3], dim=2)
-        behind = vista.movedim(-1, 2) * (1 + 0.1 * (shade + context[:, :, None, ..., 0])) - 1 + 0.2 * touch
+        choices = self._decided(Everywhere(), features, context, vista)
+        paint, cover, shade, touch = torch.split(choices, [3, 1, 1, 3], dim=-1)
+        behind = vista * (1 + 0.1 * (shade + context[..., :1])) - 1 + 0.2 * touch
         near_hand = functional.max_pool2d(share[..., 0], _HAND_RIM, 1, _HAND_RIM // 2)
-        solid = (
-            twin[:, :, 3] + twin[:, :, 4] * (1 - near_hand) + twin[:, :, 5]
-        )  # any other gripper is painted
+        solid = (arm + thing)[..., 0] + gripper[..., 0] * (1 - near_hand)  # any other gripper is painted
         soft = (solid + functional.avg_pool2d(solid, 3, 1, 1, count_include_pad=False)) / 2
-        covered = (3 * cover + 12 * soft[:, :, None] - 6).sigmoid()
-        return torch.lerp(behind, twin[:, :, :3] + paint, covered)
+        covered = (3 * cover + 12 * soft[..., None] - 6).sigmoid()
+        return torch.lerp(behind, color + paint, covered)
+
+    def _condition(self, levels: Tensor, control: Tensor, sees: Tensor) -> Tensor:
+        shared = torch.cat([embed_level(levels, 32), sees], dim=1)[:, None].expand(-1, control.shape[1], -1)
+        control = self.scaled(control) * sees[:, 1, None, None]
+        condition: Tensor = self.condition(torch.cat([shared, control], dim=2))
+        return condition
+
+    def _desk(self, number: Tensor, sketch: Tensor, sees_control: Tensor) -> Tensor:
+        """The empty desk under the sketched shadows, from 0 to 2."""
+        desk = self.backgrounds[number, sees_control.long(), None] / 127.5
+        taken = desk * self.shades[number, None, None, None] / 255
+        return torch.addcmul(desk, taken, sketch[..., SHADOW].float(), value=-1)
 
     def forward(
         self,
@@ -179,21 +210,26 @@ class NeuralSimulator(Simulator):
         sees: Tensor,  # (B, 2): 1 where the visual, and the control, condition is given
         memory: dict[nn.Module, Tensor],  # of the frames before these
     ) -> Tensor:
-        """The clean clip."""
+        """The clean clip. On the way, pictures have their channels last, which is fastest on a CPU."""
         sees_visual, sees_control = sees.T[..., None, None, None, None]
-        twin, sketch = given.visual * sees_visual, given.sketch * sees_control.byte()
-        coated, *more = self._coated(twin, sketch) if self.coated else (twin,)
-        pictures = self._pictures(twin, noisy, levels, sketch, *more)
-        shared = torch.cat([embed_level(levels, 32), sees], dim=1)[:, None].expand(-1, noisy.shape[1], -1)
-        control = self.scaled(given.control) * sees[:, 1, None, None]
-        condition = self.condition(torch.cat([shared, control], dim=2))
+        visual, sketch = given.visual * sees_visual, given.sketch * sees_control.byte()
+        signal = self.scheduler.alphas_cumprod.to(noisy.device)[levels].sqrt().view(-1, 1, 1, 1, 1)
+        faded = noisy * signal  # input that is all noise says nothing
+        inputs = visual.movedim(2, -1), faded.movedim(2, -1), sketch
+        condition = self._condition(levels, given.control, sees)
+        features = self._features(*(each[:, :, :: self.thinning, :: self.thinning] for each in inputs))
         if self.rides:
             scenery = given.sketch[..., SCENERY] / 127.5 - 1
-            context = self._context(torch.cat([pictures, scenery], dim=-1), condition, memory)
-            return self._retouch(twin, pictures, context, given.sketch)
-        light = 1 - sketch[..., SHADOW] / 255 * self.shades[given.desk, None, None, None]
-        desk = self.backgrounds[given.desk, sees[:, 1].long(), None] / 127.5 * light
-        return self._paint(coated, pictures, self._context(pictures, condition, memory), desk)
+            context = self._context(torch.cat([features, scenery], dim=-1), condition, memory)
+            return self._retouch(features, context, given.sketch).movedim(-1, 2)
+        context, desk = self._context(features, condition, memory), self._desk(given.desk, sketch, sees[:, 1])
+        if not self.margin:
+            return self._paint(Everywhere(), features, context, desk).movedim(-1, 2)
+        near = Chosen(grown((visual[:, :, 3:].sum(2) > 0) | (sketch[..., 0] > 0), self.margin))
+        painted = self._paint(
+            near, self._features(*map(near.take, inputs)), near.take(context), near.take(desk)
+        )
+        return near.put(painted, desk * (1 + 0.3 * context[..., :1]) - 1).movedim(-1, 2)
 
     def denoising(
         self, real: Tensor, given: Conditions, generator: torch.Generator, pictures: bool
@@ -208,12 +244,10 @@ class NeuralSimulator(Simulator):
             self.rides
         ):  # objects are large here, and a clip whose pair is off by pixels must not drown the rest
             return (made - real).square().mean((1, 2, 3, 4)).div(_NOISE**2).log1p().mean(), (made, real)
-        near_object = functional.max_pool2d(given.visual[:, :, 5], 3, 1, 1)
+        near_object = grown(given.visual[:, :, 5] > 0, 1)
         arm = given.visual[:, :, 3:5].sum(2)
         extra = (settings.object_weight - 1) * near_object + (settings.arm_weight - 1) * arm
-        # An arm that needs a coat misses its pair by whole pixels. Those are averaged.
-        squared_up_to = 0.5 if self.coated else 0.1
-        errors = functional.smooth_l1_loss(made, real, reduction="none", beta=squared_up_to)
+        errors = _errors(made, real, near_object[:, :, None], self.coated)
         return (errors * (1 + extra * sees[:, 0, None, None, None])[:, :, None]).mean(), (made, real)
 
     def sample(
@@ -228,5 +262,8 @@ class NeuralSimulator(Simulator):
 
             return self.compose(guidance, branch)
 
+        if self.settings.sampling_steps == 1:  # the only level is the last, whose input is faded to nothing
+            silence = torch.zeros(1, given.control.shape[1], 3, *self.size[::-1], device=self.device)
+            return composed(silence, torch.tensor([LEVELS - 1], device=self.device))[0].clamp(-1, 1)
         noise = torch.stack([torch.randn(3, *self.size[::-1], generator=generator) for _ in given.control[0]])
         return denoise(composed, noise[None].to(self.device), self.scheduler, self.settings.sampling_steps)[0]
