@@ -68,13 +68,21 @@ def _of_the_models(name: str, workspace: Path | None) -> Result:
     return measure_rig(workspace) if name == "rig" else measure_conversion(workspace)
 
 
+def _of_the_card(name: str, on_cpu: bool) -> Result:
+    from compsim.bench.gpu import measure_gpu
+    from compsim.bench.memory import measure_memory
+
+    return measure_gpu(on_cpu) if name == "gpu" else measure_memory()
+
+
+_CARD = ("gpu", "memory")
 _TWIN = ("calibration", "alignment", "replay", "outline", "arm-shape")
 _TASKS, _MODELS = ("tasks", "settings", "generation"), ("conversion", "audit", "policy", "rig", "stages")
 
 
 @verb
 def _bench(
-    name: Annotated[str, Argument(help=f"One of {', '.join(_TWIN + _TASKS + _MODELS)}.")],
+    name: Annotated[str, Argument(help=f"One of {', '.join(_TWIN + _TASKS + _MODELS + _CARD)}.")],
     seeds: Annotated[
         int, Option(min=1, help="For the twin's accuracy: how many stand-in rigs, from seed 0.")
     ] = 10,
@@ -89,6 +97,7 @@ def _bench(
             "For stages: a folder to work in."
         ),
     ] = None,
+    on_cpu: Annotated[bool, Option("--on-cpu", help="For gpu: put the CPU in the card's place.")] = False,
     out: Annotated[Path | None, Option(help="Also write the figures to this JSON file.")] = None,
 ) -> Result:
     """Measure accuracy, success rates, speed and memory."""
@@ -98,6 +107,7 @@ def _bench(
         **dict.fromkeys(_TWIN, lambda: _of_the_twin(name, range(seeds), urdf, episode)),
         **dict.fromkeys(_TASKS, lambda: _of_the_tasks(name)),
         **dict.fromkeys(_MODELS, lambda: _of_the_models(name, workspace)),
+        **dict.fromkeys(_CARD, lambda: _of_the_card(name, on_cpu)),
     }
     figures = choose(name, benchmarks, "benchmark")()
     if out:

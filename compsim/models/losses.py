@@ -34,11 +34,13 @@ def _feature_network(name: str) -> nn.Module:
     return network.requires_grad_(False).eval().to(pick_device())
 
 
-class PictureLosses:
+class PictureLosses(nn.Module):
     """The weighted sum of the perceptual and pixel losses."""
 
     def __init__(self, weights: Losses) -> None:
-        self.weights, self.wanted = weights, bool(weights.perceptual or weights.pixel)
+        super().__init__()
+        self.weights = weights
+        self.wanted = bool(weights.perceptual or weights.pixel)
         self._network = _feature_network(weights.perceptual_model) if weights.perceptual else None
 
     def _features(self, network: nn.Module, frames: Tensor) -> Tensor:
@@ -49,7 +51,7 @@ class PictureLosses:
         features: Tensor = network((resized - mean) / spread).last_hidden_state
         return features
 
-    def __call__(self, made: Tensor, real: Tensor) -> Tensor:
+    def forward(self, made: Tensor, real: Tensor) -> Tensor:
         """The loss for (B, 3, H, W) pictures or (B, T, 3, H, W) clips, from −1 to 1."""
         made, real = (each.float().reshape(len(each), -1, *each.shape[-3:]) for each in (made, real))
         total = self.weights.pixel * functional.mse_loss(made, real)
@@ -67,4 +69,4 @@ def clip_loss(model: Simulator, pictures: PictureLosses, generator: torch.Genera
     """The weighted sum of the three losses, on clips that are augmented where they are."""
     denoising, compared = model.denoising(*drawn.augmented(), generator, pictures.wanted)
     total = pictures.weights.denoising * denoising
-    return total + pictures(*compared) if compared and pictures.wanted else total
+    return total + pictures.forward(*compared) if compared and pictures.wanted else total
