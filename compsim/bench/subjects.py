@@ -54,6 +54,7 @@ class Order(NamedTuple):
 
 # %% ../../nbs/bench/subjects.ipynb #52226710
 _WAN_SIZES = {"transformer": {"num_attention_heads": 12, "ffn_dim": 8960, "num_layers": 30}, "vae": {}}
+_STEADY_VAE = 24  # channels; in a narrower random one, rounding changes the gradient entirely
 _TEXT_SHAPE = 1, 512, 4096
 _DINO_SMALL = {"hidden_size": 384, "num_attention_heads": 6}
 _DINO_TINY = {"hidden_size": 8, "num_attention_heads": 1, "num_hidden_layers": 1, "image_size": 28}
@@ -93,11 +94,12 @@ def _simulator(order: Order) -> Subject:
     settings = config.sim2real
     is_wan = settings.backbone == "wan"
     if is_wan:
-        settings = settings.replace(pretrained=str(tiny_wan(folder / "wan")))
+        settings = settings.replace(pretrained=str(tiny_wan(folder / "wan", vae_width=_STEADY_VAE)))
     losses = settings.losses
-    pictures = PictureLosses(
-        losses.replace(perceptual_model=_random_dino(order)) if losses.perceptual else losses
-    )
+    with quietly():
+        pictures = PictureLosses(
+            losses.replace(perceptual_model=_random_dino(order)) if losses.perceptual else losses
+        )
     clips = Clips(
         whole(tiny_pairs(folder / "pairs", 1, settings.clip + 3, config.size)), settings.clip, folder
     )
@@ -143,7 +145,7 @@ def _policy(order: Order, finds: bool) -> Subject:
     policy = DiffusionPolicy(settings, episode.arms, config.size, config.fps, int(finds), geometry)
     policy.fit_range(data.actions)
     with noting_lessons() as lessons:
-        train_round(policy, data, labels, False, "Training", 0, order.folder)
+        train_round(policy, data, labels, False, "Training", 0, 1, order.folder)
 
     def sample() -> Array:
         policy.reset()

@@ -37,7 +37,7 @@ def _save(folder: Path, pipeline: str, **parts: Any) -> Path:
     return folder
 
 
-def tiny_wan(folder: PathLike, seed: int = 0) -> Path:
+def tiny_wan(folder: PathLike, seed: int = 0, vae_width: int = 4) -> Path:
     """Write a miniature of `Wan-AI/Wan2.1-T2V-1.3B-Diffusers`."""
     pieces = [(piece, -1.0) for piece in ("<pad>", "</s>", "<unk>", "▁", *string.ascii_letters)]
     text = transformers.UMT5Config(
@@ -50,7 +50,7 @@ def tiny_wan(folder: PathLike, seed: int = 0) -> Path:
             tokenizer=transformers.T5Tokenizer(vocab=pieces, extra_ids=0),
             text_encoder=transformers.UMT5EncoderModel(text),
             vae=diffusers.AutoencoderKLWan(
-                base_dim=4, z_dim=4, dim_mult=[1, 1, 1, 1], num_res_blocks=0,
+                base_dim=vae_width, z_dim=4, dim_mult=[1, 1, 1, 1], num_res_blocks=0,
                 latents_mean=[0.1, -0.2, 0.3, 0.0], latents_std=[0.2, 0.3, 0.15, 0.25],
             ),
             transformer=diffusers.WanTransformer3DModel(
