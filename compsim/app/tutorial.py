@@ -12,6 +12,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+from ..core.config import Config
 from ..core.errors import CompsimError
 from ..core.files import PathLike
 from ..core.workspace import Workspace, tutorial_workspace
@@ -21,14 +22,27 @@ from ..pipeline import REGIMES, RUN_REGIME, Pipeline
 from ..rigs.recording import record
 from ..tasks.registry import task_key
 
+# %% ../../nbs/app/tutorial.ipynb #7c01a017
+def _measured_workspace() -> Workspace:
+    workspace, usual = tutorial_workspace(), Config()
+    config = workspace.config
+    if (config.task, config.rig, config.from_recordings) == (usual.task, usual.rig, False):
+        return workspace
+    return _beside(workspace, "tutorial")
+
+
+def _beside(workspace: Workspace, name: str, apart_from: Path | None = None) -> Workspace:
+    home = workspace.root.resolve()
+    root = home.with_name(f"{home.name}-{name}")
+    if apart_from:
+        check_apart(apart_from, root)
+    is_new = not (root / "config.yaml").exists()
+    return Workspace(root, preset=workspace.config.preset if is_new else None)
+
 # %% ../../nbs/app/tutorial.ipynb #7c01a008
 def _own_workspace(tutorial: Workspace, recordings: Path) -> Workspace:
     mark = hashlib.sha256(os.fsencode(recordings)).hexdigest()[:6]  # two folders may have one name
-    home = tutorial.root.resolve()
-    root = home.with_name(f"{home.name}-{recordings.name[:60]}-{mark}")
-    check_apart(recordings, root)
-    is_new = not (root / "config.yaml").exists()
-    return Workspace(root, preset=tutorial.config.preset if is_new else None)
+    return _beside(tutorial, f"{recordings.name[:60]}-{mark}", apart_from=recordings)
 
 
 def _with_whole_paths(request: Request) -> Request:
@@ -47,7 +61,7 @@ def use_recordings(
     **options: Any,  # those of `compsim run`, as `Request` names them
 ) -> None:
     """Choose what every chapter works on from now on."""
-    tutorial = tutorial_workspace()
+    tutorial = _measured_workspace()
     choice = tutorial.root / "tutorial"
     if recordings is None:
         if options:
@@ -66,7 +80,7 @@ class Tutorial(Pipeline):
     """The pipeline over whatever `use_recordings` last chose."""
 
     def __init__(self) -> None:
-        workspace = tutorial_workspace()
+        workspace = _measured_workspace()
         self.recordings: Path | None = None
         if (workspace.root / "tutorial" / REQUEST_FILE).exists():
             request = Request.load(workspace.root / "tutorial")
@@ -84,7 +98,7 @@ class Tutorial(Pipeline):
     @functools.cached_property
     def stand_in(self) -> Pipeline:
         """A lab that has a rig, a board and calipers."""
-        return Pipeline(tutorial_workspace()) if self.recordings else self
+        return Pipeline(_measured_workspace()) if self.recordings else self
 
     @functools.cached_property
     def automatic(self) -> Pipeline:
