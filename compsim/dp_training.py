@@ -21,7 +21,7 @@ from .data.episode import Dataset, load_episode, reading_once, same_robot
 from .data.lineage import Geometry, Lineage
 from .data.pairs import load_pairs
 from .data.store import load_alike, spill
-from .models.action.lessons import train_round
+from .models.action.lessons import enough_of_a_round, train_round
 from .models.action.mixture import Mixture
 from .models.action.places import Labels, about_the_grip, labels_for
 from .models.checkpoint import model_path
@@ -137,7 +137,7 @@ def train_policy(
         policy.lineages = (lineage,)
         train = functools.partial(train_round, policy, data, labels, pretrain, f"Training {folder.name}")
         if judge:
-            train_in_rounds(policy, train, judge, settings.rounds, folder)
+            train_in_rounds(policy, train, judge, settings.rounds, folder, enough_of_a_round(data))
         else:
             train(0, 1, folder)
             if is_first_process():

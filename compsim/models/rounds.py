@@ -25,6 +25,7 @@ class Score(Settings):
     successes: int
     trials: int  # that were made
     progress: float  # the mean share of the task that was done, which ranks policies that fail
+    length: float = 1  # of the round, as a share of the settings' training
     short: bool = False
 
     @property
@@ -62,7 +63,8 @@ def best_round(scores: Sequence[Score]) -> int:
 def _is_over(scores: Sequence[Score], rounds: int) -> bool:
     full = [score for score in scores if not score.short]
     is_perfect = any(score.successes == score.trials for score in scores)
-    return is_perfect or len(full) >= rounds or (bool(full) and best_round(scores) < len(scores) - 1)
+    is_used_up = sum(score.length for score in full) >= rounds
+    return is_perfect or is_used_up or (bool(full) and best_round(scores) < len(scores) - 1)
 
 # %% ../../nbs/models/rounds.ipynb #5d389c17
 def _round_folder(folder: Path, index: int) -> Path:
@@ -79,12 +81,13 @@ def has_more_to_do(folder: Path, rounds: int) -> bool:
     return not is_kept or not _is_over(scores, rounds)
 
 
-def _next_round(scores: Sequence[Score]) -> tuple[float, float]:
-    """Its length, and the merit that it needs to be kept."""
-    merits = [score.merit for score in scores if not score.short]
-    if not merits and len(scores) < len(SHORT_ROUNDS):
-        return SHORT_ROUNDS[len(scores)], PERFECT
-    return 1, max(merits, default=0)
+def _next_round(scores: Sequence[Score], enough: float) -> tuple[float, bool]:
+    """Its length, and whether it is a short one."""
+    full = next((length for length in SHORT_ROUNDS if length >= enough), 1)
+    shorter = [length for length in SHORT_ROUNDS if length < full][len(scores) :]
+    if shorter and all(score.short for score in scores):
+        return shorter[0], True
+    return full, False
 
 
 def _record(scores: Sequence[Score], folder: Path) -> None:
@@ -101,19 +104,21 @@ def train_in_rounds(
         [int, float, Path], None
     ],  # one round: its index, its length and a folder for its progress
     judge: Judge,
-    rounds: int,  # the most full ones
+    rounds: int,  # the most that the full ones' lengths add up to
     folder: Path,
+    enough: float = 1,  # the length of a round that uses up the data
 ) -> None:
     """Leave the best round's weights as the model of `folder`."""
     if scores := round_scores(folder):
         load_own_state(model, load_tensors(model_path(_round_folder(folder, len(scores) - 1)), model.kind)[0])
     while not _is_over(scores, rounds):
         own = _round_folder(folder, len(scores))
-        length, needed = _next_round(scores)
+        length, short = _next_round(scores, enough)
+        best = max((score.merit for score in scores if not score.short), default=0)
         train(len(scores), length, own if scores else folder)
         if is_first_process():
-            score = judge(model.save(own), own / "rehearsal", needed)
-            _record([*scores, score.replace(short=length < 1)], folder)
+            score = judge(model.save(own), own / "rehearsal", PERFECT if short else best)
+            _record([*scores, score.replace(length=length, short=short)], folder)
         wait_for_all()
         scores = round_scores(folder)
     if is_first_process():

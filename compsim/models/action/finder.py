@@ -16,14 +16,14 @@ from torch.nn import functional
 from ...core.geometry import Array
 from ...data.lineage import Geometry
 from .places import PLACE, at_height, in_picture
-from ..chance import integers
+from ..chance import uniform
 from ..goals import mlp
 
 # %% ../../../nbs/models/action/finder.ipynb #ef4870a6
 _CELL = 4  # dots
 _CROP = 14  # samples along a side, in dots
 _TRIES = 3  # crops about each object of a picture, in training
-_JITTER = 2  # dots by which a crop is moved in training
+_JITTER = 2.5  # dots by which a crop is moved in training
 _SHIFTS = ((-1, -1), (1, 1), (1, -1), (-1, 1))  # dots; the crops at these are averaged afterwards
 _HEIGHT = 0.05  # metres for each unit of the output
 _MARGIN = 0.1  # metres beyond all that was taught, past which nothing is found
@@ -97,7 +97,7 @@ class Finder(nn.Module):
         truth = torch.as_tensor(places, device=frames.device)[:, None].expand(-1, _TRIES, -1, -1)
         pixels = truth.new_tensor(in_picture(self.geometry, places[:, None, :, :3]) * self.size)
         light, chances = self._glance(frames)
-        jitter = integers(generator, 2 * _JITTER + 1, (*truth.shape[:3], 2), frames.device) - _JITTER
+        jitter = _JITTER * (2 * uniform(generator, (*truth.shape[:3], 2), frames.device) - 1)
         found = self._look(light, chances, jitter)
 
         to_cells = (self.cells.to(pixels) - pixels[:, 0, :, None]) / (1.5 * self.dot)
@@ -107,7 +107,7 @@ class Finder(nn.Module):
         doubt_loss = (miss.detach() * (-found[..., PLACE]).exp() + found[..., PLACE]).mean()
         height_loss = (found[..., 2] - truth[..., 2]).abs().mean() / _HEIGHT
         turn_loss = functional.smooth_l1_loss(found[..., 3:PLACE], truth[..., 3:], beta=0.3)
-        return 0.5 * cell_loss + 2 * centre_loss + 0.2 * doubt_loss + height_loss + 0.5 * turn_loss
+        return 0.5 * cell_loss + 2 * centre_loss + 0.2 * doubt_loss + height_loss + 2.5 * turn_loss
 
     def forward(self, frames: Tensor, careful: bool = True) -> Tensor:
         light, chances = self._glance(frames)
