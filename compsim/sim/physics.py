@@ -206,15 +206,13 @@ class _DrivenArm:
         self.drives = [self.links[link].joint for link in driven]
         self._driven = np.array([self._order.index(link) for link in driven])
         ends = np.array([self._joint(finger[0])[-2:] for finger in self._fingers])
-        self._closed, self._travel = ends[:, 0], ends[:, 1] - ends[:, 0]
+        joints = self.robot.joints
+        self.columns = index * self.robot.width + np.arange(len(driven)).clip(max=joints)  # of a state
+        self.zeros = np.concatenate([self.offsets, ends[:, 0]])  # where each drive stands for a reading of 0
+        self.units = np.concatenate([np.ones(joints), ends[:, 1] - ends[:, 0]])  # and how far it moves for 1
 
     def _joint(self, link: int) -> GripperLink:
         return self.robot.gripper[link - self.robot.width]
-
-    def positions(self, readings: Array) -> Array:
-        """Where the drives stand for some readings."""
-        fingers = self._closed + readings[..., -1:].clip(0, 1) * self._travel
-        return np.concatenate([readings[..., :-1] + self.offsets, fingers], axis=-1)
 
     def place(self, readings: Array) -> None:
         gripper = readings[-1].clip(0, 1)
@@ -224,16 +222,15 @@ class _DrivenArm:
         ]
         self._articulation.qpos = np.array([positions[link - 1] for link in self._order])
 
-    def _measured(self) -> tuple[Array, Array]:
-        positions, joints = self._articulation.qpos.take(self._driven), len(self.offsets)
-        return positions[:joints] - self.offsets, (positions[joints:] - self._closed) / self._travel
+    def _measured(self) -> list[float]:
+        return list(((self._articulation.qpos.take(self._driven) - self.zeros) / self.units).tolist())
 
     def readings(self) -> list[float]:
-        joints, fingers = self._measured()
-        return [*joints.tolist(), sum(fingers.tolist()) / len(fingers)]
+        measured, joints = self._measured(), len(self.offsets)
+        return [*measured[:joints], sum(measured[joints:]) / len(self._fingers)]
 
     def keep_linkage(self) -> None:
-        for finger, value in zip(self._fingers, self._measured()[1], strict=True):
+        for finger, value in zip(self._fingers, self._measured()[len(self.offsets) :], strict=True):
             for link in finger[1:]:
                 self.links[link].joint.set_drive_target(float(self._joint(link).position(value)))
 
@@ -267,6 +264,10 @@ class Physics:
         self._linkages = [arm for arm in self._arms if arm.has_linkage]
         self._joints = [joint for arm in self._arms for joint in arm.drives]
         self._of_arm = np.concatenate([np.arange(len(arm.drives)) < twin.robot.joints for arm in self._arms])
+        self._columns = np.concatenate([arm.columns for arm in self._arms])
+        self._zeros = np.concatenate([arm.zeros for arm in self._arms])
+        self._units = np.concatenate([arm.units for arm in self._arms])
+        self._least, self._most = np.where(self._of_arm, -np.inf, 0), np.where(self._of_arm, np.inf, 1)
         self._pulls = [joint.set_drive_target for joint in self._joints]
         self._aim, self._speeds = self._positions(state), np.zeros(len(self._joints), np.float32)
         for pull, position in zip(self._pulls, self._aim.tolist(), strict=True):
@@ -275,9 +276,10 @@ class Physics:
             arm.place(readings)
 
     def _positions(self, states: Array) -> Array:
-        each = np.reshape(states, (*np.shape(states)[:-1], -1, self._width))
-        return np.concatenate(
-            [arm.positions(each[..., index, :]) for index, arm in enumerate(self._arms)], axis=-1
+        """Where the drives stand for some readings."""
+        readings = np.asarray(states).take(self._columns, axis=-1)
+        return np.asarray(
+            self._zeros + np.minimum(np.maximum(readings, self._least), self._most) * self._units
         )
 
     @property
