@@ -33,6 +33,10 @@ from ..models.pretrained import half_precision, quietly
 from ..models.simulator import Guidance
 from ..models.tiny import tiny_pairs, tiny_wan
 from ..models.training import Lesson, noting_lessons
+from ..models.video.atlas import read
+from ..models.video.detail import Detail, Pixels
+from ..models.video.detail_training import Samples, extents_of, fit_detail
+from ..models.video.nearby import Nearby
 from ..sim.twin import Twin
 
 # %% ../../nbs/bench/subjects.ipynb #86645aae
@@ -120,6 +124,29 @@ def _simulator(order: Order) -> Subject:
     lesson = Lesson(model, functools.partial(clip_loss, model, pictures), draw, settings.training)
     return Subject(nn.ModuleList([model, pictures]), [lesson], sample)
 
+# %% ../../nbs/bench/subjects.ipynb #1c274d03
+_PIXELS = 20_000
+
+
+def _detail(order: Order) -> Subject:
+    config, rng = order.config, np.random.default_rng(0)
+    colors = rng.integers(256, size=(_PIXELS, 12), dtype=np.uint8)
+    places = rng.uniform(0, 0.1, (6, _PIXELS)).astype(np.float32)
+    outside = rng.uniform(-1, 1, _PIXELS).astype(np.float32)
+    nearby = Nearby(np.arange(_PIXELS), np.zeros(_PIXELS, int), colors, places, outside)
+    samples = Samples(nearby, colors[:, 3:6] // 2, ("cube",), 0.002)
+    detail = Detail(config.camera_size, config.size, extents_of(samples), config.detail.width)
+    with noting_lessons() as lessons:
+        fit_detail(detail, samples, config.detail, order.folder, "Training")
+
+    def sample() -> Tensor:
+        given, spots, hints = (
+            each.to(detail.device) for each in Pixels.of(nearby, samples.bodies, detail.atlas)
+        )
+        return detail.forward(given, read(detail.atlas.picture(), spots), hints)
+
+    return Subject(detail, lessons, sample, reads_values=True)
+
 # %% ../../nbs/bench/subjects.ipynb #143813f4
 _STEPS = 24
 _OBJECT = (0.3, -0.3, 0.02, 1, 0, 1, 0)  # a place
@@ -156,6 +183,7 @@ def _policy(order: Order, finds: bool) -> Subject:
 # %% ../../nbs/bench/subjects.ipynb #b6c89e0b
 SUBJECTS: dict[str, tuple[str, Callable[[Order], Subject]]] = {  # by name: its preset, and what builds it
     "gpu simulator": ("gpu", _simulator),
+    "gpu detail": ("gpu", _detail),
     "gpu policy": ("gpu", functools.partial(_policy, finds=True)),
     "gpu policy from pictures": ("gpu", functools.partial(_policy, finds=False)),
     "paper policy": ("paper", functools.partial(_policy, finds=False)),
