@@ -6,6 +6,7 @@
 __all__ = ['view_for', 'enlarge', 'detail_file', 'twin_beside']
 
 # %% ../nbs/enlarging.ipynb #31b98a88
+import functools
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -73,6 +74,11 @@ def detail_file(folder: PathLike, simulator: Path, camera: str | None, desk: int
     return path
 
 
+@functools.lru_cache(1)
+def _kept_twin(path: Path, contents: str) -> Twin:
+    return load_twin(path)
+
+
 def twin_beside(source: Path) -> Twin:
     """The twin that `generate` left in a simulated episode's folder."""
     if not (path := source.with_name("twin.yaml")).is_file():
@@ -80,7 +86,7 @@ def twin_beside(source: Path) -> Twin:
             f"Full-size pictures are drawn with the twin, and there is no {path}. "
             "Give the folder that `compsim generate` made, or copy its twin.yaml there."
         )
-    twin = load_twin(path)
+    twin = _kept_twin(path, digest(path))
     if found := Lineage.of(twin).twin_differences(lineage_of(source)):
         raise CompsimError(f"{path} is not the twin that drew {source}: {'; '.join(found)}. Restore it.")
     return twin

@@ -163,6 +163,8 @@ def _lit_desk(real: Array, parts: Array, usual: Array) -> Array:
 class Composite:
     """How one scene looks to the camera, as far as pasting can show it."""
 
+    MOMENTS = 240  # that it is fitted to
+
     background: Array = field(repr=False)  # the real desk, empty
     mean_frame: Array = field(repr=False)  # the `mean_frame` baseline's one picture
     _twin_desk: Array = field(repr=False)
@@ -175,14 +177,18 @@ class Composite:
     @classmethod
     def fit(cls, stretches: Sequence[Stretch], for_training: bool = False) -> "Composite":
         """Fit to pairs that share one background, for the least error or else for a policy to learn from."""
-        moments = list(sample_moments(stretches, 240))
+        fitted = cls.fit_moments(list(sample_moments(stretches, cls.MOMENTS)), for_training)
+        return replace(fitted, lineages=lineages_of(pair.sim for pair, _ in stretches))
+
+    @classmethod
+    def fit_moments(cls, moments: Sequence[Moment], for_training: bool = False) -> "Composite":
+        """The same, given the moments."""
         real, sim, parts = (np.stack([moment[index] for moment in moments]) for index in range(3))
         desk, twin_desk = empty_desk(real, parts), empty_desk(sim, parts)
         desk = _lit_desk(real, parts, desk) if for_training else desk
         shadows = _fit_shadows(moments[:: 1 + len(moments) // _FEW], desk)
         blurs = (0.4,) if for_training else _BLURS
-        fitted = cls.fit_over(moments, [desk] * len(moments), twin_desk, shadows, blurs)
-        return replace(fitted, lineages=lineages_of(pair.sim for pair, _ in stretches))
+        return cls.fit_over(moments, [desk] * len(moments), twin_desk, shadows, blurs)
 
     @classmethod
     def fit_over(
