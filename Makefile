@@ -4,7 +4,7 @@ DIR ?= runs/demo
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test test-browser test-install test-lerobot bench-lerobot bench-demo bench-run bench-baselines bench-policy bench-aim bench-cameras bench-arms lab chapters docs export
+.PHONY: demo test test-browser test-install test-lerobot bench-lerobot bench-demo bench-run bench-baselines bench-policy bench-aim bench-cameras bench-full-size bench-arms lab chapters docs export
 
 demo: .venv/.core  ## The whole pipeline on the stand-in rig. ARGS="--rig-seed 1" passes options.
 	$(BIN)/compsim demo "$(DIR)" $(ARGS)
@@ -45,6 +45,9 @@ bench-aim: .venv/.dev  ## After bench-run: where policies aim in the real Franka
 bench-cameras: .venv/.dev  ## After bench-run: `compsim run` with every camera, in the MuJoCo lab and on real recordings (hours).
 	$(BIN)/pip install --quiet -c constraints.txt mujoco
 	$(BIN)/python tools/measure_cameras.py runs/measure $(ARGS)
+
+bench-full-size: .venv/.dev  ## After bench-run: pictures at the recordings' size, their scores and speed (half an hour).
+	$(BIN)/python tools/measure_full_size.py runs/measure $(ARGS)
 
 bench-arms: .venv/.dev  ## A block-placing task with the SO-101 and the Franka, on the stand-in.
 	$(BIN)/python tools/measure_arms.py runs/measure $(ARGS)

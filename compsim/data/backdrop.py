@@ -23,7 +23,7 @@ from ..core.geometry import Array
 from ..core.limits import open_picture
 from .drift import desk_drift
 from .episode import FIRST_OBJECT, WALL, Episode, load_episode, object_mask, open_episode
-from .holdout import Holdout, Stretch, split_pairs, whole
+from .holdout import Holdout, Stretch, split_pairs, spread_over, whole
 from .pairs import Pair, kept_pairs
 
 # %% ../../nbs/data/backdrop.ipynb #413b94cc
@@ -212,14 +212,12 @@ def moments_of(pair: Pair, steps: range) -> Iterator[Moment]:
 
 def sample_moments(stretches: Sequence[Stretch], count: int) -> Iterator[Moment]:
     """At most `count` evenly spaced steps."""
-    if not (total := sum(len(stretch.steps) for stretch in stretches)):
+    if not any(stretch.steps for stretch in stretches):
         raise CompsimError(
             "There are no usable pairs. Their pairs.json says why; mend the twin and replay again."
         )
-    stride, passed = math.ceil(total / count), 0
-    for pair, steps in stretches:
-        yield from moments_of(pair, steps[-passed % stride :: stride])
-        passed += len(steps)
+    for stretch in spread_over(stretches, count):
+        yield from moments_of(*stretch)
 
 # %% ../../nbs/data/backdrop.ipynb #cda563c8
 _GLANCES = 20  # at each pair
