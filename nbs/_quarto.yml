@@ -48,6 +48,7 @@ website:
           - generation.ipynb
           - dp_training.ipynb
           - findings.ipynb
+          - pseudo_real.ipynb
           - full_size.ipynb
           - enlarging.ipynb
           - top_up.ipynb

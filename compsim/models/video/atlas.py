@@ -81,13 +81,15 @@ class Atlas(nn.Module):
 
     def spots(self, bodies: Sequence[str], body: Array, points: Array) -> Array:
         """(3, N, 2): where (3, N) points lie on the atlas, given each one's index into `bodies`, in order."""
-        spots = np.full((3, len(body), 2), NOWHERE, np.float32)
+        spots = np.full((6, len(body)), NOWHERE, np.float32)
         for name, own in zip(bodies, runs_of(body, len(bodies)), strict=True):
             if name in self._maps and own.stop > own.start:
                 low, high = np.array(self.extents[name][:2], np.float32)[..., None]
-                charts = self._maps[name].transpose(0, 2, 1)
-                spots[:, own] = points[:, own].clip(low, high).T @ charts[:, :3] + charts[:, 3:]
-        return spots
+                charts = self._maps[name].reshape(6, 4)
+                spots[:, own] = (
+                    charts[:, :3] @ np.minimum(np.maximum(points[:, own], low), high) + charts[:, 3:]
+                )
+        return spots.reshape(3, 2, -1).transpose(0, 2, 1)
 
     def picture(self) -> Tensor:
         """The two grids together."""
