@@ -7,6 +7,7 @@ __all__ = ['LIMITS', 'batch_milliseconds', 'measure_gpu']
 
 # %% ../../nbs/bench/gpu.ipynb #aa1385fc
 import gc
+import itertools
 import math
 import statistics
 import tempfile
@@ -121,10 +122,8 @@ def _update_seconds(lesson: Lesson, card: torch.device, folder: Path, seconds: f
             10**9,
             draw=lambda _: lesson.draw(_seeded()),
         )
-    return (
-        statistics.median(torch.tensor(times, dtype=torch.float64).diff().tolist())
-        * lesson.settings.accumulation
-    )
+    gaps = [later - earlier for earlier, later in itertools.pairwise(times)]
+    return statistics.median(gaps) * lesson.settings.accumulation
 
 
 def batch_milliseconds(lesson: Lesson, card: torch.device, count: int = 6) -> dict[str, float]:
@@ -169,7 +168,10 @@ def _speed(subject: Subject, card: torch.device, folder: Path, seconds: float) -
 def _checked(name: str, card: torch.device, folder: Path, seconds: float) -> dict[str, Any]:
     found: dict[str, Any] = {}
     try:
-        differences = _differences(build_subject(name, folder / "small"), card, folder / "small")
+        with torch.backends.cudnn.flags(
+            enabled=True, allow_tf32=False
+        ):  # whose rounding would hide small steps
+            differences = _differences(build_subject(name, folder / "small"), card, folder / "small")
         found["faults"] = [key for key, limit in LIMITS.items() if not differences[key] < limit]
         found |= {
             key: round(value, 6) if math.isfinite(value) else None for key, value in differences.items()

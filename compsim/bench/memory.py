@@ -25,11 +25,11 @@ from ..models.training import Lesson, half_type
 from ..models.updates import Passes, portions
 
 # %% ../../nbs/bench/memory.ipynb #94a82809
-class _Tally(TorchDispatchMode):
+class _Tally(TorchDispatchMode):  # type: ignore[no-untyped-call]
     """The bytes in the tensors that it starts with, and in those made under it, for as long as each lives."""
 
     def __init__(self, tensors: Iterable[Tensor]) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._alive = set[int]()
         self._now = self.peak = 0
         for tensor in tensors:
@@ -84,7 +84,7 @@ def _training_bytes(held: list[Tensor], lesson: Lesson, fake: Callable[[Any], An
         Passes(weights, lesson.loss, "Counting", half)([portion, portion])
     del moments
     lesson.model.zero_grad()
-    return tally.peak
+    return int(tally.peak)
 
 
 def peak_gib(subject: Subject) -> float:

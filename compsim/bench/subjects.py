@@ -168,7 +168,11 @@ def _policy(order: Order, finds: bool) -> Subject:
     data = Mixture([episode], 1, {UNNAMED: frames}, settings)
     geometry = Lineage.of(twin).geometry
     assert geometry
-    labels = Labels(geometry, 1, False, [np.tile(np.float32(_OBJECT), (_STEPS, 1, 1))]) if finds else None
+    labels = (
+        Labels(geometry, 1, False, [np.tile(np.array(_OBJECT, np.float32), (_STEPS, 1, 1))])
+        if finds
+        else None
+    )
     policy = DiffusionPolicy(settings, episode.arms, config.size, config.fps, int(finds), geometry)
     policy.fit_range(data.actions)
     with noting_lessons() as lessons:

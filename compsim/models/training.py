@@ -184,8 +184,9 @@ def _losses(run: _Run, draw: Draw, passes: Passes, steps: range, seed: int) -> G
     on_card = passes.weights[0].is_cuda
 
     def drawn(step: int) -> list[Portion]:
-        with torch.cuda.device_of(passes.weights[0]):  # or a new thread would take up memory on card 0
-            return portions(draw, shares, seed * 1_000_003 + step * run.batches, run.batches, pin=on_card)
+        if on_card:  # or a new thread would take up memory on card 0
+            torch.cuda.set_device(passes.weights[0].device)
+        return portions(draw, shares, seed * 1_000_003 + step * run.batches, run.batches, pin=on_card)
 
     for update in ahead(drawn, steps, DRAWING_THREADS * on_card):
         value = passes(update)
