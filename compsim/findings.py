@@ -64,16 +64,19 @@ def _by_color(twin: Twin, path: Path, names: Sequence[str]) -> Scene:
     return found
 
 
-def _places(twin: Twin, paths: Sequence[Path], task: str | None) -> list[tuple[Scene, _Notes]]:
+def _places(
+    twin: Twin, paths: Sequence[Path], task: str | None, workers: int | None
+) -> list[tuple[Scene, _Notes]]:
     """A written task may do more to its objects than carry them, so any that are left over are sought by colour."""
-    carried = place_carried(twin, paths)
+    carried = place_carried(twin, paths, workers)
+    scenes = place_others(twin, paths, carried, workers)
     needed = [role.known for role in get_task(task).roles] if task else []
     return [
         (
             scene | _by_color(twin, path, [name for name in needed if name not in scene]),
             {"carried": list(held)},
         )
-        for path, held, scene in zip(paths, carried, place_others(twin, paths, carried), strict=True)
+        for path, held, scene in zip(paths, carried, scenes, strict=True)
     ]
 
 
@@ -88,21 +91,25 @@ def _scene_in(path: Path, twin: Twin) -> Scene:
     return {name: scene[name] for name in loose if name in scene}
 
 
-def _with_objects(twin: Twin, paths: Sequence[Path], request: Request, keep_desk: bool) -> Twin:
+def _with_objects(
+    twin: Twin, paths: Sequence[Path], request: Request, keep_desk: bool, workers: int | None
+) -> Twin:
     grasping = any(find_grasps(load_episode(path, pictures=False)) for path in paths)
     if grasping or not request.task:  # a written task may only push
-        twin = find_carried(twin, paths, request.points, keep_desk)
-    return find_fixtures(twin, paths, place_carried(twin, paths), request.points)
+        twin = find_carried(twin, paths, request.points, keep_desk, workers)
+    return find_fixtures(twin, paths, place_carried(twin, paths, workers), request.points, workers)
 
 
-def _furnished(twin: Twin, paths: Sequence[Path], stated: dict[str, Any], request: Request) -> Twin:
+def _furnished(
+    twin: Twin, paths: Sequence[Path], stated: dict[str, Any], request: Request, workers: int | None
+) -> Twin:
     """An object stated with its shape is looked for. Any less corrects the estimate of that name, if any."""
     objects = {name: model for name, model in entries(stated, "objects").items() if isinstance(model, dict)}
     desk = entries(stated, "table")
 
     def knowing(names: list[str]) -> Twin:
         known = {"table": desk, "objects": {name: objects[name] for name in names}}
-        return _with_objects(laid_over(twin, known, request.twin), paths, request, "height" in desk)
+        return _with_objects(laid_over(twin, known, request.twin), paths, request, "height" in desk, workers)
 
     whole = [name for name, model in objects.items() if {"shape", "size"} <= model.keys()]
     found = knowing(whole)
@@ -209,7 +216,7 @@ class Findings(CameraFindings):
         request = self.request.replace(points=self._points(first))
 
         def work(draft: Path) -> _Notes:
-            found = _furnished(twin, paths, stated_through(self._stated, first), request)
+            found = _furnished(twin, paths, stated_through(self._stated, first), request, self.workers)
             save_twin(draft, self._sharpened(found) if found.other_cameras else found)
             return {}
 
@@ -236,7 +243,7 @@ class Findings(CameraFindings):
 
     def _sharpened(self, twin: Twin) -> Twin:
         paths = self.demonstrations()
-        places = _places(twin, paths, self.request.task)
+        places = _places(twin, paths, self.request.task, self.workers)
         scenes = [scene for scene, _ in places]
         held = _settled(twin, self._stated, self.camera)
         twin = sharpen_twin(twin, paths, scenes, held, self.camera.notes["figures"])
@@ -250,7 +257,11 @@ class Findings(CameraFindings):
         """The first camera finds the objects, unless it just has for this twin, and all cameras place them."""
         recipe, rough = self._rough_places
         is_known = recipe == twin_recipe(twin)
-        found = [rough[path] for path in paths] if is_known else _places(twin, paths, self.request.task)
+        found = (
+            [rough[path] for path in paths]
+            if is_known
+            else _places(twin, paths, self.request.task, self.workers)
+        )
         if not twin.other_cameras:
             return found
         return [

@@ -6,6 +6,7 @@
 __all__ = ['Points', 'Thing', 'find_carried']
 
 # %% ../../nbs/discover/carried.ipynb #4d901cd6
+import functools
 from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,6 +18,7 @@ from scipy.spatial import ConvexHull
 from ..align.colors import match_colors, takes_color
 from ..core.errors import CompsimError
 from ..core.geometry import Array
+from ..core.jobs import run_jobs
 from .cloth import refuse_cloth
 from .measure import DeskHeight, cover_in, measure, on_desk_at, rough_desk
 from .picks import held_in_replay, lowest_finger, refuse_unliftable
@@ -311,9 +313,11 @@ def find_carried(
     points: Points
     | None = None,  # by name, a pixel on an object in the first frame of the first demonstration
     keep_desk: bool = False,  # the twin's desk height was stated, and is not to be estimated
+    workers: int | None = 1,
 ) -> Twin:
     """`twin` with the objects that the demonstrations carry, and with the height of its desk."""
-    camera, watched = working_camera(twin), [watch(twin, demonstration) for demonstration in demonstrations]
+    camera = working_camera(twin)
+    watched = run_jobs(functools.partial(watch, twin), demonstrations, "Watching the picks", workers)
     refuse_unliftable([each.picks for each in watched])
     if not twin.objects:  # a stated one may stand in for it
         refuse_cloth(twin, demonstrations)

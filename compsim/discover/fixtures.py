@@ -6,6 +6,7 @@
 __all__ = ['place_others', 'find_fixtures']
 
 # %% ../../nbs/discover/fixtures.ipynb #3d3105b5
+import functools
 import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -17,6 +18,7 @@ from scipy.spatial import KDTree
 from ..align.colors import match_colors
 from ..core.errors import CompsimError
 from ..core.geometry import Array
+from ..core.jobs import run_jobs
 from ..data.episode import Place, Scene
 from .desk import desk_pixels, fit_desk, grown_to
 from .inventory import Inventory, one_place, unchanged
@@ -27,13 +29,20 @@ from .watching import Watched, on_footprint, watch
 from ..sim.twin import ObjectModel, Twin
 
 # %% ../../nbs/discover/fixtures.ipynb #92082534
-def _watch_all(twin: Twin, demonstrations: Sequence[Path], scenes: Sequence[Scene]) -> list[Watched]:
+def _watch_one(twin: Twin, job: tuple[Path, Scene]) -> Watched:
+    return watch(twin, *job)
+
+
+def _watch_all(
+    twin: Twin, demonstrations: Sequence[Path], scenes: Sequence[Scene], workers: int | None
+) -> list[Watched]:
     if not demonstrations or len(demonstrations) != len(scenes):
         raise CompsimError(
             f"There are {len(demonstrations)} demonstrations and {len(scenes)} scenes. Give at least one "
             "demonstration, and one scene for each."
         )
-    return [watch(twin, path, scene) for path, scene in zip(demonstrations, scenes, strict=True)]
+    jobs = list(zip(demonstrations, scenes, strict=True))
+    return run_jobs(functools.partial(_watch_one, twin), jobs, "Looking past the arms", workers)
 
 
 def _others(twin: Twin, watched: Watched, scene: Scene) -> Scene:
@@ -41,13 +50,15 @@ def _others(twin: Twin, watched: Watched, scene: Scene) -> Scene:
     return spot_objects(twin, watched, missing)
 
 
-def place_others(twin: Twin, demonstrations: Sequence[Path], scenes: Sequence[Scene]) -> list[Scene]:
+def place_others(
+    twin: Twin, demonstrations: Sequence[Path], scenes: Sequence[Scene], workers: int | None = 1
+) -> list[Scene]:
     """`scenes`, with each object that is neither carried nor fixed wherever it is found."""
     if len(scenes) == len(demonstrations) and all(
         twin.objects.keys() <= {*scene, *twin.fixtures} for scene in scenes
     ):
         return [dict(scene) for scene in scenes]
-    watched = _watch_all(twin, demonstrations, scenes)
+    watched = _watch_all(twin, demonstrations, scenes, workers)
     return [scene | _others(twin, each, scene) for each, scene in zip(watched, scenes, strict=True)]
 
 # %% ../../nbs/discover/fixtures.ipynb #9bb584e5
@@ -212,9 +223,10 @@ def find_fixtures(
     scenes: Sequence[Scene],  # where the carried objects start in each
     points: Mapping[str, tuple[float, float]]
     | None = None,  # a name, and a pixel on it in the very first frame
+    workers: int | None = 1,
 ) -> Twin:
     """`twin` with its desk's extent and colour, what things are put on or in, and what else lies about."""
-    watched = _watch_all(twin, demonstrations, scenes)
+    watched = _watch_all(twin, demonstrations, scenes, workers)
     first = watched[0]
     touched = np.concatenate([each.touched for each in watched])
     mask = desk_pixels(first, np.concatenate([each.starts for each in watched]))

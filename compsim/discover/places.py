@@ -6,6 +6,7 @@
 __all__ = ['Excerpt', 'watch', 'color_gap', 'has_color', 'recognise', 'place_carried']
 
 # %% ../../nbs/discover/places.ipynb #3681ca29
+import functools
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -19,6 +20,7 @@ from ..align.locate import locate_objects
 from ..align.outline import yaw_period
 from ..core.errors import CompsimError
 from ..core.geometry import Array, wrap
+from ..core.jobs import run_jobs
 from ..data.episode import Episode, Place, Scene, open_episode
 from .measure import place_sighting
 from .picks import Pick, find_picks, first_picks, held_in_replay, with_wide_desk
@@ -169,6 +171,10 @@ def _scene(twin: Twin, watched: Excerpt) -> Scene:
     return {name: _tidy(place, twin.objects[name], near=0) for name, place in scene.items()}
 
 
-def place_carried(twin: Twin, demonstrations: Sequence[Path]) -> list[Scene]:
+def _carried_in(twin: Twin, demonstration: Path) -> Scene:
+    return _scene(twin, watch(twin, demonstration))
+
+
+def place_carried(twin: Twin, demonstrations: Sequence[Path], workers: int | None = 1) -> list[Scene]:
     """Where each carried object starts in each demonstration. One that is not picked or not seen there is left out."""
-    return [_scene(twin, watch(twin, demonstration)) for demonstration in demonstrations]
+    return run_jobs(functools.partial(_carried_in, twin), demonstrations, "Placing the objects", workers)
