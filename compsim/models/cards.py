@@ -30,8 +30,8 @@ def require_card(*trainings: Training) -> None:
     cause = "torch finds none" if torch.version.cuda else "this torch was built without CUDA"
     raise CompsimError(
         f"These settings need an NVIDIA GPU, and {cause}. On a CPU they would train for days. Run `compsim doctor`, "
-        "or use --preset cpu. On a cluster, add --ray-gpus. To go on anyway, set training.needs_gpu to false under "
-        "sim2real and policy in a config.yaml."
+        "or use --preset cpu in a new folder. On a cluster, add --ray-gpus. To go on anyway, set "
+        "training.needs_gpu to false under sim2real and policy in a config.yaml."
     )
 
 # %% ../../nbs/models/cards.ipynb #98739316
