@@ -6,6 +6,7 @@
 __all__ = ['NeuralSimulator']
 
 # %% ../../../nbs/models/video/dit.ipynb #1f0f8c43
+import functools
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -61,7 +62,8 @@ def _errors(made: Tensor, real: Tensor, near_object: Tensor, coated: bool) -> Te
     sharp = functional.smooth_l1_loss(made, real, reduction="none", beta=0.1)
     if not coated:
         return sharp
-    return torch.where(near_object, sharp, functional.smooth_l1_loss(made, real, reduction="none", beta=0.5))
+    averaging = functional.smooth_l1_loss(made, real, reduction="none", beta=0.5)
+    return torch.where(near_object, sharp, averaging)
 
 # %% ../../../nbs/models/video/dit.ipynb #d8cbae8a
 _CONTEXT = 4  # channels that the transformer hands to the head
@@ -70,6 +72,14 @@ _HAND_RIM = 5  # pixels around the real hand, within which a gripper in the twin
 _OBJECT = slice(5, 6)  # the channel of the visual condition
 _NOISE = 0.015  # about that of a camera, where pictures run from −1 to 1
 _COARSE = 2  # cells of context along a patch's side, where it is coarse
+
+_FADE = 3  # steps in which the head's work gives way to the desk, at the margin's edge
+
+
+def _say(solid: Tensor, margin: int) -> Tensor:
+    """How much the head counts at each pixel, from `_FADE` on the arms and objects to 0 beyond the margin."""
+    rings = (grown(solid, max(0, margin - step)).byte() for step in range(_FADE))
+    return functools.reduce(torch.add, rings)
 
 
 class NeuralSimulator(Simulator):
@@ -225,11 +235,13 @@ class NeuralSimulator(Simulator):
         context, desk = self._context(features, condition, memory), self._desk(given.desk, sketch, sees[:, 1])
         if not self.margin:
             return self._paint(Everywhere(), features, context, desk).movedim(-1, 2)
-        near = Chosen(grown((visual[:, :, 3:].sum(2) > 0) | (sketch[..., 0] > 0), self.margin))
+        say = _say((visual[:, :, 3:].sum(2) > 0) | (sketch[..., 0] > 0), self.margin)
+        near, shaded = Chosen(say > 0), desk * (1 + 0.3 * context[..., :1]) - 1
         painted = self._paint(
             near, self._features(*map(near.take, inputs)), near.take(context), near.take(desk)
         )
-        return near.put(painted, desk * (1 + 0.3 * context[..., :1]) - 1).movedim(-1, 2)
+        blended = torch.lerp(near.take(shaded), painted, near.take(say[..., None]) / _FADE)
+        return near.put(blended, shaded).movedim(-1, 2)
 
     def denoising(
         self, real: Tensor, given: Conditions, generator: torch.Generator, pictures: bool
