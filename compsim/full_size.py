@@ -22,6 +22,7 @@ from .core.geometry import Array
 from .core.jobs import run_jobs
 from .core.limits import check_drawn
 from .core.pictures import side_by_side
+from .core.workers import on_cards
 from .data.episode import Dataset, episode_paths, load_episode, open_episode
 from .data.holdout import Stretch, split_pairs, spread_over
 from .data.pairs import Pair, camera_folder, kept_pairs
@@ -33,7 +34,7 @@ from .models.checkpoint import model_path, model_workers
 from .models.desks import desk_number, evened
 from .models.repaint import repaint
 from .models.simulator import Simulator
-from .models.training import seeded, training_folder
+from .models.training import is_first_process, process_count, seeded, training_folder
 from .models.video.detail import Detail
 from .models.video.detail_training import Example, extents_of, fit_detail, sample_pixels
 from .models.video.grain import enlarged, find_grain, lit_desk
@@ -157,9 +158,10 @@ def _train_camera(
         detail.fit_data(desk, grain)
     label = "Learning the detail" + (f" for {model.camera}" if model.camera else "")
     fit_detail(detail, samples, settings, folder, label)
-    scores = {"size": size, "video": _score(large, detail, split.test, folder)}
-    write_json(folder / "scores.json", stamp("scores", 1, scores))
-    detail.save(folder)
+    if is_first_process():
+        scores = {"size": size, "video": _score(large, detail, split.test, folder)}
+        write_json(folder / "scores.json", stamp("scores", 1, scores))
+        detail.save(folder)
 
 
 def train_detail(
@@ -182,5 +184,7 @@ def train_detail(
             path for camera, path in models.items() if not model_path(camera_folder(folder, camera)).exists()
         ]
         work = functools.partial(_train_camera, Path(pairs), sources, settings, folder)
-        run_jobs(work, missing, "Learning the detail", model_workers(workers) if len(missing) > 1 else 1)
+        with on_cards():
+            at_once = model_workers(workers) if len(missing) > 1 and process_count() == 1 else 1
+            run_jobs(work, missing, "Learning the detail", at_once)
         return model_path(folder)
