@@ -187,7 +187,7 @@ class Composite:
         desk, twin_desk = empty_desk(real, parts), empty_desk(sim, parts)
         desk = _lit_desk(real, parts, desk) if for_training else desk
         shadows = _fit_shadows(moments[:: 1 + len(moments) // _FEW], desk)
-        blurs = (0.4,) if for_training else _BLURS
+        blurs = (0.4,) if for_training else tuple(int(pixel_scale(parts)) * each for each in _BLURS)
         return cls.fit_over(moments, [desk] * len(moments), twin_desk, shadows, blurs)
 
     @classmethod
