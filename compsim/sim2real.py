@@ -25,9 +25,9 @@ from .core.geometry import Array
 from .core.jobs import run_jobs
 from .core.pictures import show_clips
 from .core.workers import on_cards
-from .data.backdrop import training_split
 from .data.episode import Episode, load_episode, open_episode
 from .data.holdout import Holdout, Stretch, split_pairs
+from .data.last_seen import training_split
 from .data.lineage import Lineage, lineages_of
 from .data.pairs import Pair, camera_folder
 from .data.vista import Vista

@@ -28,9 +28,10 @@ from compsim.core.files import stamp, write_json
 from compsim.core.geometry import Array
 from compsim.core.pictures import side_by_side
 from compsim.core.workspace import Workspace
-from compsim.data.backdrop import Moment, clear_of
+from compsim.data.backdrop import clear_of
 from compsim.data.episode import load_episode
 from compsim.data.holdout import Stretch, split_pairs, spread_over
+from compsim.data.moments import Moment
 from compsim.data.video import as_film
 from compsim.enlarging import view_for
 from compsim.full_size import LargePairs, demonstrations_of, train_detail

@@ -25,8 +25,8 @@ from ..core.files import stamp, write_json, write_text
 from ..core.jobs import apart, say
 from ..core.pictures import Shown, show
 from ..core.stage import locked
-from ..data.backdrop import training_split
 from ..data.holdout import split_pairs, whole
+from ..data.last_seen import training_split
 from ..data.pairs import kept_pairs, load_pairs
 from ..discover.pictures import camera_picture
 from ..metrics.compare import compare

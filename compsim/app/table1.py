@@ -24,9 +24,9 @@ from ..core.geometry import Array
 from ..core.jobs import progress, say
 from ..core.stage import stage_folder
 from ..core.workspace import Workspace
-from ..data.backdrop import training_split
 from ..data.episode import Episode, load_episode
 from ..data.holdout import Holdout
+from ..data.last_seen import training_split
 from ..data.pairs import Pair, load_pairs
 from ..formats.exchange import import_dataset
 from ..metrics.compare import Method, compare

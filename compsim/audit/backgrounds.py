@@ -15,9 +15,9 @@ import safetensors.numpy
 from ..core.errors import CompsimError
 from ..core.files import PathLike, atomic_path, stamp, unstamp
 from ..core.geometry import Array
-from ..data.backdrop import real_desk
 from ..data.episode import load_episode
 from ..data.holdout import whole
+from ..data.last_seen import real_desk
 from ..data.lineage import Lineage
 from ..data.pairs import camera_folder, kept_pairs
 from ..data.vista import Vista, fit_vista

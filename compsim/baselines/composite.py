@@ -16,15 +16,7 @@ import numpy as np
 from ..core.errors import CompsimError
 from ..core.files import PathLike
 from ..core.geometry import Array
-from compsim.data.backdrop import (
-    Moment,
-    as_last_seen,
-    empty_desk,
-    nearest_part,
-    pixel_scale,
-    sample_moments,
-    sim_pictures,
-)
+from ..data.backdrop import empty_desk, nearest_part, pixel_scale, sim_pictures
 from compsim.data.episode import (
     FIRST_OBJECT,
     GRIPPER_IDS,
@@ -32,7 +24,9 @@ from compsim.data.episode import (
     Episode,
 )
 from ..data.holdout import Stretch, whole
+from ..data.last_seen import as_last_seen
 from ..data.lineage import Lineage, check_twin, lineage_in, lineages_of
+from ..data.moments import Moment, sample_moments
 from ..data.pairs import kept_pairs
 
 # %% ../../nbs/baselines/composite.ipynb #045a10d5

@@ -14,9 +14,10 @@ import numpy as np
 
 from .composite import Composite
 from ..core.geometry import Array
-from ..data.backdrop import Moment, clear_of, moments_of, sim_pictures
+from ..data.backdrop import clear_of, sim_pictures
 from ..data.episode import DESK, GRIPPER_IDS, Episode, load_episode
 from ..data.holdout import Stretch
+from ..data.moments import Moment, moments_of
 from ..data.vista import Vista, exposure, fit_vista, with_hand
 
 # %% ../../nbs/baselines/moving.ipynb #fae9c3b9

@@ -16,9 +16,9 @@ from .moving import MovingComposite
 from ..core.files import PathLike, digest
 from ..core.jobs import run_jobs
 from ..core.stage import stage_folder
-from ..data.backdrop import as_last_seen
 from ..data.episode import Dataset, Episode, distinct_paths, load_episode, open_episode, write_episode
 from ..data.holdout import whole
+from ..data.last_seen import as_last_seen
 from ..data.lineage import check_twin, lineage_of, lineages_of, repainted
 from ..data.pairs import kept_pairs
 

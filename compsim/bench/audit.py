@@ -23,8 +23,8 @@ from ..core.files import PathLike, stamp
 from ..core.geometry import Array
 from ..core.jobs import run_jobs
 from ..core.workspace import Workspace
-from ..data.backdrop import real_desk
 from ..data.episode import load_episode
+from ..data.last_seen import real_desk
 from ..data.pairs import Pair, load_pairs
 
 # %% ../../nbs/bench/audit.ipynb #97b91486

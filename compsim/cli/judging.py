@@ -35,8 +35,8 @@ def _audit(
     from compsim.audit.backgrounds import further_backgrounds
     from compsim.audit.checks import Limits
     from compsim.audit.folder import audit, summarize
-    from compsim.data.backdrop import real_desk
     from compsim.data.episode import episode_paths
+    from compsim.data.last_seen import real_desk
     from compsim.data.lineage import check_twin, lineage_of
     from compsim.data.pairs import kept_pairs
 

@@ -16,11 +16,12 @@ import numpy as np
 
 from ..core.errors import CompsimError
 from ..core.geometry import Array, transform
-from .backdrop import clear_of, moments_of
+from .backdrop import clear_of
 from .episode import GRIPPER_IDS, Episode, load_episode
 from .hand import Glimpse, Hand, cut_out_hand
 from .holdout import Stretch
 from .lineage import Geometry, Lineage, lineage_in
+from .moments import moments_of
 from .scenery import Scenery, piece_together
 
 # %% ../../nbs/data/vista.ipynb #3a9d4f8d

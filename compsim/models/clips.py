@@ -18,10 +18,11 @@ from torch.nn import functional
 
 from ..core.errors import CompsimError
 from ..core.geometry import Array
-from ..data.backdrop import empty_desk, moments_of, sample_moments, seamless_desk
+from ..data.backdrop import empty_desk, seamless_desk
 from ..data.episode import ARM_IDS, WALL, load_episode, open_episode
 from ..data.holdout import Stretch
 from ..data.lineage import lineage_in
+from ..data.moments import moments_of, sample_moments
 from ..data.pairs import Pair
 from ..data.store import load_alike, spill
 from ..data.vista import fit_vista, rides, with_hand

@@ -16,8 +16,9 @@ from scipy.ndimage import median_filter
 
 from ..calib.photos import write_photo
 from ..core.geometry import Array
-from ..data.backdrop import clear_of, clutter_of, empty_desk, pixel_scale, ranked
+from ..data.backdrop import clear_of, empty_desk, pixel_scale, ranked
 from ..data.episode import DESK, open_episode
+from ..data.moments import clutter_of
 from ..data.pairs import Pair, kept_pairs
 from ..sim.twin import Twin, load_twin
 

@@ -15,8 +15,9 @@ import cv2
 import numpy as np
 
 from ...core.geometry import Array
-from ...data.backdrop import Moment, clear_of, empty_desk, local_light, nearest_part, pixel_scale
+from ...data.backdrop import clear_of, empty_desk, local_light, nearest_part, pixel_scale
 from ...data.episode import DESK, FIRST_OBJECT
+from ...data.moments import Moment
 
 # %% ../../../nbs/models/video/cutouts.ipynb #60855d22
 _FEW_STARTS = 5
