@@ -4,7 +4,8 @@
 
 Both get the same encoder, U-Net widths, kernel, horizon, pictures, crop, batch and sampling steps. LeRobot's step is
 the one in its training script, on a batch that is already in memory; compsim's includes its loader and its weight
-average. compsim is timed twice: with the preset's runs of consecutive samples, and with every sample drawn alone.
+average. compsim is timed twice: as the preset has it, with runs of consecutive samples; and with every sample drawn
+alone, and its U-Net widened until it has as many weights as LeRobot's policy.
 
 lerobot runs in the environment that check_lerobot.py makes. This file runs in both, which is why each function
 imports what it needs.
@@ -20,8 +21,9 @@ from pathlib import Path
 
 from check_lerobot import CAMERA, LEROBOT, set_up
 
-INPUTS = [((640, 480), 8), ((96, 72), 64)]  # the size of the pictures, and a batch that a CPU can hold
-UPDATES, CHUNKS = 3, 5
+# The size of the pictures, a batch that a CPU can hold, and the updates that are timed, after one that is not.
+INPUTS = [((640, 480), 8, 2), ((96, 72), 64, 3)]
+CHUNKS = 3
 
 
 def median_seconds(work, warm_ups: int, repeats: int) -> float:
@@ -33,7 +35,7 @@ def median_seconds(work, warm_ups: int, repeats: int) -> float:
     return statistics.median(seconds[warm_ups:])
 
 
-def as_lerobot(settings: dict, size: list[int], threads: int) -> dict:
+def as_lerobot(settings: dict, size: list[int], updates: int, threads: int) -> dict:
     import torch
     from lerobot.configs.types import FeatureType, PolicyFeature
     from lerobot.policies.diffusion.configuration_diffusion import DiffusionConfig
@@ -77,7 +79,7 @@ def as_lerobot(settings: dict, size: list[int], threads: int) -> dict:
         policy.reset()
         policy.select_action({key: batch[key][:1, 0] for key in config.input_features})
 
-    update_seconds = median_seconds(update, 2, UPDATES)
+    update_seconds = median_seconds(update, 1, updates)
     policy.eval()
     return {
         "torch": torch.__version__,
@@ -87,18 +89,40 @@ def as_lerobot(settings: dict, size: list[int], threads: int) -> dict:
     }
 
 
-def compare(python: Path, size: tuple[int, int], batch: int, threads: int) -> dict:
+def widened(settings, size: tuple[int, int], weights: int):
+    """The settings with the U-Net, of the same proportions, that brings the policy nearest to so many weights."""
+    import torch
+
+    from compsim.models.policy import DiffusionPolicy
+
+    def miss(each) -> int:
+        policy = DiffusionPolicy(each, 2, size, 10)
+        return abs(sum(weight.numel() for weight in policy.parameters()) - weights)
+
+    first = settings.unet[0]
+    options = [
+        settings.replace(unet=tuple(wider * width // first for width in settings.unet))
+        for wider in range(first, 2 * first, 8)
+    ]
+    with torch.device("meta"):
+        return min(options, key=miss)
+
+
+def compare(python: Path, size: tuple[int, int], batch: int, updates: int, threads: int) -> dict:
     import torch
 
     from compsim.bench.policy import measure_policy
     from compsim.core.config import make_config
 
-    settings = make_config({"preset": "paper", "policy": {"training": {"batch": batch}}}).policy
-    asked = json.dumps([settings.model_dump(mode="json"), size, threads])
+    on_a_cpu = {"batch": batch, "parts": 1, "needs_gpu": False}
+    settings = make_config({"preset": "paper", "policy": {"training": on_a_cpu}}).policy
+    asked = json.dumps([settings.model_dump(mode="json"), size, updates, threads])
     answer = subprocess.check_output([python, __file__, "--as-lerobot", asked], text=True)
-    rows = {LEROBOT.replace("==", " "): json.loads(answer.splitlines()[-1])}
-    for name, each in {"compsim": settings, "compsim, run 1": settings.replace(run=1)}.items():
-        figures = measure_policy(each, size, UPDATES, CHUNKS, threads)
+    theirs = json.loads(answer.splitlines()[-1])
+    rows = {LEROBOT.replace("==", " "): theirs}
+    equal = widened(settings.replace(run=1), size, theirs["weights"])
+    for name, each in {"compsim": settings, "compsim, equal weights, run 1": equal}.items():
+        figures = measure_policy(each, size, updates, CHUNKS, threads)
         rows[name] = {"torch": torch.__version__} | {
             key: figures[key] for key in ("weights", "samples_per_second", "chunk_ms")
         }
@@ -120,7 +144,7 @@ def main() -> None:
     from compsim.core.files import stamp, write_json
 
     python = set_up(options.env)
-    inputs = [compare(python, size, batch, options.threads) for size, batch in INPUTS]
+    inputs = [compare(python, *each, options.threads) for each in INPUTS]
     figures = stamp("lerobot-benchmark", 1, {"device": "cpu", "threads": options.threads, "inputs": inputs})
     if options.out:
         write_json(options.out, figures)

@@ -49,7 +49,7 @@ def _chunk_seconds(policy: DiffusionPolicy, episode: Episode) -> float:
 def measure_policy(
     settings: PolicySettings,
     size: Size,
-    updates: int = 100,  # how many are timed
+    updates: int = 100,  # how many are timed, after one that is not
     chunks: int = 100,
     threads: int = 1,
 ) -> dict[str, Any]:
@@ -60,7 +60,7 @@ def measure_policy(
         rng.integers(256, size=(24, size[1], size[0], 3), dtype=np.uint8),
     )
     episode = Episode(actions, actions, 10, "sim", frames=frames)
-    brief = settings.replace(find=False, training=settings.training.replace(steps=updates + 2, epochs=None))
+    brief = settings.replace(find=False, training=settings.training.replace(steps=updates + 1, epochs=None))
     with tempfile.TemporaryDirectory() as scratch, _threads(threads):
         save_episode(path := episode_path(Path(scratch), 0), episode)
         with register_optimizer_step_post_hook(lambda *_: ticks.append(time.perf_counter())):
@@ -72,7 +72,7 @@ def measure_policy(
         "size": list(size),
         "batch": settings.training.batch,
         "weights": sum(weight.numel() for weight in policy.parameters()),
-        "samples_per_second": round(settings.training.batch / float(np.median(np.diff(ticks[1:]))), 2),
+        "samples_per_second": round(settings.training.batch / float(np.median(np.diff(ticks))), 2),
         "chunk_ms": round(1000 * float(np.median(seconds)), 1),
         "slowest_chunk_ms": round(1000 * max(seconds), 1),
     }

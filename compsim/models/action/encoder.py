@@ -13,6 +13,7 @@ import torch
 from torch import Tensor, nn
 
 from ...core.config import PolicySettings
+from .resnet import WIDTHS, resnet18
 from ..chance import uniform
 
 # %% ../../../nbs/models/action/encoder.ipynb #63836a15
@@ -36,17 +37,7 @@ def _small(widths: Sequence[int]) -> nn.Module:
         layers += [nn.Conv2d(narrow, wide, 3, 1 + index % 2, 1), nn.GroupNorm(4, wide), nn.ReLU(inplace=True)]
     return nn.Sequential(*layers)
 
-
-def _resnet18() -> nn.Module:
-    from transformers import ResNetConfig, ResNetModel
-
-    model = ResNetModel(ResNetConfig(layer_type="basic", hidden_sizes=[64, 128, 256, 512], depths=[2] * 4))
-    for layer in list(model.modules()):
-        if isinstance(norm := getattr(layer, "normalization", None), nn.BatchNorm2d):
-            layer.normalization = nn.GroupNorm(norm.num_features // 16, norm.num_features)
-    return nn.Sequential(model.embedder, *model.encoder.stages)
-
-
+# %% ../../../nbs/models/action/encoder.ipynb #e9d57d5c
 class Encoder(nn.Module):
     """From (B, H, W, 3) pictures, valued 0 to 255, to (B, K, 2) points and (B, K, 4) looks."""
 
@@ -54,7 +45,7 @@ class Encoder(nn.Module):
         super().__init__()
         self.small, keypoints = settings.backbone == "small", settings.keypoints
         self.layers, width = (
-            (_small(settings.encoder), settings.encoder[-1]) if self.small else (_resnet18(), 512)
+            (_small(settings.encoder), settings.encoder[-1]) if self.small else (resnet18(), WIDTHS[-1])
         )
         self.heat = nn.Linear(width, keypoints)
         self.looks = nn.Parameter(torch.randn(keypoints, width, LOOKS) / (3 * width) ** 0.5)

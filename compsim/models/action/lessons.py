@@ -9,6 +9,7 @@ __all__ = ['train_round', 'enough_of_a_round']
 import functools
 import math
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from torch.nn import functional
 
 from ...core.config import Training
 from ...core.geometry import Array
+from ...core.heap import keeping_freed_memory
 from ...core.jobs import say
 from ...data.pairs import camera_folder
 from .. import chance
@@ -64,7 +66,8 @@ def _train_on_pictures(
         states = _slipped(states, settings.joint_noise, generator)
         return policy.loss(frames, states, actions, goals, generator)
 
-    fit(policy, loss, training, folder, label, samples=len(data.states), draw=draw)
+    with keeping_freed_memory() if policy.device.type == "cpu" else nullcontext():
+        fit(policy, loss, training, folder, label, samples=len(data.states), draw=draw)
 
 # %% ../../../nbs/models/action/lessons.ipynb #1267055d
 _FINDER_SHARE = 1.0  # of the actions' updates
