@@ -6,6 +6,7 @@
 __all__ = ['Frames', 'UNNAMED', 'DiffusionPolicy']
 
 # %% ../../nbs/models/policy.ipynb #7eeded7d
+import functools
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -34,22 +35,9 @@ from ..robot.piper import PIPER
 
 # %% ../../nbs/models/policy.ipynb #5e37a74b
 Frames = Sequence[Array] | Mapping[str, Sequence[Array]]  # one camera's, or each one's by name
-
-
-class _Seen(NamedTuple):
-    summary: Tensor  # (B, condition)
-    now: Tensor  # (B, arms, width), scaled
-    ways: Tensor  # (B, arms, goals, joints) from there; there may be no goals
-
-
 UNNAMED = "camera"  # what episodes call a camera that has no name
-_CLOSE_ENOUGH = 0.02  # radians
-
-
-def _nearness(turns: Tensor) -> Tensor:
-    """The log of how far the joints before the wrist's have to turn, so that the last centimetre counts."""
-    positioning = turns[..., : max(3, turns.shape[-1] - 3)]
-    return 0.4 * (positioning.square().sum(-1) + _CLOSE_ENOUGH**2).log() + 1.5
+_LEAST_SPREAD = 0.1  # radians
+_LEVEL_WIDTH = 32  # numbers that stand for a noise level
 
 
 class DiffusionPolicy(Saved):
@@ -72,60 +60,75 @@ class DiffusionPolicy(Saved):
         other_cameras: Mapping[str, Sequence[int]] | None = None,  # the size of each
     ) -> None:
         super().__init__()
-        self.settings = settings = PolicySettings.parse(settings, "policy settings")
-        self.arms, self.size, self.fps = arms, (size[0], size[1]), fps
-        self.about = {"settings": settings, "arms": arms, "size": size, "fps": fps}
-        self.about |= {"camera": camera} if camera != UNNAMED else {}
-        self.about |= {"other_cameras": other_cameras} if other_cameras else {}
+        self.settings = PolicySettings.parse(settings, "policy settings")
+        self.arms = arms
+        self.size = (size[0], size[1])
+        self.fps = fps
         others = {name: (width, height) for name, (width, height) in (other_cameras or {}).items()}
         self.sizes = {camera: self.size, **others}
         self.cameras = list(self.sizes)
         lab = Geometry.parse(geometry, "the policy's geometry") if geometry or objects else None
-        self.about |= {"geometry": lab} if lab else {}
         self.robot = lab.arm if lab else PIPER
-        width = self.robot.width * arms
-        goals = arms * len(GOALS) * settings.goal
-        felt = width * (2 * settings.observation_steps - 1)
+        self.about = {"settings": self.settings, "arms": arms, "size": size, "fps": fps}
+        self.about |= {"camera": camera} if camera != UNNAMED else {}
+        self.about |= {"other_cameras": other_cameras} if other_cameras else {}
+        self.about |= {"geometry": lab} if lab else {}
         self.finder: Finder | None = None  # the first camera's
         self.lookout: Lookout | None = None
         if lab and objects:
             self.about |= {"objects": objects, "obstacle": obstacle}
-            networks = {camera: finder_for(camera, objects + obstacle, size, lab, fps)}
-            if not isinstance(finder := networks[camera], Finder):
-                raise CompsimError(f"The camera {camera} rides on an arm. Put a fixed one first.")
-            self.finder = finder
-            self.agenda = Agenda(objects, lab, felt)
-            clues = self.agenda.clues
+            self._build_with_finders(objects, obstacle, lab)
         else:
-            sight = (2 + LOOKS) * settings.keypoints * settings.frames * len(self.cameras)
-            self.encoder = Encoder(settings)
-            self.goal = GoalHead(sight, arms, self.robot.joints) if goals else None
-            clues = sight + felt
-        self.observe = mlp(clues + (self.robot.joints + 1) * goals, *[settings.condition] * 3)
-        self.heading_for = nn.Linear(settings.condition, goals) if goals and not objects else None
-        self.level = nn.Linear(32, settings.condition)
-        self.unet, self.scheduler = UNet(width, width + goals, settings), make_scheduler(settings.predict)
-        if lab and objects:
-            networks |= {
-                name: finder_for(name, objects + obstacle, own, lab, fps) for name, own in others.items()
-            }
-            self.other_finders = nn.ModuleList(networks[name] for name in others)
-            self.lookout = Lookout(networks)
-        else:
-            self.other_encoders = nn.ModuleList(Encoder(settings) for _ in others)
-        self.register_buffer("centre", torch.zeros(width))
-        self.register_buffer("spread", torch.ones(width))
+            self._build_with_encoders()
+        self.register_buffer("centre", torch.zeros(self.robot.width * arms))
+        self.register_buffer("spread", torch.ones(self.robot.width * arms))
         self.reset()
+
+    @property
+    def _felt(self) -> int:
+        """How many numbers the recent readings and their speeds are."""
+        return self.robot.width * self.arms * (2 * self.settings.observation_steps - 1)
+
+    def _build_with_finders(self, objects: int, obstacle: bool, lab: Geometry) -> None:
+        build = functools.partial(finder_for, objects=objects + obstacle, geometry=lab, fps=self.fps)
+        first, *others = self.cameras
+        finder = build(first, size=self.size)
+        if not isinstance(finder, Finder):
+            raise CompsimError(f"The camera {first} rides on an arm. Put a fixed one first.")
+        self.finder = finder
+        self.agenda = Agenda(objects, lab, self._felt)
+        self._build_denoiser(self.agenda.clues)
+        networks = {name: build(name, size=self.sizes[name]) for name in others}
+        self.other_finders = nn.ModuleList(networks.values())
+        self.lookout = Lookout({first: finder, **networks})
+
+    def _build_with_encoders(self) -> None:
+        settings = self.settings
+        sight = (2 + LOOKS) * settings.keypoints * settings.frames * len(self.cameras)
+        self.encoder = Encoder(settings)
+        self.goal = GoalHead(sight, self.arms, self.robot.joints) if settings.goal else None
+        self._build_denoiser(sight + self._felt)
+        self.other_encoders = nn.ModuleList(Encoder(settings) for _ in self.cameras[1:])
+
+    def _build_denoiser(self, clues: int) -> None:
+        settings = self.settings
+        width = self.robot.width * self.arms
+        goals = self.arms * len(GOALS) * settings.goal
+        self.observe = mlp(clues + (self.robot.joints + 1) * goals, *[settings.condition] * 3)
+        self.heading_for = nn.Linear(settings.condition, goals) if goals and not self.finder else None
+        self.level = nn.Linear(_LEVEL_WIDTH, settings.condition)
+        self.unet = UNet(width, width + goals, settings)
+        self.scheduler = make_scheduler(settings.predict)
 
     def reset(self) -> None:
         """Forget where the objects were. `act` does so when given one reading repeated, as a trial begins."""
-        self._memory: Memory | None = None
+        self.memory: Memory | None = None
 
     def fit_range(self, actions: Array) -> None:
         """Take the scaling from all the training actions."""
         low, high = torch.as_tensor(actions).aminmax(dim=0)
         self.centre.copy_((high + low) / 2)
-        self.spread.copy_(((high - low) / 2).clamp(min=0.1))
+        self.spread.copy_(((high - low) / 2).clamp(min=_LEAST_SPREAD))
 
     def keypoints(self, frames: Tensor) -> Tensor:
         """The first camera's (B, H, W, 3) pictures, valued 0 to 255, as (B, K, 2) points."""
@@ -134,64 +137,6 @@ class DiffusionPolicy(Saved):
             return torch.as_tensor(2 * in_picture(self.finder.geometry, places) - 1).to(self.centre)
         points: Tensor = self.encoder(frames)[0]
         return points
-
-    def _sight(self, clips: Sequence[Tensor], generator: torch.Generator | None = None) -> Tensor:
-        """A row for each window of `settings.frames` pictures from every camera. Each is encoded once."""
-        rows = []
-        for encoder, frames in zip([self.encoder, *self.other_encoders], clips, strict=True):
-            points, looks = encoder(crop(frames, self.settings.crop, generator).flatten(0, 1), generator)
-            each = torch.cat([4 * points, looks], dim=2).reshape(*frames.shape[:2], -1)
-            rows.append(each.unfold(1, self.settings.frames, 1).flatten(2).flatten(0, 1))
-        return torch.cat(rows, dim=1)
-
-    def _see(self, sight: Tensor, states: Tensor, labels: Tensor | None = None) -> tuple[_Seen, Tensor]:
-        joints, loss = (states - self.centre) / self.spread, sight.new_zeros(())
-        now, speeds = torch.unflatten(joints[:, -1], 1, (-1, self.robot.width)), 4 * joints.diff(dim=1)
-        centre, spread = (x.view(-1, 1, 1, self.robot.width)[..., :-1] for x in (self.centre, self.spread))
-        ways = now.new_zeros(len(now), self.arms, 0, self.robot.joints)
-        if self.goal:
-            offers, logits = self.goal(sight, joints[:, -1], speeds[:, -1:].sum(1))
-            taken = logits.argmax(-1)
-            if labels is not None:
-                loss, taken = goal_loss(self.robot, offers * spread + centre, logits, labels, spread)
-            ways = offers.detach().take_along_dim(taken[..., None, None], 3)[..., 0, :] - now[:, :, None, :-1]
-        clues = [0.25 * sight, 2 * ways, _nearness(ways * spread[:, 0]), joints, speeds]
-        summary = self.observe(torch.cat([clue.flatten(1) for clue in clues], dim=1))
-        if (
-            self.heading_for and labels is not None
-        ):  # a release and a grasp look alike, so this is asked outright
-            heading_for = labels[..., 0].isfinite().flatten(1).float()
-            loss = loss + 0.05 * functional.binary_cross_entropy_with_logits(
-                self.heading_for(summary), heading_for
-            )
-        return _Seen(summary, now, ways), loss
-
-    def _believed(self, lookout: Lookout, pictures: Mapping[str, Array], readings: Array) -> Tensor:
-        """The objects' places, from these pictures and from what is remembered."""
-        before = self._memory if (readings != readings[0]).any() else None
-        self._memory = lookout.look(pictures, readings, before)
-        return torch.as_tensor(self._memory.near.places).to(self.centre)
-
-    def _choose(self, places: Tensor, states: Tensor, labels: Tensor | None = None) -> tuple[_Seen, Tensor]:
-        body = Body(states, self.centre, self.spread)
-        clues, goals, loss = (
-            self.agenda.decide(places, body) if labels is None else self.agenda(places, body, labels)
-        )
-        now = torch.unflatten(body.joints[:, -1], 1, (-1, self.robot.width))
-        turns = goals - torch.unflatten(states[:, -1], 1, (-1, 1, self.robot.width))[..., :-1]
-        ways = (turns / self.spread.view(-1, 1, self.robot.width)[..., :-1]).nan_to_num()
-        about = [clues, 2 * ways.flatten(1), _nearness(turns).nan_to_num().flatten(1)]
-        return _Seen(self.observe(torch.cat(about, dim=1)), now, ways), loss
-
-    def _predict(self, noisy: Tensor, levels: Tensor, seen: _Seen) -> Tensor:
-        out: Tensor = self.unet(noisy, functional.silu(seen.summary + self.level(embed_level(levels, 32))))
-        if not self.settings.goal or self.settings.predict == "epsilon":
-            return out[..., : noisy.shape[2]]
-        correction, gripper, shares = torch.split(
-            torch.unflatten(out, 2, (self.arms, -1)), [self.robot.joints, 1, len(GOALS)], dim=3
-        )
-        move = 0.3 * (correction + (shares[..., None] * seen.ways[:, None]).sum(3))
-        return torch.cat([seen.now[:, None, :, :-1] + move, gripper], dim=3).flatten(2)
 
     def loss(
         self,
@@ -204,73 +149,10 @@ class DiffusionPolicy(Saved):
         """The denoising loss, plus that of the goals. With a finder, give `Belief.places` and the agenda's labels."""
         clips = [frames] if isinstance(frames, Tensor) else frames
         if self.finder:
-            seen, loss = self._choose(clips[0], states, goals)
+            seen, loss = _from_places(self, clips[0], states, goals)
         else:
-            seen, loss = self._see(self._sight(clips, generator), states, goals)
-        draws = 1 if self.finder else self.settings.noise_draws  # with no encoding, a new sample is as cheap
-        clean = ((actions - self.centre) / self.spread).repeat(draws, 1, 1)
-        noise = normal(generator, (draws, *actions.shape), self.device, dim=1).flatten(0, 1)
-        levels = integers(generator, LEVELS, (draws, len(actions)), self.device, dim=1).flatten()
-        seen = _Seen(*(torch.cat([part] * draws) for part in seen))
-        predicted = self._predict(self.scheduler.add_noise(clean, noise, levels), levels, seen)
-        if self.settings.predict == "epsilon":
-            return loss + functional.mse_loss(predicted, noise)
-        errors = ((predicted - clean) * self.spread).view(
-            draws, *actions.shape[:2], self.arms, self.robot.width
-        )
-        at_tips = tip_error(
-            self.robot, errors[..., :-1].transpose(2, 3), states[:, -1].view(-1, self.arms, self.robot.width)
-        )
-        return loss + 0.5 * functional.smooth_l1_loss(predicted, clean, beta=0.02) + 2.5 * at_tips.mean()
-
-    def _by_camera(self, frames: Frames) -> dict[str, Sequence[Array]]:
-        wanted = ", ".join(self.cameras)
-        if not isinstance(frames, Mapping):
-            if len(self.cameras) > 1:
-                raise CompsimError(
-                    f"The policy has several cameras: {wanted}. Give a mapping from each name to its list of pictures."
-                )
-            return {self.cameras[0]: frames}
-        given = {camera_name(name): each for name, each in frames.items()}
-        if self.cameras[0] == UNNAMED and len(spare := given.keys() - self.cameras) == 1:
-            given.setdefault(UNNAMED, given[spare.pop()])
-        if missing := [name for name in self.cameras if name not in given]:
-            raise CompsimError(
-                f"The policy got no pictures from the camera {missing[0]}, only from: {', '.join(given) or 'none'}. "
-                f"Give those of: {wanted}."
-            )
-        return {name: given[name] for name in self.cameras}
-
-    def _checked_frames(self, camera: str, frames: Sequence[Array]) -> Array:
-        width, height = size = self.sizes[camera]
-        shapes = [np.shape(frame) for frame in frames]
-        source = f" from {camera}" if len(self.cameras) > 1 else ""
-        slack = max(0.03 * height, 1)  # rows
-        if len(shapes) != self.settings.frames or any(
-            shape[2:] != (3,) or abs(shape[0] * width / shape[1] - height) > slack for shape in shapes
-        ):
-            raise CompsimError(
-                f"The policy got {len(shapes)} picture(s){source} of shape {shapes[0] if shapes else ()}. Give a "
-                f"list of {self.settings.frames}, each ({height}, {width}, 3) or larger in proportion."
-            )
-        pictures = np.array(frames)
-        if pictures.dtype.kind == "f" and 0 < pictures.max() <= 1:
-            raise CompsimError(f"The policy got pictures{source} valued from 0 to 1. Give RGB from 0 to 255.")
-        if shapes[0] == (height, width, 3):
-            return pictures
-        return np.array([cv2.resize(picture, size, interpolation=cv2.INTER_AREA) for picture in pictures])
-
-    def _checked_states(self, states: Sequence[Array]) -> Array:
-        readings, wanted = np.asarray(states), (self.settings.observation_steps, self.robot.width * self.arms)
-        if readings.shape != wanted:
-            raise CompsimError(
-                f"The policy got readings of shape {readings.shape}. Give {wanted}, oldest first."
-            )
-        if not (largest := np.abs(readings).max()) < 2 * np.pi:
-            raise CompsimError(
-                f"The policy got a reading of {largest:g}. Give radians, and each gripper from 0 to 1."
-            )
-        return readings
+            seen, loss = _from_sight(self, _sight(self, clips, generator), states, goals)
+        return loss + _denoising_loss(self, seen, states, actions, generator)
 
     @torch.inference_mode()
     def act(
@@ -280,24 +162,213 @@ class DiffusionPolicy(Saved):
         seed: int = 0,
     ) -> Array:
         """The next `action_steps` actions."""
-        settings = self.settings
-        clips = {name: self._checked_frames(name, each) for name, each in self._by_camera(frames).items()}
-        readings = self._checked_states(states)
-        joints = torch.tensor(readings[None]).to(self.centre)
-        if self.lookout:
-            newest = {name: clip[-1] for name, clip in clips.items()}
-            seen, _ = self._choose(self._believed(self.lookout, newest, readings), joints)
-        else:
-            sight = self._sight([torch.tensor(clip[None]).to(self.centre) for clip in clips.values()])
-            seen, _ = self._see(sight, joints)
-        noise = torch.randn(
-            1, settings.horizon, len(self.centre), generator=torch.Generator().manual_seed(seed)
+        clips = {name: _checked_frames(self, name, each) for name, each in _by_camera(self, frames).items()}
+        plan = _plan(self, _observed(self, clips, _checked_states(self, states)), seed)
+        now = self.settings.observation_steps - 1  # the horizon starts at the oldest observation
+        return (plan[now : now + self.settings.action_steps] * self.spread + self.centre).cpu().numpy()
+
+# %% ../../nbs/models/policy.ipynb #e125a809
+_CLOSE_ENOUGH = 0.02  # radians
+# These bring each kind of clue to about the size of the scaled readings.
+_POINT_SCALE = 4
+_SIGHT_SCALE = 0.25
+_WAY_SCALE = 2
+_NEARNESS_SCALE, _NEARNESS_OFFSET = 0.4, 1.5
+
+
+class _Seen(NamedTuple):
+    summary: Tensor  # (B, condition)
+    now: Tensor  # (B, arms, width), scaled
+    ways: Tensor  # (B, arms, goals, joints) from there; there may be no goals
+
+
+def _nearness(turns: Tensor) -> Tensor:
+    """The log of how far the joints before the wrist's have to turn, so that the last centimetre counts."""
+    positioning = turns[..., : max(3, turns.shape[-1] - 3)]
+    squared = positioning.square().sum(-1) + _CLOSE_ENOUGH**2
+    return _NEARNESS_SCALE * squared.log() + _NEARNESS_OFFSET
+
+# %% ../../nbs/models/policy.ipynb #e125a812
+def _sight(
+    policy: DiffusionPolicy, clips: Sequence[Tensor], generator: torch.Generator | None = None
+) -> Tensor:
+    """A row for each window of `settings.frames` pictures from every camera. Each is encoded once."""
+    rows = []
+    for encoder, frames in zip([policy.encoder, *policy.other_encoders], clips, strict=True):
+        points, looks = encoder(crop(frames, policy.settings.crop, generator).flatten(0, 1), generator)
+        each = torch.cat([_POINT_SCALE * points, looks], dim=2).reshape(*frames.shape[:2], -1)
+        rows.append(each.unfold(1, policy.settings.frames, 1).flatten(2).flatten(0, 1))
+    return torch.cat(rows, dim=1)
+
+# %% ../../nbs/models/policy.ipynb #e125a815
+_HEADING_WEIGHT = 0.05
+
+
+def _guessed_ways(
+    policy: DiffusionPolicy, head: GoalHead, sight: Tensor, body: Body, labels: Tensor | None
+) -> tuple[Tensor, Tensor]:
+    now = body.joints[:, -1]
+    offers, logits = head(sight, now, body.speeds[:, -1:].sum(1))
+    loss = sight.new_zeros(())
+    taken = logits.argmax(-1)
+    if labels is not None:
+        centre, spread = (x.view(policy.arms, 1, 1, -1)[..., :-1] for x in (policy.centre, policy.spread))
+        loss, taken = goal_loss(policy.robot, offers * spread + centre, logits, labels, spread)
+    goals = offers.detach().take_along_dim(taken[..., None, None], 3)[..., 0, :]
+    return goals - now.view(len(now), policy.arms, 1, -1)[..., :-1], loss
+
+
+def _from_sight(
+    policy: DiffusionPolicy, sight: Tensor, states: Tensor, labels: Tensor | None = None
+) -> tuple[_Seen, Tensor]:
+    body = Body(states, policy.centre, policy.spread)
+    now = torch.unflatten(body.joints[:, -1], 1, (policy.arms, -1))
+    ways = now.new_zeros(len(now), policy.arms, 0, policy.robot.joints)
+    loss = sight.new_zeros(())
+    if policy.goal:
+        ways, loss = _guessed_ways(policy, policy.goal, sight, body, labels)
+    turns = ways * policy.spread.view(policy.arms, 1, -1)[..., :-1]
+    clues = [_SIGHT_SCALE * sight, _WAY_SCALE * ways, _nearness(turns), body.joints, body.speeds]
+    summary = policy.observe(torch.cat([clue.flatten(1) for clue in clues], dim=1))
+    if (
+        policy.heading_for and labels is not None
+    ):  # a release and a grasp look alike, so this is asked outright
+        is_heading_for = labels[..., 0].isfinite().flatten(1).float()
+        guess = policy.heading_for(summary)
+        loss = loss + _HEADING_WEIGHT * functional.binary_cross_entropy_with_logits(guess, is_heading_for)
+    return _Seen(summary, now, ways), loss
+
+# %% ../../nbs/models/policy.ipynb #e125a818
+def _from_places(
+    policy: DiffusionPolicy, places: Tensor, states: Tensor, labels: Tensor | None = None
+) -> tuple[_Seen, Tensor]:
+    body = Body(states, policy.centre, policy.spread)
+    heading = policy.agenda.decide(places, body) if labels is None else policy.agenda(places, body, labels)
+    now = torch.unflatten(body.joints[:, -1], 1, (policy.arms, -1))
+    turns = heading.goals - torch.unflatten(states[:, -1], 1, (policy.arms, 1, -1))[..., :-1]
+    ways = (turns / policy.spread.view(policy.arms, 1, -1)[..., :-1]).nan_to_num()
+    clues = [heading.clues, _WAY_SCALE * ways.flatten(1), _nearness(turns).nan_to_num().flatten(1)]
+    return _Seen(policy.observe(torch.cat(clues, dim=1)), now, ways), heading.loss
+
+
+def _observed(policy: DiffusionPolicy, clips: Mapping[str, Array], readings: Array) -> _Seen:
+    """One moment of a trial."""
+    states = torch.tensor(readings[None]).to(policy.centre)
+    if not policy.lookout:
+        sight = _sight(policy, [torch.tensor(clip[None]).to(states) for clip in clips.values()])
+        return _from_sight(policy, sight, states)[0]
+    before = policy.memory if (readings != readings[0]).any() else None
+    policy.memory = policy.lookout.look({name: clip[-1] for name, clip in clips.items()}, readings, before)
+    return _from_places(policy, torch.as_tensor(policy.memory.near.places).to(states), states)[0]
+
+# %% ../../nbs/models/policy.ipynb #e125a820
+_MOVE_SCALE = 0.3  # of the U-Net's outputs, as a chunk goes only part of the way
+
+
+def _towards_goals(outputs: Tensor, seen: _Seen) -> Tensor:
+    arms, goals, joints = seen.ways.shape[1:]
+    correction, gripper, shares = torch.split(
+        torch.unflatten(outputs, 2, (arms, -1)), [joints, 1, goals], dim=3
+    )
+    move = _MOVE_SCALE * (correction + (shares[..., None] * seen.ways[:, None]).sum(3))
+    return torch.cat([seen.now[:, None, :, :-1] + move, gripper], dim=3).flatten(2)
+
+
+def _predict(policy: DiffusionPolicy, noisy: Tensor, levels: Tensor, seen: _Seen) -> Tensor:
+    condition = functional.silu(seen.summary + policy.level(embed_level(levels, _LEVEL_WIDTH)))
+    outputs: Tensor = policy.unet(noisy, condition)
+    if policy.settings.goal and policy.settings.predict == "sample":
+        return _towards_goals(outputs, seen)
+    return outputs[..., : noisy.shape[2]]
+
+# %% ../../nbs/models/policy.ipynb #e125a823
+_JOINT_WEIGHT = 0.5
+_TIP_WEIGHT = 2.5  # for each metre
+_SMOOTHED = 0.02  # scaled errors below this count as squares
+
+
+def _action_loss(policy: DiffusionPolicy, predicted: Tensor, clean: Tensor, states: Tensor) -> Tensor:
+    """For (draws × B, horizon, D) scaled actions, and (B, steps, D) readings."""
+    by_arm = (policy.arms, policy.robot.width)
+    radians = ((predicted - clean) * policy.spread).view(-1, len(states), clean.shape[1], *by_arm)
+    at_tips = tip_error(policy.robot, radians[..., :-1].transpose(2, 3), states[:, -1].view(-1, *by_arm))
+    at_joints = functional.smooth_l1_loss(predicted, clean, beta=_SMOOTHED)
+    return _JOINT_WEIGHT * at_joints + _TIP_WEIGHT * at_tips.mean()
+
+
+def _denoising_loss(
+    policy: DiffusionPolicy, seen: _Seen, states: Tensor, actions: Tensor, generator: torch.Generator
+) -> Tensor:
+    draws = 1 if policy.finder else policy.settings.noise_draws  # with no encoding, a new sample is as cheap
+    clean = ((actions - policy.centre) / policy.spread).repeat(draws, 1, 1)
+    noise = normal(generator, (draws, *actions.shape), policy.device, dim=1).flatten(0, 1)
+    levels = integers(generator, LEVELS, (draws, len(actions)), policy.device, dim=1).flatten()
+    repeated = _Seen(*(torch.cat([part] * draws) for part in seen))
+    predicted = _predict(policy, policy.scheduler.add_noise(clean, noise, levels), levels, repeated)
+    if policy.settings.predict == "epsilon":
+        return functional.mse_loss(predicted, noise)
+    return _action_loss(policy, predicted, clean, states)
+
+# %% ../../nbs/models/policy.ipynb #e125a826
+def _plan(policy: DiffusionPolicy, seen: _Seen, seed: int) -> Tensor:
+    """(horizon, D) scaled actions."""
+    shape = 1, policy.settings.horizon, len(policy.centre)
+    noise = torch.randn(shape, generator=torch.Generator().manual_seed(seed)).to(policy.device)
+    predict = functools.partial(_predict, policy, seen=seen)
+    return denoise(predict, noise, policy.scheduler, policy.settings.sampling_steps)[0]
+
+# %% ../../nbs/models/policy.ipynb #e125a828
+def _by_camera(policy: DiffusionPolicy, frames: Frames) -> dict[str, Sequence[Array]]:
+    wanted = ", ".join(policy.cameras)
+    if not isinstance(frames, Mapping):
+        if len(policy.cameras) > 1:
+            raise CompsimError(
+                f"The policy has several cameras: {wanted}. Give a mapping from each name to its list of pictures."
+            )
+        return {policy.cameras[0]: frames}
+    given = {camera_name(name): each for name, each in frames.items()}
+    if policy.cameras[0] == UNNAMED and len(spare := given.keys() - policy.cameras) == 1:
+        given.setdefault(UNNAMED, given[spare.pop()])
+    if missing := [name for name in policy.cameras if name not in given]:
+        raise CompsimError(
+            f"The policy got no pictures from the camera {missing[0]}, only from: {', '.join(given) or 'none'}. "
+            f"Give those of: {wanted}."
         )
-        plan = denoise(
-            lambda noisy, levels: self._predict(noisy, levels, seen),
-            noise.to(self.device),
-            self.scheduler,
-            settings.sampling_steps,
+    return {name: given[name] for name in policy.cameras}
+
+# %% ../../nbs/models/policy.ipynb #e125a831
+_SHAPE_SLACK = 0.03  # of the height, by which a picture's shape may differ
+
+
+def _checked_frames(policy: DiffusionPolicy, camera: str, frames: Sequence[Array]) -> Array:
+    width, height = size = policy.sizes[camera]
+    shapes = [np.shape(frame) for frame in frames]
+    source = f" from {camera}" if len(policy.cameras) > 1 else ""
+    slack = max(_SHAPE_SLACK * height, 1)  # rows
+    if len(shapes) != policy.settings.frames or any(
+        shape[2:] != (3,) or abs(shape[0] * width / shape[1] - height) > slack for shape in shapes
+    ):
+        raise CompsimError(
+            f"The policy got {len(shapes)} picture(s){source} of shape {shapes[0] if shapes else ()}. Give a "
+            f"list of {policy.settings.frames}, each ({height}, {width}, 3) or larger in proportion."
         )
-        now = settings.observation_steps - 1  # the horizon starts at the oldest observation
-        return (plan[0, now : now + settings.action_steps] * self.spread + self.centre).cpu().numpy()
+    pictures = np.array(frames)
+    if pictures.dtype.kind == "f" and 0 < pictures.max() <= 1:
+        raise CompsimError(f"The policy got pictures{source} valued from 0 to 1. Give RGB from 0 to 255.")
+    if shapes[0] == (height, width, 3):
+        return pictures
+    return np.array([cv2.resize(picture, size, interpolation=cv2.INTER_AREA) for picture in pictures])
+
+
+def _checked_states(policy: DiffusionPolicy, states: Sequence[Array]) -> Array:
+    readings, wanted = (
+        np.asarray(states),
+        (policy.settings.observation_steps, policy.robot.width * policy.arms),
+    )
+    if readings.shape != wanted:
+        raise CompsimError(f"The policy got readings of shape {readings.shape}. Give {wanted}, oldest first.")
+    if not (largest := np.abs(readings).max()) < 2 * np.pi:
+        raise CompsimError(
+            f"The policy got a reading of {largest:g}. Give radians, and each gripper from 0 to 1."
+        )
+    return readings

@@ -47,6 +47,7 @@ def _examples(episode: Episode, places: Array, geometry: Geometry) -> Iterator[_
 _MOST_AGENDAS = 512  # the commonest are kept
 _WAYS = MOST_ANCHORS + 1
 _PLACE_SCALE = (0.08, 0.08, 0.08, 2, 2, 2, 2)
+_SPEED_SCALE = 4  # brings a step's change to about the size of the scaled readings
 
 
 class Body(NamedTuple):
@@ -62,7 +63,7 @@ class Body(NamedTuple):
 
     @property
     def speeds(self) -> Tensor:
-        return 4 * self.joints.diff(dim=1)
+        return _SPEED_SCALE * self.joints.diff(dim=1)
 
 
 class Heading(NamedTuple):
@@ -72,12 +73,24 @@ class Heading(NamedTuple):
     goals: Tensor  # (B, arms, 3, joints) in radians, and NaN where the arm is not heading for that goal
     loss: Tensor
 
+# %% ../../../nbs/models/action/agenda.ipynb #7f86df47
+_TOO_NEAR_TO_POINT = 0.04  # metres, within which a direction fades
+_CLOSE_ENOUGH = 0.015
+# These bring both to about the size of the scaled readings.
+_DIRECTION_SCALE = 1.5
+_DISTANCE_SCALE, _DISTANCE_OFFSET = 0.8, 1.6
+
 
 def _bearings(places: Tensor, tips: Tensor) -> Tensor:
     """The direction and the log of the distance, from each arm's fingertips to each object."""
     ways = places[:, None, :, :3] - tips[:, :, None]
     metres = ways.norm(dim=-1, keepdim=True)
-    return torch.cat([1.5 * ways / (metres + 0.04), 0.8 * (metres + 0.015).log() + 1.6], dim=-1)
+    direction = _DIRECTION_SCALE * ways / (metres + _TOO_NEAR_TO_POINT)
+    distance = _DISTANCE_SCALE * (metres + _CLOSE_ENOUGH).log() + _DISTANCE_OFFSET
+    return torch.cat([direction, distance], dim=-1)
+
+# %% ../../../nbs/models/action/agenda.ipynb #7f86df49
+_CHOICE_WEIGHT = 0.1  # in the loss
 
 
 class Agenda(nn.Module):
@@ -158,7 +171,7 @@ class Agenda(nn.Module):
     def _choice_loss(self, situation: Tensor, marks: Tensor) -> Tensor:
         logits: Tensor = self.choose(situation).float()
         scores = logits @ self._marks(self.agendas[: int(self.known[1])]).T
-        return 0.1 * (scores.logsumexp(1) - (logits * marks).sum(1)).clamp(min=0).mean()
+        return _CHOICE_WEIGHT * (scores.logsumexp(1) - (logits * marks).sum(1)).clamp(min=0).mean()
 
     def _ranked(self, situation: Tensor) -> Tensor:
         """The likeliest agenda in one situation, and then those that do the same in other ways."""

@@ -25,6 +25,7 @@ _CROP = 14  # samples along a side, in dots
 _TRIES = 3  # crops about each object of a picture, in training
 _JITTER = 2.5  # dots by which a crop is moved in training
 _SHIFTS = ((-1, -1), (1, 1), (1, -1), (-1, 1))  # dots; the crops at these are averaged afterwards
+_WEIGHTS = (0.5, 2, 0.2, 1, 2.5)  # in the loss: of the cell, the centre, the doubt, the height and the turn
 _HEIGHT = 0.05  # metres for each unit of the output
 _MARGIN = 0.1  # metres beyond all that was taught, past which nothing is found
 
@@ -107,7 +108,8 @@ class Finder(nn.Module):
         doubt_loss = (miss.detach() * (-found[..., PLACE]).exp() + found[..., PLACE]).mean()
         height_loss = (found[..., 2] - truth[..., 2]).abs().mean() / _HEIGHT
         turn_loss = functional.smooth_l1_loss(found[..., 3:PLACE], truth[..., 3:], beta=0.3)
-        return 0.5 * cell_loss + 2 * centre_loss + 0.2 * doubt_loss + height_loss + 2.5 * turn_loss
+        losses = torch.stack([cell_loss, centre_loss, doubt_loss, height_loss, turn_loss])
+        return (losses * losses.new_tensor(_WEIGHTS)).sum()
 
     def forward(self, frames: Tensor, careful: bool = True) -> Tensor:
         light, chances = self._glance(frames)
