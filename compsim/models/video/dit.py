@@ -100,7 +100,7 @@ class NeuralSimulator(Simulator):
         super().__init__(settings, arms, size, fps, **more)
         settings = self.settings
         width, patch, pixels = settings.width, settings.patch, settings.pixel_width
-        self.grid, self.window = (-(-size[1] // patch), -(-size[0] // patch)), 8
+        self.grid = -(-size[1] // patch), -(-size[0] // patch)
         most_pieces = max(map(piece_count, [desk.layout for desk in self.desks] or [None]))
         self.pieces = nn.Parameter(0.1 * torch.randn(most_pieces, _PIECE))
         self.coated = bool(self.about.get("surfaces"))
@@ -108,6 +108,7 @@ class NeuralSimulator(Simulator):
         scale = max(1, math.sqrt(size[0] * size[1] / (96 * 72)))
         is_still = not self.rides and settings.sampling_steps == 1  # several steps must denoise every pixel
         self.margin = round(settings.margin * scale) if is_still and settings.margin else None
+        self.window = 16 if self.margin and scale < 2 else 8
         self.thinning = 2 if self.margin and patch % 2 == 0 else 1  # of the transformer's pixels
         side = patch // self.thinning
         self.patches = nn.Conv2d(10 + extra + 3 * self.rides, width, side, side)
@@ -276,6 +277,8 @@ class NeuralSimulator(Simulator):
 
         if self.settings.sampling_steps == 1:  # the only level is the last, whose input is faded to nothing
             silence = torch.zeros(1, given.control.shape[1], 3, *self.size[::-1], device=self.device)
-            return composed(silence, torch.tensor([LEVELS - 1], device=self.device))[0].clamp(-1, 1)
+            with torch.inference_mode():
+                clean = composed(silence, torch.tensor([LEVELS - 1], device=self.device))
+            return clean[0].clamp(-1, 1)
         noise = torch.stack([torch.randn(3, *self.size[::-1], generator=generator) for _ in given.control[0]])
         return denoise(composed, noise[None].to(self.device), self.scheduler, self.settings.sampling_steps)[0]

@@ -6,6 +6,7 @@
 __all__ = ['grown', 'Everywhere', 'Chosen']
 
 # %% ../../../nbs/models/video/pixels.ipynb #b0dd77c6
+from collections.abc import Iterator
 from typing import Any
 
 import torch
@@ -24,25 +25,38 @@ def grown(mask: Tensor, margin: int) -> Tensor:
     return mask
 
 # %% ../../../nbs/models/video/pixels.ipynb #6882229e
-def _gathered(rows: Tensor, neighbours: Tensor) -> Tensor:
-    """(P, 9 × C), given the numbers of each row's nine neighbours. Number P stands for zeros."""
+_BLOCK = 512  # rows whose neighbours fit in a processor's cache
+
+
+def _gathered(rows: Tensor, neighbours: Tensor) -> Iterator[Tensor]:
+    """Blocks of (rows, 9 × C), given the numbers of each of P rows' nine neighbours. Number P stands for zeros."""
     padded = functional.pad(rows, (0, 0, 0, 1))
-    return padded.index_select(0, neighbours).view(len(rows), 9 * rows.shape[1])
+    for numbers in torch.split(neighbours, 9 * _block(rows)):
+        yield padded.index_select(0, numbers).view(len(numbers) // 9, 9 * rows.shape[1])
+
+
+def _block(rows: Tensor) -> int:
+    return _BLOCK if rows.is_cpu else len(rows) + 1
 
 
 class _Convolution(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, rows: Tensor, kernel: Tensor, neighbours: Tensor) -> Tensor:
         context.save_for_backward(rows, kernel, neighbours)
-        return _gathered(rows, neighbours) @ kernel.permute(2, 3, 1, 0).flatten(0, 2)
+        matrix = kernel.permute(2, 3, 1, 0).flatten(0, 2)
+        return torch.cat([around @ matrix for around in _gathered(rows, neighbours)])
 
     @staticmethod
     def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, None]:
         rows, kernel, neighbours = context.saved_tensors
-        around = _gathered(gradients[0], neighbours)
-        mirrored = kernel.flip(2, 3).permute(2, 3, 0, 1)
-        of_mirrored = (around.T @ rows).view(mirrored.shape)
-        return around @ mirrored.flatten(0, 2), of_mirrored.permute(2, 3, 0, 1).flip(2, 3), None
+        mirrored = kernel.flip(2, 3).permute(2, 3, 0, 1).flatten(0, 2)
+        of_rows, of_mirrored = [], torch.zeros_like(mirrored)
+        blocks = zip(torch.split(rows, _block(rows)), _gathered(gradients[0], neighbours), strict=True)
+        for own, around in blocks:
+            of_rows.append(around @ mirrored)
+            of_mirrored.addmm_(around.T, own)
+        of_kernel = of_mirrored.view(3, 3, *kernel.shape[:2]).permute(2, 3, 0, 1).flip(2, 3)
+        return torch.cat(of_rows), of_kernel, None
 
 # %% ../../../nbs/models/video/pixels.ipynb #948e1250
 class Everywhere:
