@@ -32,7 +32,7 @@ def median_seconds(work, warm_ups: int, repeats: int) -> float:
         start = time.perf_counter()
         work()
         seconds.append(time.perf_counter() - start)
-    return statistics.median(seconds[warm_ups:])
+    return statistics.median_low(seconds[warm_ups:])
 
 
 def as_lerobot(settings: dict, size: list[int], updates: int, threads: int) -> dict:

@@ -6,6 +6,7 @@
 __all__ = ['measure_policy']
 
 # %% ../../nbs/bench/policy.ipynb #cdd574b7
+import statistics
 import tempfile
 import time
 from collections.abc import Iterator
@@ -72,7 +73,9 @@ def measure_policy(
         "size": list(size),
         "batch": settings.training.batch,
         "weights": sum(weight.numel() for weight in policy.parameters()),
-        "samples_per_second": round(settings.training.batch / float(np.median(np.diff(ticks))), 2),
+        "samples_per_second": round(
+            settings.training.batch / float(statistics.median_low(np.diff(ticks))), 2
+        ),
         "chunk_ms": round(1000 * float(np.median(seconds)), 1),
         "slowest_chunk_ms": round(1000 * max(seconds), 1),
     }
