@@ -140,7 +140,7 @@ def _policy(lab: Pipeline, found: Findings) -> _Results:
     rounds = [score.model_dump() for score in round_scores(policy.parent)]
     return {
         "policy": str(policy),
-        "updates": lab.policy_settings.training.steps * max(1, len(rounds)),
+        "updates": round(lab.policy_settings.training.steps * (sum(each["length"] for each in rounds) or 1)),
         "rounds": rounds,
     }
 

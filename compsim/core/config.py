@@ -122,7 +122,7 @@ class PolicySettings(Settings):
     condition: _Width = 128  # numbers that sum up an observation for the unet
     predict: Literal["sample", "epsilon"] = "sample"
     sampling_steps: PositiveInt = 4
-    noise_draws: PositiveInt = 2  # noise levels trained on each encoded observation
+    noise_draws: PositiveInt = 2  # noise levels trained on each observation that an encoder sees
     joint_noise: NonNegativeFloat = 0.02  # added to the readings in training, in radians
     run: PositiveInt = 1  # consecutive samples that are drawn together, and share their encoded pictures
     early_boost: NonNegativeFloat = (
@@ -131,7 +131,7 @@ class PolicySettings(Settings):
     real_share: float | None = Field(default=None, ge=0, le=1)  # Algorithm 1's α; None pools the data
     goal: bool = True  # also learn where each arm is heading, which the paper does not
     find: bool = True  # with `goal`: learn where the objects are, if the twin has labelled them
-    rounds: PositiveInt = 4  # the most; each is all of `training`, and then a rehearsal
+    rounds: PositiveInt = 4  # the most full ones; each is all of `training`, and then a rehearsal
     fine_tuning: float = Field(
         default=0.25, gt=0, lt=1
     )  # share of the updates, when training is in two phases

@@ -55,7 +55,9 @@ class _Stem(nn.Module):
 
     def forward(self, pictures: Tensor) -> Tensor:
         at_once = max(1, _PIXELS_AT_ONCE // pictures.shape[2:].numel()) if pictures.is_cpu else len(pictures)
-        pooled = [functional.max_pool2d(self.embedder(some), 3, 2, 1) for some in pictures.split(at_once)]
+        pooled = [
+            functional.max_pool2d(self.embedder(some), 3, 2, 1) for some in torch.split(pictures, at_once)
+        ]
         return torch.cat(pooled).relu_()
 
 

@@ -29,7 +29,7 @@ def _taps(taps: int, steps: int, batch: int) -> Iterator[tuple[int, slice, slice
 class _Convolve(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, rows: Tensor, weight: Tensor, bias: Tensor, steps: int) -> Tensor:
-        by_tap = weight.T.split(rows.shape[1])
+        by_tap = torch.split(weight.T, rows.shape[1])
         context.taps = list(_taps(len(by_tap), steps, len(rows) // steps))
         context.save_for_backward(rows, weight)
         out = torch.addmm(bias, rows, by_tap[len(by_tap) // 2])

@@ -108,7 +108,7 @@ class _Convolve(torch.autograd.Function):
         at_once = math.ceil(_TILES_A_CHANNEL * before / (tiling.rows * tiling.columns))
         out = pictures.new_empty(*pictures.shape[:3], after)
         inputs = []
-        for some, theirs in zip(pictures.split(at_once), out.split(at_once), strict=True):
+        for some, theirs in zip(torch.split(pictures, at_once), torch.split(out, at_once), strict=True):
             inputs.append((to_points.inputs @ _cut(some, tiling, _RIM)).view(tiling.points, -1, before))
             _join(to_points.outputs.T @ (inputs[-1] @ mixing.mT).flatten(1), tiling, 0, theirs)
         context.tiling, context.at_once = tiling, at_once
@@ -124,7 +124,10 @@ class _Convolve(torch.autograd.Function):
         for_pictures = gradient.new_empty(*gradient.shape[:3], before)
         for_mixing = torch.empty_like(mixing)
         groups = zip(
-            gradient.split(context.at_once), inputs, for_pictures.split(context.at_once), strict=True
+            torch.split(gradient, context.at_once),
+            inputs,
+            torch.split(for_pictures, context.at_once),
+            strict=True,
         )
         for index, (some, their_inputs, theirs) in enumerate(groups):
             at_points = (to_points.outputs @ _cut(some, tiling, 0)).view(tiling.points, -1, after)
