@@ -241,19 +241,16 @@ class Pipeline:
         """The finished twin, with the camera's delay."""
         return load_twin(self.pairs() / "twin.yaml")
 
+    @_once
+    def unseen_recordings(self, split: Split, count: int, folder: Path) -> list[Path]:
+        """Further demonstrations from the rig, which nothing is trained on."""
+        out = folder / "demonstrations"
+        return record(self.rig, self.task, out, count, split, "video test", self.workers, self._operator)
+
     def unseen_pairs(self, split: Split, count: int, folder: Path) -> Path:
-        """A folder of further pairs from the rig, which nothing is trained on."""
+        """The folder of their pairs."""
         task, twin, out = self.task, self.pairs() / "twin.yaml", folder / "pairs"
-        recordings = record(
-            self.rig,
-            task,
-            folder / "demonstrations",
-            count,
-            split,
-            "video test",
-            self.workers,
-            self._operator,
-        )
+        recordings = self.unseen_recordings(split, count, folder)
         replay(twin, recordings, out, self.config.size, task=task, workers=self.workers, keep_latency=True)
         return out
 

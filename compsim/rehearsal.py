@@ -53,6 +53,7 @@ class RehearsalRig:
         self._models = dict(zip(self.cameras, kept_simulators(files, self._contents), strict=True))
         for each in self._models.values():
             check_view(each.desks, each.size, Lineage.of(twin), "The rehearsal")
+        self._latencies = {name: twin.mounted(name).latency for name in (None, *twin.other_cameras)}
         first = self._models[self.cameras[0]]
         self.fps = first.fps
         self.reset({})
@@ -105,7 +106,7 @@ class RehearsalRig:
 
     def _drawn(self, model: Simulator, motion: Episode, steps: range) -> Episode:
         """`motion` through a model's camera. Only `steps`, which are its last, have pictures of their own."""
-        times = motion.timestamps[steps] - self.twin.mounted(model.camera).latency
+        times = motion.timestamps[steps] - self._latencies[model.camera]
         views = list(views_at(shared_view(self.twin, model.size, camera=model.camera), motion, times))
         frames, parts = map(np.array, zip(*[views[0]] * steps.start, *views, strict=True))
         bare = with_cameras_of(self.twin, motion.through(None), motion, motion.timestamps)
@@ -118,7 +119,8 @@ class RehearsalRig:
         )
 
     def frame_of(self, name: str) -> Array:
-        last = min(len(self._states), 3 + round(abs(self.twin.mounted(name).latency) * self.fps))
+        latency = self._latencies[choose(name, self._models, "camera in the twin").camera]
+        last = min(len(self._states), 3 + round(abs(latency) * self.fps))
         return np.asarray(self._repainted(name, self._motion(last), range(last - 1, last))[0])
 
     def frame(self) -> Array:

@@ -73,9 +73,10 @@ def _steps(lab: Pipeline, report: dict[str, Any]) -> list[JobStep]:
     generate = add("generate", f"Generating {config.generated} episodes", lab.generated, replay)
     unseen = replay
     if not config.from_recordings:
-        unseen = add(
-            "replay", "Recording and replaying some out of domain, to test on", lab.ood_pairs, replay
-        )
+        count = config.test_demonstrations
+        test = functools.partial(lab.unseen_recordings, "ood", count, folders.video_test)
+        further = add("record", f"Recording {count} out of domain, to test on", test, record)
+        unseen = add("replay", "Replaying those too", lab.ood_pairs, replay, further)
     policies = {REGIMES[0]: train(REGIMES[0], simulator, generate)}
     convert = add("convert", "Converting and auditing the episodes", lab.verdicts, simulator, generate)
     policies |= {regime: train(regime, convert) for regime in REGIMES[1:]}
