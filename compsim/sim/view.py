@@ -355,7 +355,7 @@ class View:
         cv2.remap(
             self._backed(color), self._color_lookup, None, cv2.INTER_LINEAR, self._bent, cv2.BORDER_REPLICATE
         )
-        return cv2.cvtColor(resize(self._bent, self.size), cv2.COLOR_RGBA2RGB)
+        return np.asarray(cv2.cvtColor(resize(self._bent, self.size), cv2.COLOR_RGBA2RGB))
 
     def _picture(self) -> tuple[Array, Array]:
         color, entities = self.buffers()
