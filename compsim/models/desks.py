@@ -110,16 +110,20 @@ def _changes(values: Array, weights: Array) -> Array:
 
 
 _SLANTS = np.linspace(-1, 1, 7).tolist()
-_LAMP_RANGES = [(-2, 2), (-2, 2), (0.002, 0.1), (0, 1.2)]  # the lowest lamp is still above an arm
-_FIRST_MOVES = np.array([[0, 0, 0, 0], [0.16, 0, 0, 0], [0, 0.16, 0, 0], [0, 0, -0.02, 0.3], [0, 0, 0, 0.6]])
+# The lowest lamp is still above an arm. Nearness may pass zero, since a search that meets a bound stays on it.
+_LAMP_RANGES = [(-2, 2), (-2, 2), (0.002, 0.1), (-1, 1.2)]
 
 
 def _best_lamp(cost: Callable[[Lamp], float]) -> Lamp:
-    """The best of a grid of distant lamps, and then a downhill search from there."""
-    start = min((Lamp(x, y, 0.03) for x, y in itertools.product(_SLANTS, _SLANTS)), key=cost)
-    options = {"maxfev": 80, "initial_simplex": start + _FIRST_MOVES}
-    found = minimize(lambda x: cost(Lamp(*x)), start, (), "Nelder-Mead", bounds=_LAMP_RANGES, options=options)
-    return Lamp(*found.x.round(4).tolist())
+    """The best of a grid of distant lamps, and then two downhill searches from there."""
+    best = np.array(min((Lamp(x, y, 0.03) for x, y in itertools.product(_SLANTS, _SLANTS)), key=cost))
+    for stride in 1, 0.5:
+        moves = np.diag([0.16 * stride, 0.16 * stride, -best[2] / 2, 0.5 * stride])
+        options = {"maxfev": 50, "initial_simplex": [best, *(best + moves)]}
+        best = minimize(
+            lambda x: cost(Lamp(*x)), best, (), "Nelder-Mead", bounds=_LAMP_RANGES, options=options
+        ).x
+    return Lamp(*best.round(4).tolist())
 
 
 def fit_light(desk: DeskLook, frames: Array, segmentation: Array, states: Array) -> DeskLook:
