@@ -212,11 +212,15 @@ class Pipeline:
         return record(self.rig, self._written, out, count, workers=self.workers, operator=self._operator)
 
     @_once
-    def demonstrations(self) -> list[Path]:
-        """The in-domain recordings."""
+    def _recordings(self) -> list[Path]:
         if self.findings and not (self.workspace.root / REQUEST_FILE).exists():
             self.recorded(self.findings.request.recordings)
         return self._source.demonstrations()
+
+    def demonstrations(self) -> list[Path]:
+        """The in-domain recordings. Once the cameras have been found, any that were moved are in one view."""
+        recordings = self._recordings()
+        return self.findings.demonstrations() if self.findings else recordings
 
     @_once
     def calibrated(self) -> Path:
