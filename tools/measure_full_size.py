@@ -30,14 +30,16 @@ from compsim.core.pictures import side_by_side
 from compsim.core.workspace import Workspace
 from compsim.data.backdrop import clear_of
 from compsim.data.episode import load_episode
-from compsim.data.holdout import Stretch, split_pairs, spread_over
-from compsim.data.moments import Moment
+from compsim.data.holdout import Stretch, spread_over
+from compsim.data.last_seen import training_split
+from compsim.data.moments import Moment, slid_back
 from compsim.data.video import as_film
 from compsim.enlarging import view_for
 from compsim.full_size import LargePairs, demonstrations_of, train_detail
 from compsim.metrics.video import score_frames
 from compsim.models.backbones import load_simulator
 from compsim.models.video.detail import Detail
+from compsim.models.video.grain import enlarged
 from compsim.pipeline import Pipeline
 from compsim.pseudo_real import convert
 
@@ -52,7 +54,10 @@ def moments(large: LargePairs, stretches: Sequence[Stretch]) -> list[Moment]:
     found = []
     for pair, steps in stretches:
         names = tuple(load_episode(pair.sim, pictures=False).object_poses)
-        found += [Moment(real, twin.picture, twin.parts, names) for twin, real in large.moments(pair, steps)]
+        for twin, real in large.moments(pair, steps):
+            if pair.drift is not None:  # the room as it was last seen, which the neural simulator learns too
+                real = slid_back(real, twin.parts, enlarged(np.float32(pair.drift), real))
+            found.append(Moment(real, twin.picture, twin.parts, names))
     return found
 
 
@@ -80,7 +85,7 @@ def at_size(lab: Pipeline, size: tuple[int, int] | None, workers: int) -> Figure
     simulator, pairs, demonstrations = lab.neural_simulator(), lab.pairs(), lab.demonstrations()
     settings = lab.config.detail.replace(size=size)
     path = train_detail(simulator, pairs, demonstrations, folder / "detail", settings)
-    model, detail, split = load_simulator(simulator), Detail.load(path), split_pairs(pairs)
+    model, detail, split = load_simulator(simulator), Detail.load(path), training_split(pairs)
     view = view_for(model, 0, lab.twin(), detail.size)
     large = LargePairs(model, view, demonstrations_of(pairs, demonstrations))
     composite = Composite.fit_moments(moments(large, spread_over(split.train, Composite.MOMENTS)))
