@@ -5,7 +5,7 @@
 A case such as `coaster-0` or `franka-exterior_1` is a folder that `measure_run.py` has left in WORK. Its held-out
 demonstration is painted, stored as conversion stores it, and scored beside the careful composite of the same size. A few
 generated episodes are then converted and audited. The case `speed` times conversion with its audit on the stand-in, beside
-an earlier commit's `cpu` model at the same size; run it on a quiet machine. Each case writes one file of results.
+an earlier commit's `cpu` model at the same size, by CPU time. Each case writes one file of results.
 """
 
 import argparse
@@ -127,31 +127,31 @@ def quality_case(folder: Path, workers: int) -> Figures:
 # Run by each version. Speed does not depend on the weights, so the models are hardly trained; one prediction is
 # composed, which is the least that either can ask for. The first episode warms the process up.
 TIMED = """
-import json, sys, time
+import ast, sys, time
 from compsim.core.workspace import Workspace
 from compsim.data.episode import load_episode
 from compsim.models.simulator import Guidance
 from compsim.pipeline import Pipeline
 from compsim.pseudo_real import convert
 
-root, choices = sys.argv[1], json.loads(sys.argv[2])
+root, choices = sys.argv[1], ast.literal_eval(sys.argv[2])
 lab = Pipeline(Workspace(root, **choices), 1)
 model, (first, *rest) = lab.neural_simulator(), lab.generated()
 options = {"guidance": Guidance(joint=1), "workers": 1} | ({"detail": lab.detail()} if "detail" in choices else {})
 convert(model, [first], root + "/warming", **options)
-start = time.monotonic()
+start = time.process_time()
 convert(model, rest, root + "/timed", **options)
-seconds = time.monotonic() - start
+seconds = time.process_time() - start
 print(sum(len(load_episode(path, pictures=False)) for path in rest) / seconds)
 """
-BRIEF = {"training": {"steps": 20, "epochs": None}}
+BRIEF = {"training": {"steps": 1, "epochs": None}}
 
 
 def frames_a_second(code: Path, root: Path, **choices: object) -> float:
-    choices = {"demonstrations": 2, "generated": 7, "sim2real": BRIEF, **choices}
+    choices = {"demonstrations": 2, "generated": 5, "sim2real": BRIEF, **choices}
     one_core = dict.fromkeys(("OMP_NUM_THREADS", "LP_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
     environment = os.environ | one_core | {"PYTHONPATH": str(code)}
-    command = [sys.executable, "-c", TIMED, str(root), json.dumps(choices)]
+    command = [sys.executable, "-c", TIMED, str(root), repr(choices)]
     return round(float(subprocess.check_output(command, cwd=code, env=environment).split()[-1]), 1)
 
 
@@ -162,7 +162,7 @@ def speed_case(against: str) -> Figures:
         earlier, current = copy_code(against, scratch / "earlier"), copy_code(None, scratch / "current")
         before = frames_a_second(earlier, scratch / "a", size=SMALLER)
         now = frames_a_second(current, scratch / "b", camera_size=SMALLER, detail=detail)
-        larger = frames_a_second(current, scratch / "c", camera_size=(640, 480), detail=detail, generated=3)
+        larger = frames_a_second(current, scratch / "c", camera_size=(640, 480), detail=detail, generated=2)
     speeds = {f"{against} at 320x240": before, "320x240": now, "640x480": larger}
     return {
         "evidence": "stand-in",
