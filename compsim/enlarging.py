@@ -21,7 +21,7 @@ from .data.episode import Episode
 from .data.lineage import Lineage, lineage_of
 from .data.pairs import camera_folder
 from .data.relief import Relief
-from .models.checkpoint import model_path
+from .models.checkpoint import load_tensors, model_path
 from .models.repaint import repaint
 from .models.simulator import Guidance, Simulator
 from .models.sketch import BAGGAGE_CUBE
@@ -62,7 +62,7 @@ def enlarge(
 def detail_file(folder: PathLike, simulator: Path, camera: str | None, desk: int) -> Path:
     """A camera's detail, if it was trained for the neural simulator in this file and this desk of it."""
     path = model_path(camera_folder(model_path(folder).parent, camera))
-    about = Detail.load(path).about
+    about = load_tensors(path, Detail.kind)[1]
     if about["simulator"] != digest(simulator):
         raise CompsimError(
             f"{path} was trained for another neural simulator than {simulator}. Train it again for this one."

@@ -11,30 +11,27 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-
-import numpy as np
+from typing import NamedTuple
 
 from .calib.photos import write_photo
 from .core.config import DetailSettings
 from .core.errors import CompsimError
 from .core.files import PathLike, digest, stamp, write_json
 from .core.geometry import Array
-from .core.jobs import run_jobs
 from .core.limits import check_drawn
 from .core.pictures import side_by_side
-from .core.workers import on_cards
 from .data.episode import Dataset, episode_paths, load_episode, open_episode
 from .data.holdout import Stretch, split_pairs, spread_over
 from .data.pairs import Pair, camera_folder, kept_pairs
 from .data.relief import Relief
-from .enlarging import enlarge, view_for
+from .enlarging import view_for
 from .metrics.video import Scores, score_frames
 from .models.backbones import camera_models, load_simulator
-from .models.checkpoint import model_path, model_workers
-from .models.desks import desk_number, evened
+from .models.checkpoint import model_path
+from .models.desks import desk_of, evened
 from .models.repaint import repaint
 from .models.simulator import Simulator
-from .models.training import is_first_process, process_count, seeded, training_folder
+from .models.training import is_first_process, seeded, train_each, training_folder
 from .models.video.detail import Detail
 from .models.video.detail_training import Example, extents_of, fit_detail, sample_pixels
 from .models.video.grain import enlarged, find_grain, lit_desk
@@ -102,12 +99,6 @@ class LargePairs:
                     real = real if desk is None else evened(real, enlarged(desk, real))
                     yield Example(relief, made, sim.through(self.model.camera).frames[step], real)
 
-    def painted(self, detail: Detail, pair: Pair, steps: range) -> Iterator[tuple[Array, Array]]:
-        """Full-size pseudo-real frames for consecutive steps, and their segmentations."""
-        with open_episode(pair.sim) as sim:
-            reliefs = (relief for relief, _ in self.moments(pair, steps))
-            yield from enlarge(self.model, detail, sim, reliefs, steps=steps)
-
 # %% ../nbs/full_size.ipynb #d5844f55
 _SCORED = 24  # frames
 
@@ -129,33 +120,36 @@ def _score(large: LargePairs, detail: Detail, test: Sequence[Stretch], folder: P
 _GRAIN_FRAMES = 80
 
 
+class _EmptyDesk(NamedTuple):
+    """What a fixed camera always sees."""
+
+    picture: Array  # the small model's
+    grain: Array  # what the camera's own size adds
+
+
+def _empty_desk(large: LargePairs, train: Sequence[Stretch], number: int) -> _EmptyDesk:
+    desk = large.model.backgrounds[number, 1].cpu().numpy()
+    moments = (each for stretch in spread_over(train, _GRAIN_FRAMES) for each in large.moments(*stretch))
+    frames = ((evened(real, enlarged(desk, real)), relief.parts) for relief, real in moments)
+    return _EmptyDesk(desk, find_grain(frames, desk))
+
+
 def _train_camera(
     pairs: Path, sources: Mapping[str, Path], settings: DetailSettings, out: Path, simulator: Path
 ) -> None:
     model, twin = load_simulator(simulator), load_twin(pairs / "twin.yaml")
     split, folder = split_pairs(pairs, model.camera), camera_folder(out, model.camera)
     folder.mkdir(parents=True, exist_ok=True)
-    with open_episode(first := split.train[0].pair.sim) as sim:
-        number = desk_number(model.desks, sim, str(first))
+    number = desk_of(model.desks, split.train[0].pair.sim)
     size = _full_size(sources, model.camera, settings.size)
     large = LargePairs(model, view_for(model, number, twin, size), sources)
-    desk = None if model.rides else model.backgrounds[number, 1].cpu().numpy()
-    grain = np.zeros(0)
-    if desk is not None:
-        moments = (
-            each for stretch in spread_over(split.train, _GRAIN_FRAMES) for each in large.moments(*stretch)
-        )
-        grain = find_grain(
-            ((evened(real, enlarged(desk, real)), relief.parts) for relief, real in moments), desk
-        )
-    samples = sample_pixels(
-        large.examples(spread_over(split.train, settings.frames), desk),
-        lambda relief, made: None if desk is None else lit_desk(made, relief.parts, desk, grain),
-    )
+    empty = None if model.rides else _empty_desk(large, split.train, number)
+    examples = large.examples(spread_over(split.train, settings.frames), empty and empty.picture)
+    samples = sample_pixels(examples, lambda relief, made: empty and lit_desk(made, relief.parts, *empty))
     about = extents_of(samples), settings.width, model.rides, digest(simulator), number
     detail = seeded(functools.partial(Detail, size, model.size, *about), settings.training.seed)
-    if desk is not None:
-        detail.fit_data(desk, grain)
+    if empty:
+        detail.fit_data(*empty)
     label = "Learning the detail" + (f" for {model.camera}" if model.camera else "")
     fit_detail(detail, samples, settings, folder, label)
     if is_first_process():
@@ -184,7 +178,5 @@ def train_detail(
             path for camera, path in models.items() if not model_path(camera_folder(folder, camera)).exists()
         ]
         work = functools.partial(_train_camera, Path(pairs), sources, settings, folder)
-        with on_cards():
-            at_once = model_workers(workers) if len(missing) > 1 and process_count() == 1 else 1
-            run_jobs(work, missing, "Learning the detail", at_once)
+        train_each(work, missing, "Learning the detail", workers)
         return model_path(folder)

@@ -7,7 +7,6 @@ __all__ = ['convert']
 
 # %% ../nbs/pseudo_real.ipynb #7d56bb2d
 import functools
-import itertools
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -37,10 +36,11 @@ from .data.lineage import lineage_of, repainted
 from .enlarging import detail_file, enlarge, twin_beside, view_for
 from .models.backbones import camera_models, kept_simulators, load_desks, load_simulator
 from .models.checkpoint import model_path, model_workers
-from .models.desks import check_view, desk_number
+from .models.desks import check_view, desk_number, desk_of
 from .models.repaint import painted_parts, repaint, vista_of
 from .models.simulator import Guidance, Simulator
 from .models.video.detail import Detail
+from .sim.twin import Twin
 
 # %% ../nbs/pseudo_real.ipynb #83421adb
 @functools.lru_cache(1)
@@ -61,32 +61,30 @@ class _Painter:
             writer.add(frame, parts, model.camera)
 
     def _large(
-        self, model: Simulator, detail: Detail, sim: Episode, source: Path, writer: EpisodeWriter
+        self, model: Simulator, detail: Detail, twin: Twin, sim: Episode, source: Path, writer: EpisodeWriter
     ) -> None:
-        view = view_for(model, detail.about["desk_number"], twin_beside(source), detail.size)
+        view = view_for(model, detail.about["desk_number"], twin, detail.size)
         reliefs = view.reliefs(sim, sim.timestamps)
         writer.add_film(enlarge(model, detail, sim, reliefs, self.guidance, name=str(source)), model.camera)
 
     def __call__(self, folder: Path, source: Path) -> None:
         models = kept_simulators(self.files, self.contents)
         with open_episode(source) as sim, write_episode(folder / source.name) as writer:
-            for model, detail in itertools.zip_longest(models, _load_details(self.details, self.contents)):
-                if detail is None:
+            if self.details:
+                twin = twin_beside(source)
+                for model, detail in zip(models, _load_details(self.details, self.contents), strict=True):
+                    self._large(model, detail, twin, sim, source, writer)
+            else:
+                for model in models:
                     self._small(model, sim, source, writer)
-                else:
-                    self._large(model, detail, sim, source, writer)
             made_with = {"neural_simulator": self.contents, "guidance": self.guidance or models[0].guidance}
             writer.finish(repainted(sim, source, **made_with))
 
 # %% ../nbs/pseudo_real.ipynb #7350c4de
-def _desk_of(path: Path, source: Path) -> int:
-    with open_episode(source) as sim:
-        return desk_number(load_desks(path)[0], sim, str(source))
-
-
 def _background(path: Path, source: Path) -> Background:
     """A further camera's, on the desk of a simulated episode."""
-    model, number = load_simulator(path), _desk_of(path, source)
+    model = load_simulator(path)
+    number = desk_of(model.desks, source)
     return vista_of(model, number) or model.backgrounds[number, 1].cpu().numpy()
 
 
@@ -136,7 +134,8 @@ def convert(
     if detail:
         twin_beside(sources[0])
         details = tuple(
-            detail_file(detail, own, name, _desk_of(own, sources[0])) for name, own in models.items()
+            detail_file(detail, own, name, desk_of(load_desks(own)[0], sources[0]))
+            for name, own in models.items()
         )
     made_with = digest(*models.values(), *details)
     backgrounds = {name: _background(own, sources[0]) for name, own in models.items() if name}

@@ -22,9 +22,7 @@ from .core.config import Sim2RealSettings
 from .core.errors import CompsimError
 from .core.files import PathLike, digest, read_json, stamp, unstamp, write_json
 from .core.geometry import Array
-from .core.jobs import run_jobs
 from .core.pictures import show_clips
-from .core.workers import on_cards
 from .data.episode import Episode, load_episode, open_episode
 from .data.holdout import Holdout, Stretch, split_pairs
 from .data.last_seen import training_split
@@ -34,13 +32,13 @@ from .data.vista import Vista
 from .metrics.compare import Method, compare
 from .models.backbones import simulator_class
 from .models.cards import require_card
-from .models.checkpoint import model_path, model_workers
+from .models.checkpoint import model_path
 from .models.clips import Clips, paired_frames
 from .models.losses import PictureLosses, clip_loss
 from .models.repaint import repaint, vista_of
 from .models.simulator import Guidance, Simulator
 from .models.sketch import BAGGAGE_CUBE, Layout
-from .models.training import fit, is_first_process, process_count, seeded, training_folder
+from .models.training import fit, is_first_process, seeded, train_each, training_folder
 from .robot.stored import robot_to_data
 from .sim.assets import body_cubes
 from .sim.camera import Size
@@ -226,12 +224,7 @@ def train_sim2real(
     with training_folder(out, "train-sim2real", pairs=inputs, settings=settings) as folder:
         work = functools.partial(_train_camera, pairs, settings, folder)
         missing = [camera for camera in cameras if not model_path(camera_folder(folder, camera)).exists()]
-        if len(missing) > 1 and workers != 1 and process_count() == 1:
-            with on_cards():
-                run_jobs(work, missing, "Training the neural simulators", model_workers(workers))
-        else:
-            for camera in missing:
-                work(camera)
+        train_each(work, missing, "Training the neural simulators", workers)
         return model_path(folder)
 
 

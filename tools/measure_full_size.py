@@ -29,12 +29,12 @@ from compsim.core.geometry import Array
 from compsim.core.pictures import side_by_side
 from compsim.core.workspace import Workspace
 from compsim.data.backdrop import clear_of
-from compsim.data.episode import load_episode
+from compsim.data.episode import load_episode, open_episode
 from compsim.data.holdout import Stretch, spread_over
 from compsim.data.last_seen import training_split
 from compsim.data.moments import Moment, slid_back
-from compsim.data.video import as_film
-from compsim.enlarging import view_for
+from compsim.data.video import Video, as_film
+from compsim.enlarging import enlarge, view_for
 from compsim.full_size import LargePairs, demonstrations_of, train_detail
 from compsim.metrics.video import score_frames
 from compsim.models.backbones import load_simulator
@@ -80,6 +80,16 @@ def scored(frames: Sequence[Array], test: Sequence[Moment]) -> Figures:
     }
 
 
+def painted(large: LargePairs, detail: Detail, stretch: Stretch) -> Video:
+    """Full-size pseudo-real frames, stored as conversion stores them."""
+    pair, steps = stretch
+    reliefs = (relief for relief, _ in large.moments(pair, steps))
+    with open_episode(pair.sim) as sim:
+        return as_film(
+            (frame for frame, _ in enlarge(large.model, detail, sim, reliefs, steps=steps)), "test"
+        )
+
+
 def at_size(lab: Pipeline, size: tuple[int, int] | None, workers: int) -> Figures:
     folder = lab.workspace.root / "measured" / ("{}x{}".format(*size) if size else "recorded")
     simulator, pairs, demonstrations = lab.neural_simulator(), lab.pairs(), lab.demonstrations()
@@ -90,7 +100,7 @@ def at_size(lab: Pipeline, size: tuple[int, int] | None, workers: int) -> Figure
     large = LargePairs(model, view, demonstrations_of(pairs, demonstrations))
     composite = Composite.fit_moments(moments(large, spread_over(split.train, Composite.MOMENTS)))
     test = moments(large, [Stretch(pair, steps[::EVERY]) for pair, steps in split.test])
-    films = [as_film((frame for frame, _ in large.painted(detail, *each)), "test") for each in split.test]
+    films = [painted(large, detail, each) for each in split.test]
     made = {
         "composite": [composite.paint(*each[1:]) for each in test],
         "full": [frame for film in films for frame in film[::EVERY]],
@@ -129,7 +139,7 @@ def quality_case(folder: Path, workers: int) -> Figures:
 TIMED = """
 import ast, sys, time
 from compsim.core.workspace import Workspace
-from compsim.data.episode import load_episode
+from compsim.data.episode import load_episode, open_episode
 from compsim.models.simulator import Guidance
 from compsim.pipeline import Pipeline
 from compsim.pseudo_real import convert

@@ -14,7 +14,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 
 from .backgrounds import Background, background_path, load_background, save_background
@@ -30,6 +29,7 @@ from ..data.backdrop import empty_desk, in_runs
 from ..data.episode import Dataset, Episode, episode_paths, load_episode, open_episode, unaudited_note
 from ..data.video import Video
 from ..data.vista import Vista
+from ..sim.camera import resize, same_shape
 
 # %% ../../nbs/audit/folder.ipynb #5add7d44
 _ASIDE = "set_aside"
@@ -118,6 +118,12 @@ def summarize(verdicts: Sequence[Verdict]) -> dict[str, Any]:
     }
 
 # %% ../../nbs/audit/folder.ipynb #c7aad4f2
+def _could_come_from(made: Episode, sim: Episode) -> bool:
+    enlarged = isinstance(made.frames, Video) and made.size >= sim.size and same_shape(made.size, sim.size)
+    fits = made.size == sim.size or enlarged
+    return fits and len(sim.segmentation) > 0 and np.array_equal(made.action, sim.action)
+
+
 def _match(folder: Path, simulated: Dataset) -> tuple[list[tuple[Path, Path]], set[str]]:
     """Each converted episode with its source, and the names of their further cameras."""
     names = sorted({path.name for place in (folder, folder / _ASIDE) for path in place.glob("[!.]*.hdf5")})
@@ -144,11 +150,7 @@ def _match(folder: Path, simulated: Dataset) -> tuple[list[tuple[Path, Path]], s
                     f"{path} is {made.origin} and {sources[name]} is {sim.origin}. "
                     "Give the converted episodes first, and then the simulated ones."
                 )
-            if (
-                not (made.size == sim.size or isinstance(made.frames, Video))
-                or not len(sim.segmentation)
-                or not np.array_equal(made.action, sim.action)
-            ):
+            if not _could_come_from(made, sim):
                 raise CompsimError(
                     f"{path} was not converted from {sources[name]}. Give the episodes that it was."
                 )
@@ -161,7 +163,7 @@ def _match(folder: Path, simulated: Dataset) -> tuple[list[tuple[Path, Path]], s
 
 def _small(frames: Iterable[Array], sim: Episode) -> Iterator[Array]:
     """Full-size pictures are checked as they were stored, at the size of the twin's masks."""
-    return (cv2.resize(frame, sim.size, interpolation=cv2.INTER_AREA) for frame in frames)
+    return (resize(frame, sim.size) for frame in frames)
 
 
 def _own_desk(jobs: Sequence[tuple[Path, Path]]) -> Array:
