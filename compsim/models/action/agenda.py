@@ -89,8 +89,29 @@ def _bearings(places: Tensor, tips: Tensor) -> Tensor:
     distance = _DISTANCE_SCALE * (metres + _CLOSE_ENOUGH).log() + _DISTANCE_OFFSET
     return torch.cat([direction, distance], dim=-1)
 
-# %% ../../../nbs/models/action/agenda.ipynb #7f86df49
+# %% ../../../nbs/models/action/agenda.ipynb #7f86df51
+def _marks(agendas: Tensor, per_goal: int) -> Tensor:
+    """(N, kinds): ones at the kinds of goal in (N, arms, 3) agendas."""
+    return functional.one_hot(agendas + 1, per_goal + 1)[..., 1:].flatten(1).float()
+
+# %% ../../../nbs/models/action/agenda.ipynb #7f86df54
 _CHOICE_WEIGHT = 0.1  # in the loss
+
+
+def _choice_loss(logits: Tensor, options: Tensor, marks: Tensor) -> Tensor:
+    """For (B, kinds) scores, the marks of the known agendas, and those of the true ones."""
+    scores = logits @ options.T
+    return _CHOICE_WEIGHT * (scores.logsumexp(1) - (logits * marks).sum(1)).clamp(min=0).mean()
+
+# %% ../../../nbs/models/action/agenda.ipynb #7f86df57
+def _ranked(agendas: Tensor, scores: Tensor) -> Tensor:
+    """The likeliest agenda, and then those that do the same in other ways."""
+    agendas = agendas[scores.argsort(descending=True, stable=True)]
+    return agendas[(agendas // _WAYS == agendas[0] // _WAYS).flatten(1).all(1)]
+
+# %% ../../../nbs/models/action/agenda.ipynb #7f86df49
+_HIDDEN = 96  # units in a layer
+_PRESENT_SCALE = 0.5  # of the places, beside the scaled readings
 
 
 class Agenda(nn.Module):
@@ -109,12 +130,13 @@ class Agenda(nn.Module):
         self.geometry = geometry
         self.arm = geometry.arm
         arms = len(geometry.strokes)
-        self.shape = (arms, len(GOALS), (objects + 1) * _WAYS)
+        self.per_goal = (objects + 1) * _WAYS  # kinds
+        self.shape = (arms, len(GOALS), self.per_goal)
         kinds = int(np.prod(self.shape))
         situation = PLACE * objects + felt + 4 * arms * objects
         self.clues = situation + kinds
-        self.choose = mlp(situation, 96, 96, kinds)
-        self.joints = mlp(PLACE * objects + kinds, 96, 96, self.arm.width)
+        self.choose = mlp(situation, _HIDDEN, _HIDDEN, kinds)
+        self.joints = mlp(PLACE * objects + kinds, _HIDDEN, _HIDDEN, self.arm.width)
         self.roll = mlp(PLACE * objects + kinds + 2 * self.arm.width, 32, 2)
         self.register_buffer("mean_place", torch.zeros(objects, PLACE))
         self.register_buffer("agendas", torch.full((_MOST_AGENDAS, arms, len(GOALS)), -1))
@@ -123,27 +145,15 @@ class Agenda(nn.Module):
         self.register_buffer("depends_on", torch.ones(kinds, objects))
         self.register_buffer("lines", torch.zeros(kinds, 3, PLACE * objects + 1))
 
-    def _scaled(self, places: Tensor) -> Tensor:
+    def scaled(self, places: Tensor) -> Tensor:
+        """Places, about as large as the scaled readings."""
         return (places - self.mean_place) / places.new_tensor(_PLACE_SCALE)
 
-    def _marks(self, agendas: Tensor) -> Tensor:
-        """(N, kinds): ones at the kinds of goal in each agenda."""
-        return functional.one_hot(agendas + 1, self.shape[2] + 1)[..., 1:].flatten(1).float()
-
-    def _keep_anchors(self, first_kind: int, anchors: Sequence[Anchor]) -> None:
-        for kind, anchor in enumerate(anchors, first_kind):
-            self.anchored[kind] = True
-            self.depends_on[kind] = torch.as_tensor(anchor.depends_on)
-            self.lines[kind] = torch.as_tensor(np.column_stack([anchor.slopes, anchor.offset]))
-
-    def _keep_agendas(self, every_step: Array) -> None:
-        agendas, counts = np.unique(every_step.astype(int), axis=0, return_counts=True)
-        has_anchors = self.anchored.view(-1, _WAYS).any(1).repeat_interleave(_WAYS)
-        marks = self._marks(torch.as_tensor(agendas, device=has_anchors.device))
-        strays = marks[:, has_anchors & ~self.anchored].any(1).cpu().numpy()
-        kept = np.lexsort((-counts, strays))[:_MOST_AGENDAS]
-        self.agendas[: len(kept)] = torch.as_tensor(agendas[kept])
-        self.known.copy_(torch.tensor([np.sum(~strays[kept]) or len(kept), len(kept)]))
+    def _situation(self, places: Tensor, body: Body) -> Tensor:
+        tips = places.new_tensor(fingertips(self.geometry, body.states[:, -1].cpu().numpy()))
+        present = places[:, :, 0]
+        parts = _PRESENT_SCALE * self.scaled(present), body.joints, body.speeds, _bearings(present, tips)
+        return torch.cat([part.flatten(1) for part in parts], dim=1)
 
     def study(
         self,
@@ -151,45 +161,10 @@ class Agenda(nn.Module):
         places: Sequence[Array],  # each episode's `Belief.places`
     ) -> Array:
         """Find the anchors and agendas. Return all `goal_labels`, each followed by its kind or by −1."""
-        labels = [np.insert(goal_labels(episode), self.arm.joints, -1, axis=-1) for episode in episodes]
-        alike = defaultdict[tuple[int, int, int], list[tuple[Array, _Example]]](list)
-        for episode, believed, own in zip(episodes, places, labels, strict=True):
-            for each in _examples(episode, believed, self.geometry):
-                alike[each.span.arm, each.span.goal, each.thing * _WAYS].append((own, each))
-        self.anchored.fill_(False)
-        self.depends_on.fill_(1)
-        for (arm, goal, first), group in alike.items():
-            settled = np.array([each.settled for _, each in group])
-            anchors, follows = find_anchors(settled, np.array([each.tip for _, each in group]))
-            self._keep_anchors(int(np.ravel_multi_index((arm, goal, first), self.shape)), anchors)
-            for (own, each), way in zip(group, follows, strict=True):
-                own[each.span.steps, arm, goal, -1] = first + way
+        labels = _label_kinds(self, episodes, places)
         self.mean_place.copy_(torch.as_tensor(np.concatenate(places)[:, :, 0].mean(0)))
-        self._keep_agendas(np.concatenate(labels)[..., -1])
-        return np.concatenate(labels)
-
-    def _choice_loss(self, situation: Tensor, marks: Tensor) -> Tensor:
-        logits: Tensor = self.choose(situation).float()
-        scores = logits @ self._marks(self.agendas[: int(self.known[1])]).T
-        return _CHOICE_WEIGHT * (scores.logsumexp(1) - (logits * marks).sum(1)).clamp(min=0).mean()
-
-    def _ranked(self, situation: Tensor) -> Tensor:
-        """The likeliest agenda in one situation, and then those that do the same in other ways."""
-        options = self.agendas[: int(self.known[0])]
-        options = options[
-            (self._marks(options) @ self.choose(situation)[0]).argsort(descending=True, stable=True)
-        ]
-        return options[(options // _WAYS == options[0] // _WAYS).flatten(1).all(1)]
-
-    def _on_anchors(self, joints: Tensor, kind: Tensor, settled: Tensor) -> Tensor:
-        tips = (self.lines[kind] * functional.pad(settled.flatten(1), (0, 1), value=1)[:, None]).sum(-1)
-        return joints.new_tensor(moved_onto(self.arm, joints.cpu().numpy(), tips.cpu().numpy()))
-
-    def _situation(self, places: Tensor, body: Body) -> Tensor:
-        tips = places.new_tensor(fingertips(self.geometry, body.states[:, -1].cpu().numpy()))
-        present = places[:, :, 0]
-        parts = 0.5 * self._scaled(present), body.joints, body.speeds, _bearings(present, tips)
-        return torch.cat([part.flatten(1) for part in parts], dim=1)
+        _keep_agendas(self, labels[..., -1])
+        return labels
 
     def forward(
         self,
@@ -199,46 +174,91 @@ class Agenda(nn.Module):
     ) -> Heading:
         """In training."""
         situation = self._situation(places, body)
-        marks = self._marks(labels[..., -1].long())
-        goals, loss = self._goals(marks, places[:, :, 1], body, labels)
-        return Heading(
-            torch.cat([situation, marks], dim=1), goals, loss + self._choice_loss(situation, marks)
-        )
+        marks = _marks(labels[..., -1].long(), self.per_goal)
+        goals, loss = _goals(self, marks, places[:, :, 1], body, labels)
+        options = _marks(self.agendas[: int(self.known[1])], self.per_goal)
+        loss = loss + _choice_loss(self.choose(situation).float(), options, marks)
+        return Heading(torch.cat([situation, marks], dim=1), goals, loss)
 
     def decide(self, places: Tensor, body: Body) -> Heading:
         """For a batch of one. A place after the objects' is an obstacle's."""
-        own, obstacles = places[:, : self.objects], places[0, self.objects :, 1, :3].cpu().numpy()
+        own = places[:, : self.objects]
+        obstacles = places[0, self.objects :, 1, :3].cpu().numpy()
         situation = self._situation(own, body)
-        marks = self._marks(self._ranked(situation))
+        allowed = self.agendas[: int(self.known[0])]
+        scores = _marks(allowed, self.per_goal) @ self.choose(situation)[0]
+        marks = _marks(_ranked(allowed, scores), self.per_goal)
         each = torch.zeros(len(marks), dtype=torch.long)
-        goals, loss = self._goals(marks, own[each, :, 1], body._replace(states=body.states[each]))
+        goals, loss = _goals(self, marks, own[each, :, 1], body._replace(states=body.states[each]))
         closings = goals[:, :, GOALS.index("close")].cpu().numpy()
         taken = int(np.argmin(sum(is_blocked(closings, obstacle, self.geometry) for obstacle in obstacles)))
         return Heading(torch.cat([situation, marks[taken, None]], dim=1), goals[taken, None], loss)
 
-    def _goals(
-        self, marks: Tensor, settled: Tensor, body: Body, labels: Tensor | None = None
-    ) -> tuple[Tensor, Tensor]:
-        loss = settled.new_zeros(())
-        row, kind = marks.nonzero(as_tuple=True)  # a row for each goal that is headed for
-        arm = kind // (len(GOALS) * self.shape[2])
-        goal = kind // self.shape[2] % len(GOALS)
-        relevant = (self._scaled(settled)[row] * self.depends_on[kind, :, None]).flatten(1)
-        about = torch.cat([relevant, functional.one_hot(kind, marks.shape[1])], dim=1)
-        centre, spread = (x.view(-1, 1, self.arm.width)[arm, :, :-1] for x in (body.centre, body.spread))
-        offers = with_two_rolls(self.joints(about).float()) * spread + centre
-        felt = [
-            x.view(len(x), -1, self.arm.width)[row, arm]
-            for x in (body.joints[:, -1], body.speeds[:, -1:].sum(1))
-        ]
-        logits = self.roll(torch.cat([0.25 * about, *felt], dim=1))
-        taken = logits.argmax(-1, keepdim=True)
-        if labels is not None:
-            wanted = labels[row, arm, goal, None, :-1]
-            loss, taken = goal_loss(self.arm, offers[:, None], logits[:, None], wanted, spread[:, None])
+# %% ../../../nbs/models/action/agenda.ipynb #7f86df61
+def _keep_anchors(agenda: Agenda, first_kind: int, anchors: Sequence[Anchor]) -> None:
+    for kind, anchor in enumerate(anchors, first_kind):
+        agenda.anchored[kind] = True
+        agenda.depends_on[kind] = torch.as_tensor(anchor.depends_on)
+        agenda.lines[kind] = torch.as_tensor(np.column_stack([anchor.slopes, anchor.offset]))
 
-        proposed = offers.detach().take_along_dim(taken[..., None], 1)[:, 0]
-        exact = self._on_anchors(proposed, kind, settled[row]) if labels is None else wanted[:, 0]
-        goals = settled.new_full((len(marks), *self.shape[:2], self.arm.joints), torch.nan)
-        goals[row, arm, goal] = torch.where(self.anchored[kind, None], exact, proposed)
-        return goals, loss
+
+def _label_kinds(agenda: Agenda, episodes: Sequence[Episode], places: Sequence[Array]) -> Array:
+    labels = [np.insert(goal_labels(episode), agenda.arm.joints, -1, axis=-1) for episode in episodes]
+    alike = defaultdict[tuple[int, int, int], list[tuple[Array, _Example]]](list)
+    for episode, believed, own in zip(episodes, places, labels, strict=True):
+        for each in _examples(episode, believed, agenda.geometry):
+            alike[each.span.arm, each.span.goal, each.thing * _WAYS].append((own, each))
+    agenda.anchored.fill_(False)
+    agenda.depends_on.fill_(1)
+    for (arm, goal, first), group in alike.items():
+        settled = np.array([each.settled for _, each in group])
+        anchors, follows = find_anchors(settled, np.array([each.tip for _, each in group]))
+        _keep_anchors(agenda, int(np.ravel_multi_index((arm, goal, first), agenda.shape)), anchors)
+        for (own, each), way in zip(group, follows, strict=True):
+            own[each.span.steps, arm, goal, -1] = first + way
+    return np.concatenate(labels)
+
+# %% ../../../nbs/models/action/agenda.ipynb #7f86df63
+def _keep_agendas(agenda: Agenda, every_step: Array) -> None:
+    agendas, counts = np.unique(every_step.astype(int), axis=0, return_counts=True)
+    has_anchors = agenda.anchored.view(-1, _WAYS).any(1).repeat_interleave(_WAYS)
+    marks = _marks(torch.as_tensor(agendas, device=has_anchors.device), agenda.per_goal)
+    strays = marks[:, has_anchors & ~agenda.anchored].any(1).cpu().numpy()
+    kept = np.lexsort((-counts, strays))[:_MOST_AGENDAS]
+    agenda.agendas[: len(kept)] = torch.as_tensor(agendas[kept])
+    agenda.known.copy_(torch.tensor([np.sum(~strays[kept]) or len(kept), len(kept)]))
+
+# %% ../../../nbs/models/action/agenda.ipynb #7f86df66
+def _on_anchors(agenda: Agenda, joints: Tensor, kind: Tensor, settled: Tensor) -> Tensor:
+    tips = (agenda.lines[kind] * functional.pad(settled.flatten(1), (0, 1), value=1)[:, None]).sum(-1)
+    return joints.new_tensor(moved_onto(agenda.arm, joints.cpu().numpy(), tips.cpu().numpy()))
+
+# %% ../../../nbs/models/action/agenda.ipynb #7f86df68
+_ABOUT_SCALE = 0.25  # the roll goes mostly by where the wrist is
+
+
+def _goals(
+    agenda: Agenda, marks: Tensor, settled: Tensor, body: Body, labels: Tensor | None = None
+) -> tuple[Tensor, Tensor]:
+    """(B, arms, 3, joints) goals, and their loss if there are labels."""
+    width = agenda.arm.width
+    loss = settled.new_zeros(())
+    row, kind = marks.nonzero(as_tuple=True)  # a row for each goal that is headed for
+    arm = kind // (len(GOALS) * agenda.per_goal)
+    goal = kind // agenda.per_goal % len(GOALS)
+    relevant = (agenda.scaled(settled)[row] * agenda.depends_on[kind, :, None]).flatten(1)
+    about = torch.cat([relevant, functional.one_hot(kind, marks.shape[1])], dim=1)
+    centre, spread = (x.view(-1, 1, width)[arm, :, :-1] for x in (body.centre, body.spread))
+    offers = with_two_rolls(agenda.joints(about).float()) * spread + centre
+    felt = [x.view(len(x), -1, width)[row, arm] for x in (body.joints[:, -1], body.speeds[:, -1:].sum(1))]
+    logits = agenda.roll(torch.cat([_ABOUT_SCALE * about, *felt], dim=1))
+    taken = logits.argmax(-1, keepdim=True)
+    if labels is not None:
+        wanted = labels[row, arm, goal, None, :-1]
+        loss, taken = goal_loss(agenda.arm, offers[:, None], logits[:, None], wanted, spread[:, None])
+
+    proposed = offers.detach().take_along_dim(taken[..., None], 1)[:, 0]
+    exact = _on_anchors(agenda, proposed, kind, settled[row]) if labels is None else wanted[:, 0]
+    goals = settled.new_full((len(marks), *agenda.shape[:2], agenda.arm.joints), torch.nan)
+    goals[row, arm, goal] = torch.where(agenda.anchored[kind, None], exact, proposed)
+    return goals, loss

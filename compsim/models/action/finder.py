@@ -44,7 +44,55 @@ def _crops(light: Tensor, centres: Tensor, side: int) -> Tensor:
     samples = functional.grid_sample(light, grid, padding_mode="border", align_corners=False)
     return samples.permute(0, 2, 3, 1).reshape(-1, side, side, 6).permute(0, 3, 1, 2)
 
+# %% ../../../nbs/models/action/finder.ipynb #e15e1e91
+_BRIGHT = 0.01  # takes a value of 100 to 1
+_DARKEST = 0.1  # added, so that noise in black counts for little
+_CONTRAST = 2
+
+
+def _as_light(frames: Tensor) -> Tensor:
+    """(B, H, W, 3) pictures, valued 0 to 255, with their channels first."""
+    return frames.mul(_BRIGHT).add_(_DARKEST).log_().mul_(_CONTRAST).permute(0, 3, 1, 2)
+
+# %% ../../../nbs/models/action/finder.ipynb #e15e1e94
+_BLUR = 1.5  # dots
+
+
+def _cell_loss(chances: Tensor, cells: Tensor, truth: Tensor, dot: int) -> Tensor:
+    """For (B, objects, N) log chances, the (N, 2) cells' centres and (B, objects, 2) true ones, in pixels."""
+    to_cells = (cells - truth[:, :, None]) / (_BLUR * dot)
+    wanted = (-0.5 * to_cells.square().sum(-1)).softmax(-1)
+    return -(wanted * chances).sum(-1).mean()
+
+# %% ../../../nbs/models/action/finder.ipynb #e15e1e97
+_SMOOTHED = 0.1  # dots, below which a miss counts as a square
+
+
+def _centre_losses(misses: Tensor, log_doubts: Tensor) -> tuple[Tensor, Tensor]:
+    """Of the centre and of the doubt, for (..., 2) misses in dots."""
+    lengths = (misses.square().sum(-1) + _SMOOTHED**2).sqrt()
+    centre_loss = lengths.log1p().mean()  # a hidden object's large miss must not drown the rest
+    doubt_loss = (lengths.detach() * (-log_doubts).exp() + log_doubts).mean()
+    return centre_loss, doubt_loss
+
+# %% ../../../nbs/models/action/finder.ipynb #e15e1e9a
+def _in_metres(found: Array, size: tuple[int, int], dot: int, geometry: Geometry, bounds: Array) -> Array:
+    """(..., 8) places with their doubts, from centres in pixels and log doubts in dots."""
+    points = at_height(geometry, found[..., :2] / size, found[..., 2])
+    points = np.clip(np.nan_to_num(points), *bounds)
+    distance = np.linalg.norm(points - np.array(geometry.camera_to_base)[:3, 3], axis=-1)
+    metres_a_dot = dot * distance[..., None] / (geometry.lens[0] * size[0])
+    doubt = metres_a_dot * np.exp(found[..., PLACE:])
+    return np.concatenate([points, found[..., 3:PLACE], doubt], axis=-1).astype(np.float32)
+
 # %% ../../../nbs/models/action/finder.ipynb #e15e1e9d
+_SHARPNESS = 3  # of the heat map
+_REACH = 3  # dots for each unit of the offset
+_LOG_DOUBTS = -3, 4  # the least and the most
+_SMOOTHED_TURN = 0.3
+_AT_ONCE = 36  # pictures 96 wide
+
+
 class Finder(nn.Module):
     """Finds `objects` things in the pictures of one camera."""
 
@@ -74,10 +122,10 @@ class Finder(nn.Module):
         self.bounds.copy_(torch.as_tensor(np.stack([points.min(0) - _MARGIN, points.max(0) + _MARGIN])))
 
     def _glance(self, frames: Tensor) -> tuple[Tensor, Tensor]:
-        """The light, in which a shadow is an offset, and each object's log chance of being in each cell."""
-        light = frames.mul(0.01).add_(0.1).log_().mul_(2).permute(0, 3, 1, 2)
+        """The light, and each object's log chance of being in each cell."""
+        light = _as_light(frames)
         heat = self.heat(self.coarse(light)).flatten(2)
-        return light, (3 * (heat + self.usual_cells.view(heat.shape[1:]))).log_softmax(-1)
+        return light, (_SHARPNESS * (heat + self.usual_cells.view(heat.shape[1:]))).log_softmax(-1)
 
     def _look(self, light: Tensor, chances: Tensor, shifts: Tensor) -> Tensor:
         """(B, shifts, objects, 8): the centre in pixels, the height, the turn, and the log of the doubt in dots."""
@@ -91,7 +139,8 @@ class Finder(nn.Module):
         out = self.head(torch.cat([features, where, sureness, which], dim=-1)).float()
         offset, height, turn, doubt = out.split([2, 1, 4, 1], dim=-1)
         height = self.usual_height[:, None] + _HEIGHT * height
-        return torch.cat([centres + 3 * self.dot * offset, height, turn, doubt.clamp(-3, 4)], dim=-1)
+        centres = centres + _REACH * self.dot * offset
+        return torch.cat([centres, height, turn, doubt.clamp(*_LOG_DOUBTS)], dim=-1)
 
     def loss(self, frames: Tensor, places: Array, generator: torch.Generator) -> Tensor:
         """For (B, H, W, 3) pictures, valued 0 to 255, and their true places."""
@@ -101,13 +150,10 @@ class Finder(nn.Module):
         jitter = _JITTER * (2 * uniform(generator, (*truth.shape[:3], 2), frames.device) - 1)
         found = self._look(light, chances, jitter)
 
-        to_cells = (self.cells.to(pixels) - pixels[:, 0, :, None]) / (1.5 * self.dot)
-        cell_loss = -((-0.5 * to_cells.square().sum(-1)).softmax(-1) * chances).sum(-1).mean()
-        miss = (((found[..., :2] - pixels) / self.dot).square().sum(-1) + 0.1**2).sqrt()
-        centre_loss = miss.log1p().mean()  # a hidden object's large miss must not drown the rest
-        doubt_loss = (miss.detach() * (-found[..., PLACE]).exp() + found[..., PLACE]).mean()
+        cell_loss = _cell_loss(chances, self.cells.to(pixels), pixels[:, 0], self.dot)
+        centre_loss, doubt_loss = _centre_losses((found[..., :2] - pixels) / self.dot, found[..., PLACE])
         height_loss = (found[..., 2] - truth[..., 2]).abs().mean() / _HEIGHT
-        turn_loss = functional.smooth_l1_loss(found[..., 3:PLACE], truth[..., 3:], beta=0.3)
+        turn_loss = functional.smooth_l1_loss(found[..., 3:PLACE], truth[..., 3:], beta=_SMOOTHED_TURN)
         losses = torch.stack([cell_loss, centre_loss, doubt_loss, height_loss, turn_loss])
         return (losses * losses.new_tensor(_WEIGHTS)).sum()
 
@@ -119,14 +165,8 @@ class Finder(nn.Module):
     @torch.inference_mode()
     def sightings(self, frames: Array, careful: bool = True) -> Array:
         """(T, objects, 8) places, each with its doubt in metres."""
-        at_once = 36 // self.dot**2
+        at_once = _AT_ONCE // self.dot**2
         batches = (np.array(frames[start : start + at_once]) for start in range(0, len(frames), at_once))
-        found = np.concatenate(
-            [self(torch.from_numpy(each).to(self.bounds), careful).cpu().numpy() for each in batches]
-        )
-        points = at_height(self.geometry, found[..., :2] / self.size, found[..., 2])
-        points = np.clip(np.nan_to_num(points), *self.bounds.cpu().numpy())
-        distance = np.linalg.norm(points - np.array(self.geometry.camera_to_base)[:3, 3], axis=-1)
-        metres_a_dot = self.dot * distance[..., None] / (self.geometry.lens[0] * self.size[0])
-        doubt = metres_a_dot * np.exp(found[..., PLACE:])
-        return np.concatenate([points, found[..., 3:PLACE], doubt], axis=-1).astype(np.float32)
+        found = [self(torch.from_numpy(each).to(self.bounds), careful).cpu().numpy() for each in batches]
+        bounds = self.bounds.cpu().numpy()
+        return _in_metres(np.concatenate(found), self.size, self.dot, self.geometry, bounds)

@@ -9,7 +9,7 @@ __all__ = ['NeuralSimulator']
 import functools
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -68,18 +68,11 @@ def _errors(made: Tensor, real: Tensor, near_object: Tensor, coated: bool) -> Te
 # %% ../../../nbs/models/video/dit.ipynb #d8cbae8a
 _CONTEXT = 4  # channels that the transformer hands to the head
 _PIECE = 3  # channels that describe a piece of the arm
-_HAND_RIM = 5  # pixels around the real hand, within which a gripper in the twin is that hand
-_OBJECT = slice(5, 6)  # the channel of the visual condition
-_NOISE = 0.015  # about that of a camera, where pictures run from −1 to 1
+_FEATURES = 10  # channels of the visual condition, the noisy picture and the shadow
+_COATING = 4  # channels of the arm's real colours and their share
 _COARSE = 2  # cells of context along a patch's side, where it is coarse
-
-_FADE = 3  # steps in which the head's work gives way to the desk, at the margin's edge
-
-
-def _say(solid: Tensor, margin: int) -> Tensor:
-    """How much the head counts at each pixel, from `_FADE` on the arms and objects to 0 beyond the margin."""
-    rings = (grown(solid, max(0, margin - step)).byte() for step in range(_FADE))
-    return functools.reduce(torch.add, rings)
+_LEVEL_WIDTH = 32  # numbers that stand for a noise level
+_USUAL_PIXELS = 96 * 72  # at which `margin` is given
 
 
 class NeuralSimulator(Simulator):
@@ -99,23 +92,30 @@ class NeuralSimulator(Simulator):
             settings = {"margin": None} | settings
         super().__init__(settings, arms, size, fps, **more)
         settings = self.settings
-        width, patch, pixels = settings.width, settings.patch, settings.pixel_width
-        self.grid = -(-size[1] // patch), -(-size[0] // patch)
-        most_pieces = max(map(piece_count, [desk.layout for desk in self.desks] or [None]))
-        self.pieces = nn.Parameter(0.1 * torch.randn(most_pieces, _PIECE))
-        self.coated = bool(self.about.get("surfaces"))
-        extra = _PIECE + 4 * self.coated
-        scale = max(1, math.sqrt(size[0] * size[1] / (96 * 72)))
+        scale = max(1, math.sqrt(size[0] * size[1] / _USUAL_PIXELS))
         is_still = not self.rides and settings.sampling_steps == 1  # several steps must denoise every pixel
         self.margin = round(settings.margin * scale) if is_still and settings.margin else None
         self.window = 16 if self.margin and scale < 2 else 8
+        self.coated = bool(self.about.get("surfaces"))
+        most_pieces = max(map(piece_count, [desk.layout for desk in self.desks] or [None]))
+        self.pieces = nn.Parameter(0.1 * torch.randn(most_pieces, _PIECE))
+        features = _FEATURES + _PIECE + _COATING * self.coated
+        self._build_transformer(features + 3 * self.rides)
+        self._build_head(features + _CONTEXT + 3)
+        self.scheduler = make_scheduler()
+        shades = torch.tensor([desk.shade for desk in self.desks] or [(0.0, 0.0, 0.0)])
+        self.register_buffer("shades", shades, persistent=False)
+
+    def _build_transformer(self, channels: int) -> None:
+        settings = self.settings
+        width, patch = settings.width, settings.patch
+        self.grid = math.ceil(self.size[1] / patch), math.ceil(self.size[0] / patch)
         self.thinning = 2 if self.margin and patch % 2 == 0 else 1  # of the transformer's pixels
         side = patch // self.thinning
-        self.patches = nn.Conv2d(10 + extra + 3 * self.rides, width, side, side)
-        self.position = nn.Parameter(0.1 * torch.randn(self.grid[0] * self.grid[1], width))
-        self.condition = nn.Sequential(
-            nn.Linear(32 + self.control_width + 2, width), nn.SiLU(), nn.Linear(width, width), nn.SiLU()
-        )
+        self.patches = nn.Conv2d(channels, width, side, side)
+        self.position = nn.Parameter(0.1 * torch.randn(math.prod(self.grid), width))
+        told = _LEVEL_WIDTH + self.control_width + 2
+        self.condition = nn.Sequential(nn.Linear(told, width), nn.SiLU(), nn.Linear(width, width), nn.SiLU())
         self.blocks = nn.ModuleList(
             _Block(width, settings.heads, settings.reach) for _ in range(settings.depth)
         )
@@ -123,95 +123,16 @@ class NeuralSimulator(Simulator):
         is_coarse = self.coated and not self.rides
         self.cells = min(patch, _COARSE) if is_coarse else side
         self.unpatch = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, _CONTEXT * self.cells**2))
+
+    def _build_head(self, channels: int) -> None:
+        width = self.settings.pixel_width
         self.head = nn.Sequential(
-            nn.Conv2d(13 + extra + _CONTEXT, pixels, 3, padding=1),
+            nn.Conv2d(channels, width, 3, padding=1),
             nn.ReLU(True),
-            nn.Conv2d(pixels, pixels, 3, padding=2, dilation=2),
+            nn.Conv2d(width, width, 3, padding=2, dilation=2),
             nn.ReLU(True),
         )
-        self.decide = nn.Linear(pixels, 5 + 3 * self.rides)
-        self.scheduler = make_scheduler()
-        shades = torch.tensor([desk.shade for desk in self.desks] or [(0.0, 0.0, 0.0)])
-        self.register_buffer("shades", shades, persistent=False)
-
-    def _context(self, pictures: Tensor, condition: Tensor, memory: dict[nn.Module, Tensor]) -> Tensor:
-        patch, (width, height) = self.settings.patch, self.size
-        short = [
-            count * self.patches.stride[0] - side
-            for count, side in zip(self.grid, pictures.shape[2:4], strict=True)
-        ]
-        pictures = functional.pad(pictures, (0, 0, 0, short[1], 0, short[0])) if any(short) else pictures
-        embedded = self.patches(pictures.flatten(0, 1).permute(0, 3, 1, 2))
-        tokens = embedded.flatten(2).mT.unflatten(0, pictures.shape[:2]) + self.position
-        for block in self.blocks:
-            tokens = block(tokens, condition, memory)
-        cells = (
-            self.unpatch(tokens)
-            .unflatten(-1, (self.cells, self.cells, _CONTEXT))
-            .unflatten(2, self.grid)
-            .transpose(3, 4)
-        )
-        context: Tensor = cells.flatten(4, 5).flatten(2, 3)
-        if self.cells < patch:
-            coarse, sides = context.flatten(0, 1).permute(0, 3, 1, 2), [patch * count for count in self.grid]
-            fine = functional.interpolate(coarse, sides, mode="bilinear").permute(0, 2, 3, 1)
-            context = torch.unflatten(fine, 0, pictures.shape[:2])
-        return context[:, :, :height, :width]
-
-    def _features(self, twin: Tensor, faded: Tensor, sketch: Tensor) -> Tensor:
-        """What the network is told of each pixel."""
-        pieces = functional.embedding(sketch[..., 0].int(), functional.pad(self.pieces, (0, 0, 1, 0)), 0)
-        coat = [self._coat(twin, sketch)] if self.coated else []
-        return torch.cat([twin, faded, sketch[..., SHADOW] / 255, pieces, *coat], dim=-1)
-
-    def _coat(self, twin: Tensor, sketch: Tensor) -> Tensor:
-        """The arm's real colours, and their share of each pixel."""
-        share = sketch[..., COVER] / 255 * (1 - twin[..., _OBJECT])
-        return torch.cat([sketch[..., COAT] / 127.5 - 1, share], dim=-1)
-
-    def _decided(self, pixels: Everywhere, features: Tensor, context: Tensor, desk: Tensor) -> Tensor:
-        """The head's choices for each pixel."""
-        values = torch.cat([features, context, desk - 1], dim=-1)
-        for layer in self.head:
-            values = pixels.convolve(layer, values) if isinstance(layer, nn.Conv2d) else layer(values)
-        choices: Tensor = self.decide(values)
-        return choices.float()
-
-    def _paint(self, pixels: Everywhere, features: Tensor, context: Tensor, desk: Tensor) -> Tensor:
-        color, arm, gripper, thing = torch.split(features[..., :6].detach(), [3, 1, 1, 1], dim=-1)
-        if self.coated:
-            coat, share = torch.split(features[..., -4:].detach(), [3, 1], dim=-1)
-            color, arm = torch.lerp(color, coat, share), torch.maximum(arm, share - gripper)
-        paint, cover, shade = torch.split(self._decided(pixels, features, context, desk), [3, 1, 1], dim=-1)
-        behind = desk * (1 + 0.3 * (shade + context[..., :1])) - 1
-        covered = (cover + 6 * (arm + gripper + thing) - 3).sigmoid()
-        return torch.lerp(behind, color + 2 * paint, covered)
-
-    def _retouch(self, features: Tensor, context: Tensor, sketch: Tensor) -> Tensor:
-        """A riding camera's vista is nearly right as it is, hand and all, so it is changed by little."""
-        color, arm, gripper, thing = torch.split(features[..., :6].detach(), [3, 1, 1, 1], dim=-1)
-        share = sketch[..., COVER] / 255
-        vista = torch.lerp(sketch[..., SCENERY] / 127.5, sketch[..., COAT] / 127.5, share)
-        choices = self._decided(Everywhere(), features, context, vista)
-        paint, cover, shade, touch = torch.split(choices, [3, 1, 1, 3], dim=-1)
-        behind = vista * (1 + 0.1 * (shade + context[..., :1])) - 1 + 0.2 * touch
-        near_hand = functional.max_pool2d(share[..., 0], _HAND_RIM, 1, _HAND_RIM // 2)
-        solid = (arm + thing)[..., 0] + gripper[..., 0] * (1 - near_hand)  # any other gripper is painted
-        soft = (solid + functional.avg_pool2d(solid, 3, 1, 1, count_include_pad=False)) / 2
-        covered = (3 * cover + 12 * soft[..., None] - 6).sigmoid()
-        return torch.lerp(behind, color + paint, covered)
-
-    def _condition(self, levels: Tensor, control: Tensor, sees: Tensor) -> Tensor:
-        shared = torch.cat([embed_level(levels, 32), sees], dim=1)[:, None].expand(-1, control.shape[1], -1)
-        control = self.scaled(control) * sees[:, 1, None, None]
-        condition: Tensor = self.condition(torch.cat([shared, control], dim=2))
-        return condition
-
-    def _desk(self, number: Tensor, sketch: Tensor, sees_control: Tensor) -> Tensor:
-        """The empty desk under the sketched shadows, from 0 to 2."""
-        desk = self.backgrounds[number, sees_control.long(), None] / 127.5
-        taken = desk * self.shades[number, None, None, None] / 255
-        return torch.addcmul(desk, taken, sketch[..., SHADOW].float(), value=-1)
+        self.decide = nn.Linear(width, 5 + 3 * self.rides)
 
     def forward(
         self,
@@ -221,64 +142,229 @@ class NeuralSimulator(Simulator):
         sees: Tensor,  # (B, 2): 1 where the visual, and the control, condition is given
         memory: dict[nn.Module, Tensor],  # of the frames before these
     ) -> Tensor:
-        """The clean clip. On the way, pictures have their channels last, which is fastest on a CPU."""
-        sees_visual, sees_control = sees.T[..., None, None, None, None]
-        visual, sketch = given.visual * sees_visual, given.sketch * sees_control.byte()
-        signal = self.scheduler.alphas_cumprod.to(noisy.device)[levels].sqrt().view(-1, 1, 1, 1, 1)
-        faded = noisy * signal  # input that is all noise says nothing
-        inputs = visual.movedim(2, -1), faded.movedim(2, -1), sketch
-        condition = self._condition(levels, given.control, sees)
-        features = self._features(*(each[:, :, :: self.thinning, :: self.thinning] for each in inputs))
+        """The clean clip."""
+        layers = _layers(self, noisy, levels, given, sees)
+        condition = _condition(self, levels, given.control, sees)
+        features = _features(self, *(each[:, :, :: self.thinning, :: self.thinning] for each in layers))
         if self.rides:
             scenery = given.sketch[..., SCENERY] / 127.5 - 1
-            context = self._context(torch.cat([features, scenery], dim=-1), condition, memory)
-            return self._retouch(features, context, given.sketch).movedim(-1, 2)
-        context, desk = self._context(features, condition, memory), self._desk(given.desk, sketch, sees[:, 1])
-        if not self.margin:
-            return self._paint(Everywhere(), features, context, desk).movedim(-1, 2)
-        say = _say((visual[:, :, 3:].sum(2) > 0) | (sketch[..., 0] > 0), self.margin)
-        near, shaded = Chosen(say > 0), desk * (1 + 0.3 * context[..., :1]) - 1
-        painted = self._paint(
-            near, self._features(*map(near.take, inputs)), near.take(context), near.take(desk)
-        )
-        blended = torch.lerp(near.take(shaded), painted, near.take(say[..., None]) / _FADE)
-        return near.put(blended, shaded).movedim(-1, 2)
+            context = _context(self, torch.cat([features, scenery], dim=-1), condition, memory)
+            return _retouch(self, features, context, given.sketch).movedim(-1, 2)
+        context = _context(self, features, condition, memory)
+        desk = _desk(self, given.desk, layers.sketch, sees[:, 1])
+        if self.margin:
+            return _paint_nearby(self, layers, context, desk, self.margin).movedim(-1, 2)
+        return _paint(self, Everywhere(), features, context, desk).movedim(-1, 2)
 
     def denoising(
         self, real: Tensor, given: Conditions, generator: torch.Generator, pictures: bool
     ) -> tuple[Tensor, tuple[Tensor, Tensor]]:
-        """The few pixels of objects and arms are weighted up, and so is the level at which sampling starts."""
-        settings, sees = self.settings, self.hide(len(real), generator)
-        top, level = uniform(generator, (2, len(real)), real.device, dim=1)
-        levels = torch.where(top < 0.5 + 0.4 / settings.sampling_steps, LEVELS - 1, (level * LEVELS).long())
+        sees = self.hide(len(real), generator)
+        levels = _draw_levels(len(real), self.settings.sampling_steps, generator, real.device)
         noise = normal(generator, real.shape, real.device)
         made = self(self.scheduler.add_noise(real, noise, levels), levels, given, sees, {})
-        if (
-            self.rides
-        ):  # objects are large here, and a clip whose pair is off by pixels must not drown the rest
-            return (made - real).square().mean((1, 2, 3, 4)).div(_NOISE**2).log1p().mean(), (made, real)
-        near_object = grown(given.visual[:, :, 5] > 0, 1)
-        arm = given.visual[:, :, 3:5].sum(2)
-        extra = (settings.object_weight - 1) * near_object + (settings.arm_weight - 1) * arm
-        errors = _errors(made, real, near_object[:, :, None], self.coated)
-        return (errors * (1 + extra * sees[:, 0, None, None, None])[:, :, None]).mean(), (made, real)
+        if self.rides:
+            return _clip_error(made, real), (made, real)
+        return _weighted_error(self, made, real, given.visual, sees[:, 0]), (made, real)
 
     def sample(
         self, given: Conditions, guidance: Guidance, generator: torch.Generator, memory: dict[Any, Any]
     ) -> Tensor:
-        def composed(noisy: Tensor, levels: Tensor) -> Tensor:
-            def branch(sees: tuple[int, int]) -> Tensor:
-                clean: Tensor = self(
-                    noisy, levels, given, noisy.new_tensor([sees]), memory.setdefault((int(levels), sees), {})
-                )
-                return clean
-
-            return self.compose(guidance, branch)
-
+        predict = functools.partial(_composed, self, given, guidance, memory)
+        shape = 3, *self.size[::-1]
         if self.settings.sampling_steps == 1:  # the only level is the last, whose input is faded to nothing
-            silence = torch.zeros(1, given.control.shape[1], 3, *self.size[::-1], device=self.device)
+            silence = torch.zeros(1, given.control.shape[1], *shape, device=self.device)
             with torch.inference_mode():
-                clean = composed(silence, torch.tensor([LEVELS - 1], device=self.device))
+                clean = predict(silence, torch.tensor([LEVELS - 1], device=self.device))
             return clean[0].clamp(-1, 1)
-        noise = torch.stack([torch.randn(3, *self.size[::-1], generator=generator) for _ in given.control[0]])
-        return denoise(composed, noise[None].to(self.device), self.scheduler, self.settings.sampling_steps)[0]
+        noise = torch.stack([torch.randn(shape, generator=generator) for _ in given.control[0]])
+        return denoise(predict, noise[None].to(self.device), self.scheduler, self.settings.sampling_steps)[0]
+
+# %% ../../../nbs/models/video/dit.ipynb #ce297cb3
+class _Layers(NamedTuple):
+    twin: Tensor  # (B, T, H, W, 6): its colours, and the masks of the arms, the grippers and the objects
+    faded: Tensor
+    sketch: Tensor
+
+
+def _layers(
+    model: NeuralSimulator, noisy: Tensor, levels: Tensor, given: Conditions, sees: Tensor
+) -> _Layers:
+    sees_visual, sees_control = sees.T[..., None, None, None, None]
+    signal = model.scheduler.alphas_cumprod.to(noisy.device)[levels].sqrt().view(-1, 1, 1, 1, 1)
+    twin = (given.visual * sees_visual).movedim(2, -1)
+    return _Layers(twin, (noisy * signal).movedim(2, -1), given.sketch * sees_control.byte())
+
+# %% ../../../nbs/models/video/dit.ipynb #ce297cb6
+_OBJECT = slice(5, 6)  # the channel of the visual condition
+
+
+def _features(model: NeuralSimulator, twin: Tensor, faded: Tensor, sketch: Tensor) -> Tensor:
+    pieces = functional.embedding(sketch[..., 0].int(), functional.pad(model.pieces, (0, 0, 1, 0)), 0)
+    parts = [twin, faded, sketch[..., SHADOW] / 255, pieces]
+    if model.coated:
+        share = sketch[..., COVER] / 255 * (1 - twin[..., _OBJECT])
+        parts += [sketch[..., COAT] / 127.5 - 1, share]
+    return torch.cat(parts, dim=-1)
+
+
+def _condition(model: NeuralSimulator, levels: Tensor, control: Tensor, sees: Tensor) -> Tensor:
+    shared = torch.cat([embed_level(levels, _LEVEL_WIDTH), sees], dim=1)
+    shared = shared[:, None].expand(-1, control.shape[1], -1)
+    control = model.scaled(control) * sees[:, 1, None, None]
+    condition: Tensor = model.condition(torch.cat([shared, control], dim=2))
+    return condition
+
+# %% ../../../nbs/models/video/dit.ipynb #ce297cb9
+def _tokens(model: NeuralSimulator, pictures: Tensor) -> Tensor:
+    """(B, T, patches, width)."""
+    below, beside = (
+        count * model.patches.stride[0] - side
+        for count, side in zip(model.grid, pictures.shape[2:4], strict=True)
+    )
+    if below or beside:
+        pictures = functional.pad(pictures, (0, 0, 0, beside, 0, below))
+    embedded: Tensor = model.patches(pictures.flatten(0, 1).permute(0, 3, 1, 2))
+    return torch.unflatten(embedded.flatten(2).mT, 0, pictures.shape[:2]) + model.position
+
+
+def _spread(model: NeuralSimulator, tokens: Tensor) -> Tensor:
+    """(B, T, H, W, `_CONTEXT`)."""
+    patch = model.settings.patch
+    cells = model.unpatch(tokens).unflatten(-1, (model.cells, model.cells, _CONTEXT))
+    context: Tensor = cells.unflatten(2, model.grid).transpose(3, 4).flatten(4, 5).flatten(2, 3)
+    if model.cells < patch:
+        coarse = context.flatten(0, 1).permute(0, 3, 1, 2)
+        fine = functional.interpolate(coarse, [patch * count for count in model.grid], mode="bilinear")
+        context = torch.unflatten(fine.permute(0, 2, 3, 1), 0, tokens.shape[:2])
+    return context[:, :, : model.size[1], : model.size[0]]
+
+
+def _context(
+    model: NeuralSimulator, pictures: Tensor, condition: Tensor, memory: dict[nn.Module, Tensor]
+) -> Tensor:
+    tokens = _tokens(model, pictures)
+    for block in model.blocks:
+        tokens = block(tokens, condition, memory)
+    return _spread(model, tokens)
+
+# %% ../../../nbs/models/video/dit.ipynb #ce297cc1
+def _desk(model: NeuralSimulator, number: Tensor, sketch: Tensor, sees_control: Tensor) -> Tensor:
+    """From 0 to 2."""
+    desk = model.backgrounds[number, sees_control.long(), None] / 127.5
+    taken = desk * model.shades[number, None, None, None] / 255
+    return torch.addcmul(desk, taken, sketch[..., SHADOW].float(), value=-1)
+
+# %% ../../../nbs/models/video/dit.ipynb #ce297cc4
+_SHADING = 0.3  # of the desk's brightness, for each unit of the output
+_PAINT = 2  # the whole range of a colour
+_TRUST = 6  # logits between the twin's outside and its inside
+
+
+def _decided(
+    model: NeuralSimulator, pixels: Everywhere, features: Tensor, context: Tensor, desk: Tensor
+) -> Tensor:
+    values = torch.cat([features, context, desk - 1], dim=-1)
+    for layer in model.head:
+        values = pixels.convolve(layer, values) if isinstance(layer, nn.Conv2d) else layer(values)
+    choices: Tensor = model.decide(values)
+    return choices.float()
+
+
+def _paint(
+    model: NeuralSimulator, pixels: Everywhere, features: Tensor, context: Tensor, desk: Tensor
+) -> Tensor:
+    color, arm, gripper, thing = torch.split(features[..., :6].detach(), [3, 1, 1, 1], dim=-1)
+    if model.coated:
+        coat, share = torch.split(features[..., -_COATING:].detach(), [3, 1], dim=-1)
+        color = torch.lerp(color, coat, share)
+        arm = torch.maximum(arm, share - gripper)
+    paint, cover, shade = torch.split(_decided(model, pixels, features, context, desk), [3, 1, 1], dim=-1)
+    behind = desk * (1 + _SHADING * (shade + context[..., :1])) - 1
+    covered = (cover + _TRUST * (arm + gripper + thing) - _TRUST / 2).sigmoid()
+    return torch.lerp(behind, color + _PAINT * paint, covered)
+
+# %% ../../../nbs/models/video/dit.ipynb #ce297cc8
+_FADE = 3  # steps in which the head's work gives way to the desk, at the margin's edge
+
+
+def _say(solid: Tensor, margin: int) -> Tensor:
+    """How much the head counts at each pixel, from `_FADE` on the arms and objects to 0 beyond the margin."""
+    rings = (grown(solid, max(0, margin - step)).byte() for step in range(_FADE))
+    return functools.reduce(torch.add, rings)
+
+
+def _paint_nearby(
+    model: NeuralSimulator, layers: _Layers, context: Tensor, desk: Tensor, margin: int
+) -> Tensor:
+    say = _say((layers.twin.movedim(-1, 2)[:, :, 3:].sum(2) > 0) | (layers.sketch[..., 0] > 0), margin)
+    near = Chosen(say > 0)
+    shaded = desk * (1 + _SHADING * context[..., :1]) - 1
+    features = _features(model, *map(near.take, layers))
+    painted = _paint(model, near, features, near.take(context), near.take(desk))
+    blended = torch.lerp(near.take(shaded), painted, near.take(say[..., None]) / _FADE)
+    return near.put(blended, shaded)
+
+# %% ../../../nbs/models/video/dit.ipynb #ce297cd1
+_HAND_RIM = 5  # pixels around the real hand, within which a gripper in the twin is that hand
+_VISTA_SHADING = 0.1
+_TOUCH = 0.2  # of a colour, for each unit of the output
+_VISTA_TRUST = 12
+_COVER = 3  # logits for each unit of the output
+
+
+def _retouch(model: NeuralSimulator, features: Tensor, context: Tensor, sketch: Tensor) -> Tensor:
+    color, arm, gripper, thing = torch.split(features[..., :6].detach(), [3, 1, 1, 1], dim=-1)
+    share = sketch[..., COVER] / 255
+    vista = torch.lerp(sketch[..., SCENERY] / 127.5, sketch[..., COAT] / 127.5, share)
+    choices = _decided(model, Everywhere(), features, context, vista)
+    paint, cover, shade, touch = torch.split(choices, [3, 1, 1, 3], dim=-1)
+    behind = vista * (1 + _VISTA_SHADING * (shade + context[..., :1])) - 1 + _TOUCH * touch
+    near_hand = functional.max_pool2d(share[..., 0], _HAND_RIM, 1, _HAND_RIM // 2)
+    solid = (arm + thing)[..., 0] + gripper[..., 0] * (1 - near_hand)  # any other gripper is painted
+    soft = (solid + functional.avg_pool2d(solid, 3, 1, 1, count_include_pad=False)) / 2
+    covered = (_COVER * cover + _VISTA_TRUST * soft[..., None] - _VISTA_TRUST / 2).sigmoid()
+    return torch.lerp(behind, color + paint, covered)
+
+# %% ../../../nbs/models/video/dit.ipynb #ce297cd3
+_LAST_SHARE = 0.5  # of the clips, at the least
+_LAST_BONUS = 0.4  # more, divided by the sampling steps
+
+
+def _draw_levels(count: int, sampling_steps: int, generator: torch.Generator, device: torch.device) -> Tensor:
+    top, level = uniform(generator, (2, count), device, dim=1)
+    is_last = top < _LAST_SHARE + _LAST_BONUS / sampling_steps
+    return torch.where(is_last, LEVELS - 1, (level * LEVELS).long())
+
+# %% ../../../nbs/models/video/dit.ipynb #ce297cd6
+_NOISE = 0.015  # about that of a camera, where pictures run from −1 to 1
+
+
+def _weighted_error(
+    model: NeuralSimulator, made: Tensor, real: Tensor, visual: Tensor, sees: Tensor
+) -> Tensor:
+    near_object = grown(visual[:, :, 5] > 0, 1)
+    arm = visual[:, :, 3:5].sum(2)
+    extra = (model.settings.object_weight - 1) * near_object + (model.settings.arm_weight - 1) * arm
+    errors = _errors(made, real, near_object[:, :, None], model.coated)
+    return (errors * (1 + extra * sees[:, None, None, None])[:, :, None]).mean()
+
+
+def _clip_error(made: Tensor, real: Tensor) -> Tensor:
+    return (made - real).square().mean((1, 2, 3, 4)).div(_NOISE**2).log1p().mean()
+
+# %% ../../../nbs/models/video/dit.ipynb #ce297cd9
+def _composed(
+    model: NeuralSimulator,
+    given: Conditions,
+    guidance: Guidance,
+    memory: dict[Any, Any],
+    noisy: Tensor,
+    levels: Tensor,
+) -> Tensor:
+    def branch(sees: tuple[int, int]) -> Tensor:
+        remembered = memory.setdefault((int(levels), sees), {})
+        clean: Tensor = model(noisy, levels, given, noisy.new_tensor([sees]), remembered)
+        return clean
+
+    return model.compose(guidance, branch)
