@@ -12,7 +12,6 @@ import rattler
 
 from compsim.core.files import cache_folder
 
-BUILD = "nbdev_readme && nbdev_docs"
 # conda-forge's Quarto finds its parts through variables that its activation scripts set.
 ACTIVATE = 'for script in "$CONDA_PREFIX"/etc/conda/activate.d/*.sh; do . "$script"; done'
 
@@ -23,9 +22,9 @@ async def install_quarto(prefix: Path) -> None:
     await rattler.install(packages, prefix, show_progress=False)
 
 
-def build() -> int:
+def run_with_quarto(command: str) -> int:
     if shutil.which("quarto"):
-        return subprocess.run(["bash", "-c", BUILD]).returncode
+        return subprocess.run([command]).returncode
     prefix = cache_folder() / "quarto"
     if not (prefix / "ready").exists():
         print(f"Fetching Quarto from conda-forge into {prefix} (about 500 MB on disk).", flush=True)
@@ -36,7 +35,24 @@ def build() -> int:
         "CONDA_PREFIX": str(prefix),
         "PATH": f"{os.environ['PATH']}{os.pathsep}{prefix / 'bin'}",
     }
-    return subprocess.run(["bash", "-c", f"{ACTIVATE}; {BUILD}"], env=env).returncode
+    return subprocess.run(["bash", "-c", f"{ACTIVATE}; {command}"], env=env).returncode
+
+
+def keep_pages_apart(processed: Path) -> None:
+    """nbdev drops a chapter's number from its page's name. Put it back where a module's page has that name."""
+    for chapter in processed.glob("[0-9][0-9]_*.ipynb"):
+        name = chapter.stem.partition("_")[2]
+        if (processed / f"{name}.ipynb").exists():
+            text = chapter.read_text(encoding="utf-8")
+            text = text.replace(f"output-file: {name}.html", f"output-file: {chapter.stem}.html")
+            chapter.write_text(text, encoding="utf-8")
+
+
+def build() -> int:
+    if status := run_with_quarto("nbdev_readme"):  # this also prepares every notebook, in _proc
+        return status
+    keep_pages_apart(Path("_proc"))
+    return run_with_quarto("nbdev_docs")
 
 
 def main() -> int:
