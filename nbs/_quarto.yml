@@ -6,6 +6,7 @@ format:
   html:
     html-math-method: mathml  # needs no script from the network
     theme: cosmo
+    css: styles.css
     toc: true
     keep-md: false
     code-overflow: wrap
