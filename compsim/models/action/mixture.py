@@ -11,18 +11,46 @@ from functools import cached_property
 
 import numpy as np
 import torch
+from scipy.signal import find_peaks
 from torch import Tensor
 
 from ...core.config import PolicySettings
 from ...core.geometry import Array
 from ...data.episode import Episode
+from ...data.grasps import find_grasps
 from ..goals import goal_labels
 
+# %% ../../../nbs/models/action/mixture.ipynb #6f0c6661
+_LEAST_SWING = 0.05  # radians
+_BACK = 0.25  # of a swing: within this of its last pose, an arm has come back
+_REPEATED = 2  # such returns make a repeated motion
+
+
+def _last_taught(episode: Episode) -> int:
+    """The last step, unless an arm that holds something keeps returning to the pose in which it ends."""
+    joints = episode.action.reshape(len(episode), episode.arms, -1)[..., :-1]
+    last = len(episode) - 1
+    for grasp in find_grasps(episode):
+        if grasp.released is None:
+            held = joints[grasp.closed :, grasp.arm]
+            away = np.linalg.norm(held - held[-1], axis=1)
+            dips, found = find_peaks(-away, prominence=_LEAST_SWING)
+            returns = dips[away[dips] < _BACK * found["prominences"]]
+            if len(returns) >= _REPEATED:
+                last = min(last, grasp.closed + int(returns[-1]))
+    return last
+
 # %% ../../../nbs/models/action/mixture.ipynb #6f0c6670
-def _chances(
-    since_start: Array, until_end: Array, is_real: Array, boost: float, real_share: float | None
-) -> Array:
-    weights = 1 + boost * (np.exp(-since_start / 1.5) + 0.75 * (until_end < 0.25))
+_EARLY = 1.5  # seconds in which the start's boost fades
+_LATE = 0.25  # seconds at the end
+_LATE_SHARE = 0.75  # of the boost
+
+
+def _weights(since_start: Array, until_end: Array, boost: float) -> Array:
+    return np.asarray(1 + boost * (np.exp(-since_start / _EARLY) + _LATE_SHARE * (until_end < _LATE)))
+
+
+def _chances(weights: Array, is_real: Array, real_share: float | None) -> Array:
     if real_share is not None and is_real.any() and not is_real.all():
         weights[is_real] *= real_share / weights[is_real].sum()
         weights[~is_real] *= (1 - real_share) / weights[~is_real].sum()
@@ -48,6 +76,8 @@ class Mixture:
         self.first = (lengths.cumsum() - lengths).repeat(lengths)  # of each step's episode
         self.last = (lengths.cumsum() - 1).repeat(lengths)
         self.is_real = (np.arange(len(episodes)) < real).repeat(lengths)
+        taught = np.array([_last_taught(episode) for episode in episodes]).repeat(lengths)
+        self.is_taught = np.arange(len(self.states)) - self.first <= taught
         self.mix(settings.real_share)
 
     @cached_property
@@ -63,7 +93,8 @@ class Mixture:
         steps = np.arange(len(self.states))
         fps = self.episodes[0].fps
         seconds = (steps - self.first) / fps, (self.last - steps) / fps
-        self.cumulative = _chances(*seconds, self.is_real, self.settings.early_boost, real_share).cumsum()
+        weights = self.is_taught * _weights(*seconds, self.settings.early_boost)
+        self.cumulative = _chances(weights, self.is_real, real_share).cumsum()
 
     def draw(self, count: int, generator: torch.Generator) -> Array:
         """The first moments of `count` runs."""
