@@ -90,6 +90,7 @@ class Cause(NamedTuple):
 
 _FEWEST = 5  # misses in which a pattern can be seen
 _VARIES = 0.005  # metres
+_WIDE_MM = 60  # a miss that is more than a want of precision, or than a twin could be off
 
 
 def _pattern(aims: Sequence[Aim]) -> Cause | None:
@@ -105,11 +106,11 @@ def _pattern(aims: Sequence[Aim]) -> Cause | None:
             follows = 10 * max(0, 1 + fit.slope)
             words = f"when that lies 10 cm further, it goes {follows:.0f} cm further"
             return Cause(f"It has not learned to look for its target: {words}.", (_LONGER, _SEE, _MORE))
-    if np.linalg.norm(bias) > 1.5 * np.linalg.norm(scatter, axis=1).mean():
+    if 1.5 * np.linalg.norm(scatter, axis=1).mean() < np.linalg.norm(bias) < _WIDE_MM / 1000:
         x, y, z = (round(1000 * part) for part in bias)
         words = (
             f"It always misses to the same side, by {x}, {y} and {z} mm in x, y and z. "
-            "The demonstrations and the generated episodes may disagree about where things are."
+            "What it learned from and the twin may disagree about where things are."
         )
         return Cause(words, (_ALIGN, _LONGER))
     return None
@@ -146,7 +147,6 @@ _BY_KIND: dict[Kind, Cause] = {
 
 # %% ../../nbs/metrics/diagnosis.ipynb #1a016ea1
 _WORKS, _UNSTEADY = 0.8, 0.5  # shares of the trials
-_WIDE_MM = 60  # a miss that is more than a want of precision
 
 
 class Fault(NamedTuple):
