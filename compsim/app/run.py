@@ -86,6 +86,7 @@ def _objects(lab: Pipeline, found: Findings) -> _Results:
 
 
 def _task(lab: Pipeline, found: Findings) -> _Results:
+    say(f"  The task: {lab.task.instruction}")
     return {"instruction": lab.task.instruction, "task": found.request.task or str(found.derived.path)}
 
 # %% ../../nbs/app/run.ipynb #7da379ce
@@ -122,6 +123,7 @@ def _simulator(lab: Pipeline, found: Findings) -> _Results:
 
 def _converted(lab: Pipeline, found: Findings) -> _Results:
     audit = summarize(lab.verdicts())
+    say(f"  {audit['passed']} of {audit['episodes']} converted episodes passed the audit.")
     counts = _generated(lab, found) | {"pseudo_real": audit["passed"]}
     return counts | {"audit": audit, "episodes": str(lab.workspace.pseudo_real)}
 
@@ -136,6 +138,10 @@ def _full_size(lab: Pipeline, found: Findings) -> _Results:
 
 
 def _policy(lab: Pipeline, found: Findings) -> _Results:
+    if (most := lab.policy_settings.rounds) > 1:
+        say(
+            f"  It trains until every rehearsal succeeds or a round brings no gain, for {most} rounds at most."
+        )
     policy = lab.policy(RUN_REGIME)
     rounds = [score.model_dump() for score in round_scores(policy.parent)]
     return {
@@ -162,6 +168,12 @@ _STEPS = {  # by name: what is said, what is done, and the picture that it leave
     "policy": ("Training the policy", _policy, None),
     "rehearsal": ("Rehearsing the policy in the twin", _rehearsed, None),
 }
+_SHOWN = {  # by each of those pictures
+    "cameras": "the green outline should hug the arm.",
+    "twin": "the desk is outlined in white, and each object should be in green.",
+    "task": "demonstrations start in the blue boxes, and generated episodes will in the orange ones.",
+    "full-size": "the middle should look like the right.",
+}
 _STOPS = dict.fromkeys(("cameras", "twin", "pairs", "generated", "pseudo-real"))
 
 
@@ -171,12 +183,10 @@ def _steps(
     def gather(work: Callable[[Pipeline, Findings], _Results]) -> None:
         results.update(work(lab, found))
 
-    steps = [
-        JobStep(
-            name, title, functools.partial(gather, work), lab.workspace.root / picture if picture else None
-        )
-        for name, (title, work, picture) in _STEPS.items()
-    ]
+    steps = list[JobStep]()
+    for name, (title, work, picture) in _STEPS.items():
+        path = lab.workspace.root / picture if picture else None
+        steps.append(JobStep(name, title, functools.partial(gather, work), path, shows=_SHOWN.get(name, "")))
     simulator = list(_STEPS).index("simulator")  # needs no generated episodes, so it trains beside them
     steps[simulator] = steps[simulator]._replace(after=[steps[list(_STEPS).index("pairs")]])
     last = "full-size" if until == "pseudo-real" else until or "rehearsal"

@@ -25,6 +25,7 @@ class JobStep(NamedTuple):
     run: Callable[[], object]
     picture: Path | None = None
     after: "Sequence[JobStep] | None" = None  # the earlier steps that it needs; None: all of them
+    shows: str = ""  # what the picture should show
 
 
 class _Job:
@@ -78,7 +79,7 @@ class _Job:
         step = self._steps[number]
         step.run()
         if step.picture:
-            say(f"  Look at {step.picture}")
+            say(f"  Look at {step.picture}{step.shows and ': '}{step.shows}")
 
     def _take_beside(self, lane: Lane) -> None:
         with lane.running():

@@ -40,9 +40,13 @@ def _output_to_stderr() -> Iterator[None]:
         os.close(saved)
 
 
+def _fits_a_line(result: Result) -> bool:
+    return "remedy" not in result and not any(isinstance(inner, dict | list) for inner in result.values())
+
+
 def _as_lines(result: Result, indent: str = "") -> Iterator[str]:
     for key, value in result.items():
-        if isinstance(value, dict) and any(isinstance(inner, dict | list) for inner in value.values()):
+        if isinstance(value, dict) and not _fits_a_line(value):
             yield f"{indent}{key}:"
             yield from _as_lines(value, indent + "  ")
         elif isinstance(value, list) and value and isinstance(value[0], list | dict | str):

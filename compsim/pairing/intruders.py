@@ -17,10 +17,11 @@ from ..sim.twin import Twin
 
 # %% ../../nbs/pairing/intruders.ipynb #6bd49629
 _DARK = np.float32(12)  # grey levels, added so that noise in the dark is not taken for a change
-_TINT = 0.07  # as a logarithm, like the next four
+_TINT = 0.07  # as a logarithm, like the next five
 _SHADOW_TINT = 0.25  # for each unit by which it darkens
 _DEEPEST_SHADOW = np.log(0.35)
 _BRIGHTER = np.log(1.15)
+_UNSHADED = np.log(1.1)  # where the usual picture is this much darker, it holds a shadow
 _GRAIN = 0.02  # the faintest grain whose loss can be seen
 _GRAIN_LEFT = 0.4  # the share of it that shows on a hand
 _MEAN = np.full(3, 1 / 3, np.float32)
@@ -53,11 +54,12 @@ class _Desk:
         lighter = change @ _MEAN
         tint = np.sqrt(np.square(change - lighter[..., None]) @ np.ones(3, np.float32))
         brightness = levels @ _MEAN
+        smoother = (self.grain > _GRAIN) & (_grain(brightness) < _GRAIN_LEFT * self.grain)
         return np.asarray(
             (tint > _TINT + _SHADOW_TINT * np.abs(lighter))
             | (lighter < _DEEPEST_SHADOW)
             | (np.minimum(lighter, brightness - self.lit) > _BRIGHTER)
-            | ((self.grain > _GRAIN) & (_grain(brightness) < _GRAIN_LEFT * self.grain))
+            | (smoother & (lighter < _UNSHADED))  # a shadow's edges are no grain
         )
 
 # %% ../../nbs/pairing/intruders.ipynb #77d1aaa1

@@ -128,12 +128,17 @@ class Station:
         return self.rig.copyable and not self.operator
 
     def each(
-        self, work: Callable[[_Item], None], items: Sequence[_Item], label: str, workers: int | None
+        self,
+        work: Callable[[_Item], None],
+        items: Sequence[_Item],
+        label: str,
+        workers: int | None,
+        done: int = 0,  # earlier items, which the progress bar counts too
     ) -> None:
         """Do `work` on each item. Only where `shared_out` may that be in workers, and out of order."""
         with owning(self.rig), ExitStack() as afterwards:
             if not self.operator:
-                run_jobs(work, items, label, workers if self.shared_out else 1)
+                run_jobs(work, items, label, workers if self.shared_out else 1, done=done)
                 return
             if hasattr(self.rig, "operator"):
                 afterwards.callback(setattr, self.rig, "operator", self.rig.operator)

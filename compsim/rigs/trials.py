@@ -194,7 +194,8 @@ def run_trials(
         shown = tuple(dict.fromkeys([cameras_of(station.rig)[0], *needed]))
         missing = [replace(turn, shown=shown) for turn in missing]
     play = functools.partial(_play, station, stream, film or bool(station.operator))
-    station.each(play, missing, "Evaluating " + ", ".join(entrant.name for entrant in entrants), workers)
+    label = "Evaluating " + ", ".join(entrant.name for entrant in entrants)
+    station.each(play, missing, label, workers, done=len(turns) - len(missing))
     return {
         entrant.name: [trial for turn in turns if turn.entrant is entrant and (trial := _settled(turn))]
         for entrant in entrants
