@@ -81,10 +81,14 @@ def _next_command(request: Request, folder: Path, results: Mapping[str, Any]) ->
         advice = "After any edits, this continues, and makes again only what they affect."
         return advice, run_command(request, folder)
     rig = "my_rig.py" if request.robot else "piper"
-    words = ["compsim", "evaluate", results["policy"], str(folder / "trials"), "--rig", rig]
+    words = ["compsim", "evaluate", results["policy"], str(folder / "dry"), "--trials", "1", "--rig", rig]
     words += ["--task", results["task"], "--twin", results["twin"], "--config", str(folder / "config.yaml")]
     needs = "your arm's driver in my_rig.py" if request.robot else "a rig.yaml from `compsim init-rig`"
-    advice = f"With {needs}, this runs the policy and sends the arms nothing. Then drop --dry-run."
+    advice = (
+        f"With {needs}, and once `compsim doctor --rig {rig}` passes, this runs the policy and sends the arms nothing. "
+        "Before you drop --dry-run and name another folder, check the desk's height in the twin and the size of any "
+        "wrist camera's body, as the limits trust them. Keep a hand at the power switch."
+    )
     return advice, shlex.join([*words, "--dry-run"])
 
 # %% ../../nbs/app/run_report.ipynb #0c8e0c1f
