@@ -139,7 +139,7 @@ def quality_case(folder: Path, workers: int) -> Figures:
 TIMED = """
 import ast, sys, time
 from compsim.core.workspace import Workspace
-from compsim.data.episode import load_episode, open_episode
+from compsim.data.episode import load_episode
 from compsim.models.simulator import Guidance
 from compsim.pipeline import Pipeline
 from compsim.pseudo_real import convert
