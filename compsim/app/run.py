@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from .rehearsal_report import regime_diagnosis
-from .run_report import write_run_report
+from .run_report import CHECKS, write_run_report
 from .steps import JobStep, run_steps
 from ..audit.folder import summarize
 from ..core.errors import CompsimError, choose
@@ -92,7 +92,11 @@ def _task(lab: Pipeline, found: Findings) -> _Results:
 # %% ../../nbs/app/run.ipynb #7da379ce
 def _pairs(lab: Pipeline, found: Findings) -> _Results:
     both = list(zip(lab.demonstrations(), load_pairs(lab.pairs()), strict=True))
-    left_out = {path.name: pair.problem for path, pair in both if not pair.kept}
+    left_out = {
+        path.name: f"{pair.problem} (Its recording is {found.intake.sources[path.name]}.)"
+        for path, pair in both
+        if not pair.kept
+    }
     if all(path.name in left_out for path in found.chosen):
         raise CompsimError(
             f"No demonstration of the task could be paired with the twin. For {found.chosen[0].name}: "
@@ -155,24 +159,18 @@ def _rehearsed(lab: Pipeline, found: Findings) -> _Results:
     return {"rehearsal": regime_diagnosis(lab, RUN_REGIME).summary()}
 
 # %% ../../nbs/app/run.ipynb #73fa717c
-_STEPS = {  # by name: what is said, what is done, and the picture that it leaves
-    "import": ("Importing the recordings", _imported, None),
-    "cameras": ("Finding the cameras from the arm's motion", _cameras, "calibration/overlay.png"),
-    "twin": ("Finding the desk and the objects", _objects, "alignment/objects.png"),
-    "task": ("Working out the task", _task, "task/regions.png"),
-    "pairs": ("Replaying the demonstrations in the twin", _pairs, None),
-    "generated": ("Generating episodes", _generated, None),
-    "simulator": ("Training the neural simulator", _simulator, None),
-    "pseudo-real": ("Converting and auditing the episodes", _converted, None),
-    "full-size": ("Converting them at the recordings' size", _full_size, "detail/sample.png"),
-    "policy": ("Training the policy", _policy, None),
-    "rehearsal": ("Rehearsing the policy in the twin", _rehearsed, None),
-}
-_SHOWN = {  # by each of those pictures
-    "cameras": "the green outline should hug the arm.",
-    "twin": "the desk is outlined in white, and each object should be in green.",
-    "task": "demonstrations start in the blue boxes, and generated episodes will in the orange ones.",
-    "full-size": "the middle should look like the right.",
+_STEPS = {  # by name: what is said, and what is done
+    "import": ("Importing the recordings", _imported),
+    "cameras": ("Finding the cameras from the arm's motion", _cameras),
+    "twin": ("Finding the desk and the objects", _objects),
+    "task": ("Working out the task", _task),
+    "pairs": ("Replaying the demonstrations in the twin", _pairs),
+    "generated": ("Generating episodes", _generated),
+    "simulator": ("Training the neural simulator", _simulator),
+    "pseudo-real": ("Converting and auditing the episodes", _converted),
+    "full-size": ("Converting them at the recordings' size", _full_size),
+    "policy": ("Training the policy", _policy),
+    "rehearsal": ("Rehearsing the policy in the twin", _rehearsed),
 }
 _STOPS = dict.fromkeys(("cameras", "twin", "pairs", "generated", "pseudo-real"))
 
@@ -184,9 +182,10 @@ def _steps(
         results.update(work(lab, found))
 
     steps = list[JobStep]()
-    for name, (title, work, picture) in _STEPS.items():
-        path = lab.workspace.root / picture if picture else None
-        steps.append(JobStep(name, title, functools.partial(gather, work), path, shows=_SHOWN.get(name, "")))
+    for name, (title, work) in _STEPS.items():
+        steps.append(JobStep(name, title, functools.partial(gather, work)))
+        if check := CHECKS.get(name):
+            steps[-1] = steps[-1]._replace(picture=lab.workspace.root / check.file, shows=check.shows)
     simulator = list(_STEPS).index("simulator")  # needs no generated episodes, so it trains beside them
     steps[simulator] = steps[simulator]._replace(after=[steps[list(_STEPS).index("pairs")]])
     last = "full-size" if until == "pseudo-real" else until or "rehearsal"
@@ -219,6 +218,8 @@ def run(
         require_card(workspace.config.sim2real.training, workspace.config.policy.training)
     root, results = workspace.root, _Results()
     with locked(root):
+        if (root / REQUEST_FILE).exists():
+            say(f"Continuing {root}. Whatever is finished, and still holds, is kept.")
         request.save(root)
         lab = Pipeline(workspace, workers)
         assert lab.findings

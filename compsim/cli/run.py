@@ -37,7 +37,6 @@ def _points(texts: list[str]) -> dict[str, tuple[float, float]]:
     return points
 
 # %% ../../nbs/cli/run.ipynb #363fde15
-@verb
 def _run(
     recordings: Annotated[Path, Argument(help="LeRobot, ALOHA, cobot_magic, RoboTwin or compsim episodes.")],
     folder: Annotated[Path, Argument(help="A new folder, or one of this command's to continue.")],
@@ -92,4 +91,4 @@ def _run(
     return run(Request.parse(options | stated, "The options"), folder, preset, until, workers, full_size)
 
 
-COMMANDS = {"run": _run}
+COMMANDS = {"run": verb(_run, brief=("policy", "episodes", "full_size", "report"))}

@@ -13,7 +13,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import Annotated, Any
 
@@ -40,8 +40,12 @@ def _output_to_stderr() -> Iterator[None]:
         os.close(saved)
 
 
+_LINE = 100  # characters
+
+
 def _fits_a_line(result: Result) -> bool:
-    return "remedy" not in result and not any(isinstance(inner, dict | list) for inner in result.values())
+    is_flat = not any(isinstance(inner, dict | list) for inner in result.values())
+    return is_flat and len(_as_text(result)) <= _LINE
 
 
 def _as_lines(result: Result, indent: str = "") -> Iterator[str]:
@@ -64,7 +68,10 @@ def _as_text(value: Any) -> str:
     return f"{value:.5g}" if isinstance(value, float) else str(value)
 
 
-def verb(function: Callable[..., Result]) -> Callable[..., None]:
+def verb(
+    function: Callable[..., Result],
+    brief: Collection[str] = (),  # the only keys to print without --json, if it has already told the rest
+) -> Callable[..., None]:
     """A Typer command that prints what `function` returns, and takes `--json`."""
 
     @functools.wraps(function)
@@ -79,7 +86,8 @@ def verb(function: Callable[..., Result]) -> Callable[..., None]:
             if as_json:
                 typer.echo(json.dumps({"error": str(error)}))
             raise typer.Exit(2) from error
-        typer.echo(text if as_json else "\n".join(_as_lines(json.loads(text))))
+        shown = {key: value for key, value in json.loads(text).items() if not brief or key in brief}
+        typer.echo(text if as_json else "\n".join(_as_lines(shown)))
 
     flag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
     extra = inspect.Parameter("as_json", inspect.Parameter.KEYWORD_ONLY, default=False, annotation=flag)

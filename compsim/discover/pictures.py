@@ -28,7 +28,7 @@ _DESK, _WHOLE, _IN_DOMAIN = (255, 255, 255), (255, 160, 0), (0, 200, 255)
 _BARRED = (110, 110, 110)
 
 
-def _trace(picture: Array, twin: Twin, corners: Array, color: tuple[int, int, int]) -> None:
+def _trace(picture: Array, twin: Twin, corners: Array, color: tuple[int, int, int], width: int = 1) -> None:
     """Draw a polygon on the desk, as far as it is in view. A lens's distortion folds far points back in."""
     camera = twin.camera.resized((picture.shape[1], len(picture)))
     flat = np.linspace(corners, np.roll(corners, -1, axis=0), 60, axis=1).reshape(-1, 2)
@@ -38,7 +38,7 @@ def _trace(picture: Array, twin: Twin, corners: Array, color: tuple[int, int, in
     seen = ahead & (np.abs(camera.unproject(pixels, twin.table.height) - points).max(1) < 0.001)
     ends = pixels.round().astype(int).tolist()
     for index in np.flatnonzero(seen[:-1] & seen[1:]):
-        cv2.line(picture, ends[index], ends[index + 1], color, 1, cv2.LINE_AA)
+        cv2.line(picture, ends[index], ends[index + 1], color, width, cv2.LINE_AA)
 
 
 _SQUARE = 0.1  # metres
@@ -89,7 +89,7 @@ def draw_findings(
     for role in roles:
         regions += [(role.whole, _WHOLE), (role.in_domain, _IN_DOMAIN)]
     for (xs, ys), color in regions:
-        _trace(picture, twin, np.column_stack([np.repeat(xs, 2), [*ys, *ys[::-1]]]), color)
+        _trace(picture, twin, np.column_stack([np.repeat(xs, 2), [*ys, *ys[::-1]]]), color, width=3)
     return picture
 
 

@@ -45,6 +45,7 @@ class Intake(NamedTuple):
     paths: list[Path]
     cameras: list[str]  # those that every demonstration has, as the recordings name them; a fixed one first
     notes: list[str]
+    sources: dict[str, str]  # by a demonstration's file name, the recording that it came from
 
     @property
     def camera(self) -> str:
@@ -208,8 +209,8 @@ def _own(source: Path, asked: Sequence[str], robot: RobotModel) -> _Found:
     return _Found(dict(kept), notes)
 
 # %% ../../nbs/formats/intake.ipynb #0a806d70
-def _filed(takes: Mapping[str, _Source], folder: Path) -> dict[str, Path]:
-    """Each take's file. A number that has been given out is never given again."""
+def _filed(takes: Mapping[str, _Source], folder: Path) -> dict[str, dict[str, str]]:
+    """Each take's `file` and `source`. A number that has been given out is never given again."""
     index = folder / "sources.json"
     rows = unstamp("sources", 1, read_json(index), index)["episodes"] if index.exists() else {}
     for key, take in takes.items():
@@ -219,7 +220,7 @@ def _filed(takes: Mapping[str, _Source], folder: Path) -> dict[str, Path]:
             "source": str(take.path) if isinstance(take, _Own) else take.recording.name,
         }
     write_json(index, stamp("sources", 1, {"episodes": rows}))
-    return {key: folder / row["file"] for key, row in rows.items()}
+    return dict(rows)
 
 
 def take_in(
@@ -240,7 +241,8 @@ def take_in(
         if holds_episodes(source)
         else _foreign(source, joint_map, cameras, fps, model)
     )
-    files = _filed(takes, folder)
+    rows = _filed(takes, folder)
+    files = {key: folder / row["file"] for key, row in rows.items()}
     jobs = [
         (take, files[key], archive)
         for key, take in takes.items()
@@ -254,6 +256,6 @@ def take_in(
             path.replace(free_name(archive, path.name))
     paths = [path for key, path in files.items() if key in takes and path.exists()]
     episodes = {path: load_episode(path, pictures=False) for path in paths}
-    return Intake(
-        paths, shared_cameras([*episodes.values()]), notes + camera_notes(episodes) + left_out_notes(faults)
-    )
+    notes = notes + camera_notes(episodes) + left_out_notes(faults)
+    sources = {row["file"]: row["source"] for row in rows.values()}
+    return Intake(paths, shared_cameras([*episodes.values()]), notes, sources)
