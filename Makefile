@@ -6,8 +6,11 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .PHONY: demo test test-browser test-install test-lerobot bench-lerobot bench-demo bench-run bench-baselines bench-policy bench-aim bench-cameras bench-full-size bench-arms lab chapters docs export
 
-demo: .venv/.core  ## The whole pipeline on the stand-in rig. ARGS="--rig-seed 1" passes options.
-	$(BIN)/compsim demo "$(DIR)" $(ARGS)
+# A workspace that has been begun keeps its own choices.
+DEMO = $(shell test -e "$(DIR)/config.yaml" || echo --from-recordings --task place_mouse_pad:colored)
+
+demo: .venv/.core  ## From the stand-in rig's recordings to tried policies. ARGS="--task shake_bottle" gives other options.
+	$(BIN)/compsim demo "$(DIR)" $(or $(ARGS),$(DEMO))
 
 test: .venv/.dev  ## Every notebook, ruff, mypy, and that compsim/ matches nbs/.
 	@$(BIN)/python tools/run_tests.py

@@ -80,5 +80,5 @@ def tutorial_workspace() -> Workspace:
     """The workspace that the chapters use."""
     here = Path.cwd()
     project = next((folder for folder in (here, *here.parents) if (folder / "settings.ini").exists()), here)
-    root = os.environ.get("COMPSIM_WORKSPACE") or os.path.relpath(project / "runs" / "demo")
+    root = os.environ.get("COMPSIM_WORKSPACE") or os.path.relpath(project / "runs" / "tutorial")
     return Workspace(root, preset=os.environ.get("COMPSIM_PRESET"))
