@@ -444,10 +444,16 @@ class Pipeline:
         roles = tuple(role.within(self.findings.request.spread) for role in self._written.roles)
         return dataclasses.replace(self._written, roles=roles)
 
+    def _trial_rig(self) -> Rig:
+        """A simulated rig is made anew for each policy, so that several can be tried at once."""
+        if self._rig or (self.findings and not self.config.from_recordings):
+            return self.rig
+        return simulated_rig(self.config, self._written, self.twin())
+
     @_once
     def trials(self, regime: str) -> list[Trial]:
         """How a regime's policy did on the fixed trials."""
-        rig = self.rig if self._rig or self.findings else simulated_rig(self.config, self.task, self.twin())
+        rig = self._trial_rig()
         out, count = self.workspace.evaluation / regime, self.config.trials
         work = functools.partial(
             evaluate,
