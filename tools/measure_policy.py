@@ -5,7 +5,7 @@
 A case is LAB/KIND or LAB/KIND/SEED, or the name of a group of them:
 
     baselines   in the MuJoCo lab, `ours` beside `demonstrations`, `raw`, `randomized` and `composite`
-    growth      there, `ours` and `demonstrations` from 3, 6 and 12 recordings
+    growth      there, `ours`, `raw` and `demonstrations` from 3, 6 and 12 recordings
     rehearsal   strong policies and weak ones, to see how well a rehearsal foretells the trials
 
 A lab is a stand-in setting such as `stack_blocks_two`, or a MuJoCo lab such as `coaster-0`, which `compsim run` works
@@ -64,7 +64,7 @@ GROUPS = {
         f"{lab}{fewer}/{kind}"
         for lab in COASTERS
         for fewer in ("", "-first3", "-first6")
-        for kind in ("ours", "demonstrations")
+        for kind in ("ours", "raw", "demonstrations")
     ],
     "rehearsal": [
         *(f"{lab}/ours/{seed}" for lab in HARDEST for seed in range(3)),

@@ -24,7 +24,6 @@ from compsim.cli.options import (
 from .support import Result, Workers, parse_size, verb
 
 # %% ../../nbs/cli/stages.ipynb #041e08cf
-@verb
 def _demo(
     folder: Out,
     task: TaskName = None,
@@ -140,4 +139,4 @@ def _train_policy(
     return {"policy": policy, "rounds": [score.model_dump() for score in round_scores(out)]}
 
 
-COMMANDS = {"demo": _demo, "init": _init, "train-policy": _train_policy}
+COMMANDS = {"demo": verb(_demo, brief=("seconds", "policy")), "init": _init, "train-policy": _train_policy}
