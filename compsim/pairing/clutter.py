@@ -157,6 +157,23 @@ def _with_shadow(patch: Array, still: _Still, desk: Array) -> Array:
     return _grown(np.isin(labels, labels[patch]) & _grown(patch, 4 * _RIM), _RIM)
 
 
+def _masks(stills: Sequence[Sequence[_Still]], desk: Array, taken: Array) -> list[Array]:
+    masks = [np.zeros_like(taken) for _ in stills]
+    for mask, each in zip(masks, stills, strict=True):
+        for still, patch in _things(each, desk, taken):
+            if _own_edges(_evened(still, desk), desk, patch) >= 0.5:
+                mask |= _with_shadow(patch, still, desk)
+    return masks
+
+
+def _without_specks(desk: Array, stills: Sequence[_Still], masks: Sequence[Array]) -> Array:
+    """A thing that half of the pairs show can leave specks in the desk. Near each, take the desk from those that lack it."""
+    near = [_grown(mask, _RIM) for mask in masks]
+    lacking = [still._replace(seen=still.seen & ~own) for still, own in zip(stills, near, strict=True)]
+    redone = np.any(near, axis=0) & np.any([still.seen for still in lacking], axis=0)
+    return np.where(redone[..., None], _usual(lacking), desk)
+
+
 def find_clutter(pairs: Sequence[Pair]) -> tuple[Array, list[Array]]:
     """The bare desk, and for each pair a mask of what lies on it that the twin lacks."""
     stills = [_stills(pair) for pair in pairs]
@@ -168,12 +185,11 @@ def find_clutter(pairs: Sequence[Pair]) -> tuple[Array, list[Array]]:
             if _own_edges(evened, desk, patch) < 0.5:
                 bare = _with_shadow(patch, still, desk) & ~still.taken
                 desk[bare] = evened[bare]
-    masks = [np.zeros_like(taken) for _ in pairs]
-    for mask, each in zip(masks, stills, strict=True):
-        for still, patch in _things(each, desk, taken):
-            if _own_edges(_evened(still, desk), desk, patch) >= 0.5:
-                mask |= _with_shadow(patch, still, desk)
-    return desk, masks
+    masks = _masks(stills, desk, taken)
+    if not np.any(masks):
+        return desk, masks
+    desk = _without_specks(desk, [each[0] for each in stills], masks)
+    return desk, _masks(stills, desk, taken)
 
 # %% ../../nbs/pairing/clutter.ipynb #e0824fb1
 def mark_clutter(pairs: Sequence[Pair]) -> None:
