@@ -51,7 +51,8 @@ def run_all(recordings: Path, folder: Path, workers: int, *options: object) -> t
         for camera, ways in results["video"].items()
     }
     del kept["psnr"], kept["object_psnr"]
-    return results, kept | {key: results[key] for key in ("cameras", "cameras_left_out")} | {"video": video}
+    left_out = {name: why.replace(f"{folder}/", "") for name, why in results["cameras_left_out"].items()}
+    return results, kept | {"cameras": results["cameras"], "cameras_left_out": left_out, "video": video}
 
 
 def mount_errors(lab: mujoco_lab.Lab, found: Figures) -> Figures:
