@@ -23,7 +23,7 @@ from ..core.files import write_text
 from ..core.pictures import Shown, show, show_clips
 from ..data.episode import load_episode
 from ..data.holdout import split_pairs
-from ..data.pairs import Pair, camera_folder, kept_pairs, load_pairs
+from ..data.pairs import Pair, camera_folder, load_pairs
 from ..data.tracing import outlined
 from ..discover.request import Request
 from ..metrics.diagnosis import verdict_on, works
@@ -144,10 +144,11 @@ def _replay(pair: Pair, camera: str | None = None) -> Shown:
 
 
 def _replays(lab: Pipeline, names: Sequence[str]) -> _Figures:
+    both = list(zip(lab.demonstrations(), load_pairs(lab.pairs()), strict=True))
+    first = next(pair for _, pair in both if pair.kept)
     caption = "A demonstration replayed in the twin. The outlines should stay on the arm and the objects."
     for camera, label in each_camera(names):
-        yield label + caption, _replay(kept_pairs(lab.pairs())[0], camera)
-    both = zip(lab.demonstrations(), load_pairs(lab.pairs()), strict=True)
+        yield label + caption, _replay(first, camera)
     left_out = [(path, pair) for path, pair in both if not pair.kept and pair.sim.exists()]
     for path, pair in left_out[:_MOST_LEFT_OUT]:
         yield f"Left out of training: {path.name}. {pair.problem}", _replay(pair)
