@@ -10,13 +10,13 @@ import json
 import os
 from pathlib import Path
 
-from measure_policy import count
 from measure_run import TOOLS, Figures
 
 from compsim import Pipeline, StandInRig, Workspace
 from compsim.bench.any_arm import block_lab, measure_arm
 from compsim.core.files import stamp, write_json
 from compsim.data.pairs import kept_pairs
+from compsim.metrics.success import tally
 from compsim.tasks.task_file import save_task
 
 URDFS = {"so101": "so101-urdf/so101_new_calib.urdf", "franka": "franka-urdf/panda.urdf"}
@@ -35,11 +35,8 @@ def measure(name: str, work: Path, workers: int) -> Figures:
         "generated": measure_arm(urdf),
         "pairs_kept": len(kept_pairs(lab.pairs())),
         "demonstrations": len(lab.demonstrations()),
-        "rehearsal": count(lab.rehearsal(REGIME)),
-        **{
-            split: count([t for t in lab.trials(REGIME) if t.split == split])
-            for split in ("in_domain", "ood")
-        },
+        "rehearsal": tally(lab.rehearsal(REGIME))["whole"],
+        **tally(lab.trials(REGIME)),
     }
 
 
